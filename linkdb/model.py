@@ -87,6 +87,10 @@ class Model(Value, frozen=True, omit_defaults=False):
     def index(self, name: str) -> int:
         return [field.name for field in self.fields].index(name)
 
+    def parent(self, i: int) -> int | None:
+        """The position of field i's first parent."""
+        return next(map(self.index, self.fields[i].parents), None)
+
     @property
     def impersonal_levels(self) -> dict[int, list[int]]:
         """For each personal field, the levels that housemates take. A shared surname is enough to pass for a swap."""

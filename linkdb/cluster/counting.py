@@ -18,6 +18,7 @@ from linkdb.spec import Spec
 
 IN_ORDER, APART = "left_place < right_place", "left_sources & right_sources = 0"
 PLAUSIBLE = Context((0.8, 0.2), (1.0,))
+COPY_WORTH = 1_000
 LEAST_SHARE = 0.5
 """A plain copy is more likely than not, and agrees on this share of the information that both records hold."""
 
@@ -35,7 +36,7 @@ def prepare_duplicates(engine: Engine, table: Table, spec: Spec, model: Model | 
     count_values(engine, data, rough)
     floor = round(-prior_bits(rough, table.rows, table.rows)) * BIT
     matches, block = imagine(rough, data, typical_records(engine, data, 0), 0), f"{IN_ORDER} and {data.blocks[0]}"
-    Search(engine, data, rough, matches, floor, pair_budget(data, rough), block=block).scout()
+    Search(engine, data, rough, matches, floor, pair_budget(data, rough), block=block).scout(COPY_WORTH)
     engine.table("cluster/lookalikes", fields=len(data.fields), share=LEAST_SHARE)
     personal = personal_fields(engine, data, spec, model)
     copies = engine.table("cluster/copies", personal=personal)

@@ -57,7 +57,9 @@ def merge(engine: Engine, guarded: bool) -> None:
     """Make `members` from `considered`, and leave the `ties` between its clusters."""
     engine.table("cluster/singletons", "members")
     engine.table("cluster/bonds", least=LEAST_PROBABILITY)
-    while engine.table("cluster/ties") and engine.table("cluster/moves", guarded=guarded, density=LEAST_DENSITY):
+    ties = engine.table("cluster/ties", singletons=True)
+    while ties and engine.table("cluster/moves", guarded=guarded, density=LEAST_DENSITY):
         engine.table("cluster/moved_members", "members")
         engine.table("cluster/moved_bonds", "bonds")
+        ties = engine.table("cluster/ties", singletons=False)
     engine.drop("bonds", "moves")

@@ -16,7 +16,7 @@ import duckdb
 import numpy as np
 from numpy.typing import NDArray
 
-from linkdb.engine.templates import render
+from linkdb.engine.templates import literal, render
 from linkdb.errors import InputError
 
 log = logging.getLogger("linkdb.sql")
@@ -24,6 +24,14 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 ROW_GROUP = 16_384
 """A scan takes one thread for each group of rows, and DuckDB's own groups would leave most tables with one."""
+NEVER_WRITE = (
+    "set checkpoint_threshold = '1000TB'; set enable_optimistic_write = false; pragma disable_checkpoint_on_shutdown"
+)
+"""Only a database with a file can choose its groups. With this, and no log, the file gets nothing but its header."""
+IDLE_OPTIMIZERS = [
+    *("aggregate_reuse", "common_subplan", "duplicate_groups", "join_elimination", "join_order"),
+    *("outer_join_simplification", "partial_aggregate_pushdown", "projection_placement", "projection_pullup"),
+]
 MOST_AT_ONCE = 4
 
 
@@ -45,7 +53,8 @@ class Engine:
         with suppress(duckdb.InvalidInputException):  # refused in a notebook without ipywidgets: no percentages there
             self.connection.execute("set enable_progress_bar = true; set enable_progress_bar_print = false")
         self.connection.execute("set global timezone = 'UTC'")  # or a zoned time's day would depend on the machine
-        self.connection.execute(f"attach ':memory:' as work (row_group_size {ROW_GROUP}); use work; detach memory")
+        work, options = literal(str(self.folder / "work")), f"row_group_size {ROW_GROUP}, recovery_mode 'no_wal_writes'"
+        self.connection.execute(f"{NEVER_WRITE}; attach {work} as work ({options}); use work; detach memory")
         self._local = threading.local()
         limits = [("memory_limit", memory, "a size such as 500MB or 4GB"), ("threads", threads, "1 or more")]
         for setting, value, remedy in limits:
@@ -57,8 +66,9 @@ class Engine:
 
     @contextmanager
     def working(self) -> Iterator[None]:
-        """For linkdb's own statements: their rows have no order, and their joins are already in a good one."""
-        self.execute("set preserve_insertion_order = false; set disabled_optimizers = 'join_order'")
+        """For linkdb's own statements: their rows have no order, and they leave some optimisers nothing to find."""
+        idle = ",".join(name for (name,) in self.execute("from duckdb_optimizers()") if name in IDLE_OPTIMIZERS)
+        self.execute(f"set preserve_insertion_order = false; set disabled_optimizers = '{idle}'")
         try:
             yield
         finally:

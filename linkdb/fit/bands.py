@@ -4,6 +4,7 @@ A numeric code has no such gaps, and gets no bands. A lag gets bands that lean o
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,17 +34,22 @@ class RandomPairs:
 
     def up_to(self, gaps: Floats) -> Floats:
         """How many pairs have at most each gap: a row for the pairs within a family, and a row for the rest."""
-        on_left, on_right = ~np.isnan(self.left), ~np.isnan(self.right)
-        values, right = np.unique(self.right[on_right], return_inverse=True)
-        families = np.unique(np.append(self.left_family[on_left], self.right_family[on_right]), return_inverse=True)[1]
-        starts, keyed = np.split(families * (len(values) + 1), [on_left.sum()])
-        keyed, right = np.sort(keyed + right), np.sort(right)
-        order = np.lexsort((self.left[on_left], starts))
-        starts = starts[order]
-        ranks = np.searchsorted(values, self.left[on_left][order] + gaps[:, None], side="right")
-        within = (np.searchsorted(keyed, starts + ranks) - np.searchsorted(keyed, starts)).sum(axis=1)
-        everywhere = np.searchsorted(right, np.arange(len(values) + 1))[ranks].sum(axis=1)
+        values, right, starts, left, records = self._cells
+        ranks = np.searchsorted(values, left + gaps[:, None], side="right")
+        within = (np.searchsorted(right, starts + ranks) - np.searchsorted(right, starts)) @ records
+        everywhere = np.bincount(right % (len(values) + 1) + 1, minlength=len(values) + 1).cumsum()[ranks] @ records
         return np.array([within, everywhere - within], float)
+
+    @cached_property
+    def _cells(self) -> tuple[Floats, NDArray[np.intp], NDArray[np.intp], Floats, NDArray[np.intp]]:
+        """The right values; each right record's family and rank as one number, in order; then for each left family and
+        value, where that family's numbers start, the value, and its records."""
+        on_left, on_right = ~np.isnan(self.left), ~np.isnan(self.right)
+        values, ranks = np.unique(self.right[on_right], return_inverse=True)
+        families = np.unique(np.append(self.left_family[on_left], self.right_family[on_right]), return_inverse=True)[1]
+        starts, right = np.split(families * (len(values) + 1), [on_left.sum()])
+        cells, records = np.unique(starts + 1j * self.left[on_left], return_counts=True)
+        return values, np.sort(right + ranks), cells.real.astype(np.intp), cells.imag, records
 
     def draw(self, pairs: int, rng: np.random.Generator) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """The left and right positions of about this many pairs within a family, and as many of any."""
@@ -85,9 +91,8 @@ def learn_bands(
     order = _outward(seen, by_chance)
     cuts, gain = _cuts(seen[order], by_chance[order])
     bands = [(float(lows[order[:cut]].min()), float(highs[order[:cut]].max())) for cut in cuts]
-    return list(dict.fromkeys(_tidy(low, high) for low, high in bands if np.isfinite(high - low))), gain / max(
-        seen.sum(), 1e-9
-    )
+    tidied = dict.fromkeys(_tidy(low, high) for low, high in bands if np.isfinite(high - low))
+    return list(tidied), gain / max(seen.sum(), 1e-9)
 
 
 def with_margin(bands: list[tuple[float, float]]) -> list[tuple[float, float]]:

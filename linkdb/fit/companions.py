@@ -39,16 +39,15 @@ def _options(model: Model, counts: Counts) -> list[tuple[float, int, int, int]]:
     for i, field in enumerate(model.fields):
         if field.fixed_m or field.fixed_u:
             continue
-        parent = model.index(field.parents[0]) if field.parents else None
+        parent = model.parent(i)
         open_ = counts.patterns[:, i] != MISSING
         if parent is not None:
             open_ &= counts.patterns[:, parent] <= 0
         by_level = (counts.patterns[:, i, None] == field.levels) * (counts.matches * open_)[:, None]
         inside, whole = beyond @ by_level, by_level.sum(axis=0)
         gains = _likelihood(inside) + _likelihood(whole - inside) - _likelihood(whole)
-        gains *= inside[:, AGREE] * whole.sum() < whole[AGREE] * inside.sum(
-            axis=1
-        )  # errors do not keep each other away
+        # Errors do not keep each other away.
+        gains *= inside[:, AGREE] * whole.sum() < whole[AGREE] * inside.sum(axis=1)
         options += [
             (round(float(gain), 3), i, j, level)
             for gain, (j, level) in zip(gains, tests, strict=True)

@@ -11,7 +11,7 @@ from linkdb.model import AGREE, MISSING, Field, Model
 from linkdb.prepare import Data
 from linkdb.score.matches import Levels, Matches, context_of
 from linkdb.score.probabilities import expected_matches, most_matches, prior_bits
-from linkdb.score.weights import Floats, comparisons
+from linkdb.score.weights import Floats
 
 PRIOR_AGREE, PRIOR_OTHER = 2.0, 0.5
 """Pseudo-counts of matches that agree, and that do not. They keep every weight finite."""
@@ -41,8 +41,7 @@ class Edges:
 
     def load(self, model: Model, unseen: Matches) -> None:
         """Take up the table `pairs`. `unseen` holds the imagined matches that its search would have missed."""
-        ordered = [i for i, profile in enumerate(self.data.profiles) if profile.learns_bands]
-        self.engine.table("fit/levelled", pairs="pairs", comparisons=comparisons(model, self.data), ordered=ordered)
+        self.engine.table("fit/levelled", fields=len(model.fields))
         self.engine.table("fit/edges", resumed=self.resumed)
         _, *levels = self.engine.arrays("fit/patterns", fields=len(model.fields)).values()
         self.seen, self.unseen, self.resumed = len(levels[0]), unseen.shares, True

@@ -8,7 +8,7 @@ from linkdb.engine import Engine
 from linkdb.model import Field
 from linkdb.prepare import Data
 from linkdb.score.sample import sample_records
-from linkdb.score.weights import Floats, Records
+from linkdb.score.weights import Records
 
 RIGHT_SAMPLE = 30_000
 MAX_PARENTS = 3
@@ -22,6 +22,7 @@ SHRINKAGE = (1.0, 20.0, 400.0)
 """Pseudo-counts that draw a conditional frequency toward the one with a parent fewer. The best one counts."""
 
 Codes = NDArray[np.int64]
+Shares = NDArray[np.float32]
 
 
 def learn_parents(engine: Engine, data: Data, seed: int) -> tuple[tuple[Field, ...], Records]:
@@ -58,7 +59,7 @@ def _right_sample(engine: Engine, data: Data, seed: int) -> Records:
 def _choose(child: Codes, options: dict[int, Codes], echo: float) -> tuple[int, ...]:
     chosen: tuple[int, ...] = ()
     family = np.zeros_like(child)
-    share = (_others(child) + 0.5) / (len(child) - 1 + 0.5 * (child.max() + 1))
+    share = (_others(child) + 0.5) / (len(child) - 1 + 0.5 * int(child.max() + 1))
     while options and len(chosen) < MAX_PARENTS:
         families = {i: _combine(family, parent) for i, parent in options.items()}
         trials = {i: _given(child, each, share) for i, each in families.items()}
@@ -72,7 +73,7 @@ def _choose(child: Codes, options: dict[int, Codes], echo: float) -> tuple[int, 
     return chosen
 
 
-def _given(child: Codes, family: Codes, fewer: Floats) -> tuple[float, Floats]:
+def _given(child: Codes, family: Codes, fewer: Shares) -> tuple[float, Shares]:
     """The gain in bits for each record, and its leave-one-out share, from knowing its family."""
     alike, others = _others(_combine(family, child)), _others(family)
     shares = [(alike + weight * fewer) / (others + weight) for weight in SHRINKAGE]
@@ -87,8 +88,8 @@ def _combine(first: Codes, second: Codes) -> Codes:
     return first * (int(second.max()) + 1) + second
 
 
-def _others(codes: Codes) -> Codes:
+def _others(codes: Codes) -> Shares:
     """How many other records have each record's code."""
-    if codes.max() > 20 * len(codes):
+    if codes.max() > 10 * len(codes):
         codes = np.unique(codes, return_inverse=True)[1]
-    return np.bincount(codes)[codes] - 1
+    return np.bincount(codes)[codes].astype(np.float32) - 1

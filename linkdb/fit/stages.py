@@ -14,7 +14,7 @@ from linkdb.prepare import Data
 from linkdb.score.matches import Matches, imagine, typical_records
 from linkdb.score.probabilities import prior_bits
 from linkdb.score.sample import store_sample
-from linkdb.score.weights import BIT, Records, comparison_cost, count_right_values, count_values
+from linkdb.score.weights import BIT, Records, add_texts, comparison_cost, comparisons, count_values
 from linkdb.search import Budget, Search, negligible_weight
 from linkdb.spec import Relation
 
@@ -57,24 +57,24 @@ class _Stages:
         self.engine, self.data, self.seed, self.edges = engine, data, seed, Edges(engine, data)
         self.typical = typical_records(engine, data, seed)
         self.leveller = Leveller(engine, data, start, self.typical, right, seed)
+        self.gaps = list(self.leveller.bands)
         self.largest_share = SAMPLE_MATCHES / (start.match_rate * data.left.rows)
         # Were a low match rate to raise the floor, the matches that could correct it would never be seen.
         self.highest_floor = negligible_weight(prior_bits(start, data.left.rows, data.right.rows)) + BIT
 
     def first(self, model: Model) -> Model:
         """The widest search, on fewer records. It only has to show roughly what matches look like."""
-        count_right_values(self.engine, self.data, model := self.leveller.started(model))
+        model = self.leveller.started(model)
         self._sample(FIRST_SAMPLE)
         floor = self._search(model)
         model, counts = self.edges.fit(model, FIRST_ROUNDS)
         self.leveller.learn_alike(model.match_rate * self.edges.left_rows)
         self.leveller.learn_bands(model)
-        model = self._refit(model, counts, floor, FIRST_ROUNDS, margins=True)
-        self._sample(LEFT_SAMPLE)
-        return model
+        return self._refit(model, counts, floor, FIRST_ROUNDS, margins=True)
 
     def next(self, before: Model, is_last: bool) -> tuple[Model, bool]:
         """Also returns whether the model has settled."""
+        self._sample(LEFT_SAMPLE)
         floor = self._search(before)
         model, counts = self.edges.fit(before, ROUNDS)
         if min(model.match_rate, 1) > RELEARN * before.match_rate:
@@ -97,7 +97,9 @@ class _Stages:
             negligible_weight(prior_bits(model, self.edges.left_rows, self.data.right.rows)), self.highest_floor
         )
         budget = Budget(COMPARISONS / comparison_cost(model), exact=0)
-        search = Search(self.engine, self.data, model, self._imagine(model), floor, budget, left="left_sample")
+        search = Search(
+            self.engine, self.data, model, self._imagine(model), floor, budget, left="left_sample", gaps=self.gaps
+        )
         if model.relation == "duplicates":
             found = dataclasses.replace(search, block=f"{OTHERS} and {self.data.blocks[0]}").everything()
         else:
@@ -108,7 +110,9 @@ class _Stages:
     def _refit(self, model: Model, counts: Counts, floor: int, rounds: int, margins: bool) -> Model:
         """Take up the levels last learned, and then the errors that come together."""
         if (levelled := self.leveller.levelled(model, margins=margins)) != model:
-            count_right_values(self.engine, self.data, levelled)
+            add_texts(self.engine, self.data, levelled)
+            compared = comparisons(levelled, self.data)
+            self.engine.table("fit/relevelled", "pairs", pairs="pairs", comparisons=compared, gaps=self.gaps)
             self.edges.load(levelled, self._imagine(levelled).under(floor))
             model, counts = self.edges.fit(levelled, rounds)
         joint = learn_companions(model, counts)

@@ -15,7 +15,7 @@ from linkdb.read import Table
 from linkdb.spec import FieldSpec, Spelling
 
 FRACTION_SCALE = 10**6
-LARGEST_CODE = 2**52
+SMALL_CODES, LARGEST_CODE = 2**31 - 1, 2**52
 LEAST_OVERLAP, LEAST_REPEATS = 0.5, 5
 APART = (
     "the two tables' values hardly overlap, so the field can seldom agree. If they code it differently, give the"
@@ -43,6 +43,8 @@ class Profile:
     """Only the look of its values suggests that it has near misses."""
     form: Literal["text", "number", "date"]
     """What its codes stand for."""
+    no_code: int
+    """A number that is no value's code, of the codes' own type."""
     labels: dict[int, str]
     """The values behind the commonest codes, if they were asked for."""
     caution: str | None = None
@@ -88,7 +90,7 @@ def encode(
     if coding == "number" and largest > LARGEST_CODE:
         kind = coding = "code" if kind == "number" else kind
     check_levels(spec.levels or (), name, kind, has_fractions=scale > 1)
-    is_small = largest * scale < 2**31 - 1
+    is_small = largest * scale < SMALL_CODES - 1
     engine.table("prepare/codes", f"codes_{i}", scale=scale, is_small=is_small, **values.meaning | {"kind": coding})
     engine.drop(values.texts)
     distinct, right_distinct, *counts = engine.rows("prepare/profile", i=i, sides=sources)[0]
@@ -134,6 +136,7 @@ def encode(
         learns_alike=learns,
         may_be_category=kind in ("number", "code") and not spec.kind,
         form="number" if coding == "number" else "date" if kind == "date" else "text",
+        no_code=LARGEST_CODE + 1 if coding == "number" and not is_small else SMALL_CODES,
         labels=dict(engine.rows("prepare/labels", i=i)) if labelled else {},
         caution=caution,
     )

@@ -22,7 +22,7 @@ def find_id(engine: Engine, table: Table, other: Table, given: str | None, compa
     for column in dict.fromkeys([*named, first]):  # row labels with no name are the last resort
         named_so = ID_NAME.search(column)
         if column not in compared and (named_so or column in (first, *named[:1])):
-            checked = engine.rows("prepare/id_check", side=table.side, column=column, alone=alone)
+            checked = engine.rows("prepare/id_check", side=table.side, column=column, guess=True, alone=alone)
             repeated, missing, counts_up, is_serial = checked[0]
             # A first column that both tables have may be a good field, unless it only counts the rows.
             # In a table that is paired with itself, a number that never repeats can agree with nothing.
@@ -41,7 +41,7 @@ def _checked(engine: Engine, table: Table, name: str) -> str:
     remedy = "Name a column that is filled and unique with --id."
     if not (column := table.column(name)):
         raise table.no_column(name, remedy)
-    repeated, missing, *_ = engine.rows("prepare/id_check", side=table.side, column=column, alone=False)[0]
+    repeated, missing = engine.rows("prepare/id_check", side=table.side, column=column, guess=False)[0]
     faults = [f"repeats the value {repeated}"] if repeated is not None else []
     if missing:
         faults.append(f"is empty in {missing:,} of the rows")

@@ -81,19 +81,16 @@ def prepare(engine: Engine, left: Table, other: Table | None, spec: Spec, model:
     fields = [replace(f, without=tuple(part for part in parts.get(f.name, ()) if part not in useless)) for f in fields]
 
     blocks, own_levels, block_columns = _conditions(engine, left, right, spec, model.fields if model else fields)
-    texts = [
-        i
-        for i, (f, p) in enumerate(zip(fields, profiles, strict=True))
-        if p.form == "text" and (f.kind != "category" or f.alike)
-    ]
     by_side = {side: tuple([*sql][end] for sql in sources) for side, end in (("left", 0), ("right", -1))}
     extra = dict(zip(by_side, block_columns, strict=True))
 
     def store(side: str) -> None:
-        values = {"expressions": by_side[side], "block_columns": extra[side], "codes": codes, "texts": texts}
+        values = {"expressions": by_side[side], "block_columns": extra[side], "codes": codes}
         engine.table("prepare/records", f"{side}_records", side=side, **values)
 
     engine.each(store, [table.side for table in tables])
+    worded = [i for i, f in enumerate(fields) if profiles[i].form == "text" and (f.kind != "category" or f.alike)]
+    engine.each(lambda i: engine.table("prepare/vocabulary", f"vocabulary_{i}", k=codes[i]), worded)
     for side in by_side:
         engine.view("prepare/ids", f"{side}_ids", side=side, column=getattr(ids, side))
     engine.drop(*(f"codes_{k}" for k in range(len(names))))

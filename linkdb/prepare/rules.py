@@ -31,15 +31,8 @@ def prepare_rules(engine: Engine, left: Table, right: Table, spec: Spec) -> tupl
     conditions = {f"rule {rank}": rule.where for rank, rule in enumerate(spec.rules, 1)}
     checked, columns = blocks_sql(engine, left, right, spec, conditions)
     for side, expressions, extra in zip(("left", "right"), zip(*sources, strict=True), columns, strict=True):
-        engine.table(
-            "prepare/records",
-            f"{side}_keys",
-            side=side,
-            expressions=expressions,
-            block_columns=extra,
-            texts=(),
-            codes=range(len(names)),
-        )
+        values = {"expressions": expressions, "block_columns": extra, "codes": range(len(names))}
+        engine.table("prepare/records", f"{side}_keys", side=side, **values)
     engine.drop(*(f"codes_{k}" for k in range(len(names))))
     return tuple(
         Join(", ".join(rule.agree) + (", and a condition" if sql else ""), tuple(map(names.index, rule.agree)), sql)

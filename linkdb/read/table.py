@@ -65,12 +65,9 @@ def read(engine: Engine, source: Source, side: str, encoding: str | None = None,
 
 def read_both(engine: Engine, left: Source, right: Source, encoding: str | None) -> tuple[Table, Table]:
     sources = {"left": left, "right": right}
-    are_files = all(
-        isinstance(source, str | os.PathLike) for source in sources.values()
-    )  # others may share a connection
-    first, second = (engine.each if are_files else map)(
-        lambda side: read(engine, sources[side], side, encoding), sources
-    )
+    # Sources other than files may share a connection.
+    each = engine.each if all(isinstance(source, str | os.PathLike) for source in sources.values()) else map
+    first, second = each(lambda side: read(engine, sources[side], side, encoding), sources)
     return first, second
 
 
@@ -116,7 +113,6 @@ def _tidy(engine: Engine, table: str, header: list[str], label: str) -> list[str
         for place, name in enumerate(names)
         if not (UNNAMED.fullmatch(name) and engine.rows("read/idle", table=table, width=width, place=place)[0][0])
     ] or [0]
-    filled, stored = engine.rows("read/filled", table=table, width=width)[0]
-    if filled < stored or len(places) < width:
+    if len(places) < width or engine.rows("read/empty", table=table, width=width)[0][0]:
         engine.table("read/kept", table, table=table, width=width, places=places, as_text=[])
     return [names[place] for place in places]

@@ -51,7 +51,7 @@ class Case(NamedTuple):
 class Comparison:
     bands: tuple[tuple[int, int], ...]
     likes: tuple[Likeness, ...]
-    form: str
+    no_code: int
     cases: tuple[Case, ...]
     lineage: tuple[int, ...]
     """Where all of these fields are missing, agreement takes the column `alone{i}` in place of `same{i}`."""
@@ -64,7 +64,7 @@ def comparisons(model: Model, data: Data) -> list[Comparison]:
         Comparison(
             bands_in_codes(field.bands, profile.scale),
             resolved(model, data, field.alike),
-            profile.form,
+            profile.no_code,
             tuple(
                 Case(
                     None if context.given is None else model.index(context.given),
@@ -114,14 +114,20 @@ def count_values(engine: Engine, data: Data, model: Model) -> None:
     categories = {i: _category_bits(model.fields[i], data.profiles[i].labels) for i in counted}
     engine.table("score/left_weights", counted=counted, heirs=heirs, categories=categories, right_rows=data.counted[1])
     engine.drop(*tables)
-    count_right_values(engine, data, model)
+    add_texts(engine, data, model)
 
 
-def count_right_values(engine: Engine, data: Data, model: Model) -> None:
-    """Give `right_records` the column `right_bits{i}` for each field with likenesses: how rare its own value is."""
-    columns = engine.columns("right_records")
-    if wanted := [i for i, field in enumerate(model.fields) if field.alike and f"right_bits{i}" not in columns]:
-        engine.table("score/right_bits", "right_records", fields=wanted, records=data.counted[0])
+def add_texts(engine: Engine, data: Data, model: Model) -> None:
+    """Give both sides the text of each field that a likeness reads. Text is slow to copy, so it comes only now."""
+    swapped = (like.argument for f in model.fields for like in resolved(model, data, f.alike) if like.test == "swapped")
+    read = {*swapped, *(i for i, field in enumerate(model.fields) if field.alike)}
+
+    def add(side: str, records: str) -> None:
+        has = engine.columns(records)
+        if forms := {i: p.form for i, p in enumerate(data.profiles) if i in read and f"{side}_text{i}" not in has}:
+            engine.table("score/with_texts", records, side=side, records=records, forms=forms, counted=data.counted[0])
+
+    engine.each(lambda each: add(*each), [("left", "left_weights"), ("right", "right_records")])
 
 
 def _lineage(model: Model, data: Data, i: int) -> tuple[int, ...]:

@@ -27,8 +27,8 @@ class Rehearsal(Search):
         self.scouting: Plan | None = None
         self.plans: list[tuple[Plan, Trees]] = []
 
-    def scout(self) -> None:
-        super().scout()
+    def scout(self, worth: float) -> None:
+        super().scout(worth)
         self.scouting = self.plans.pop()[0] if self.plans else None
 
     def _trees(self) -> Trees:
@@ -65,13 +65,13 @@ class WrittenSearch(Search):
         plan, scouting = self._plan(), self.rehearsal.scouting
         self.engine.stage += "" if plan.exact else self._caveat(plan)
         with self.engine.only(writes=True):
-            self.engine.table("search/no_pairs", "pairs")
+            self._clear()
             self.engine.table("search/seekers", left=self.left, bounds=self.space.bounds(self.space.whole), floor=floor)
             if depth and scouting and scouting.keys:
                 self._join(self._opened(scouting))
                 self.engine.table("search/best")
                 self.engine.table("search/doubters", "seekers", depth=depth)
-                self.engine.table("search/no_pairs", "pairs")
+                self._clear()
             self._join(plan)
             self.engine.table("search/pairs", depth=depth)
 

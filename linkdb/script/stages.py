@@ -80,7 +80,7 @@ def _in_general(data: Data, model: Model) -> Data:
     for i, (field, profile) in enumerate(zip(model.fields, data.profiles, strict=True)):
         labels: Any = {Sql(render("script/code", i=i, label=label)): label for label in field.category_m}
         missing: Any = {side: getattr(profile, side) or SELDOM for side in ("left_missing", "right_missing")}
-        profiles.append(dataclasses.replace(profile, labels=labels, **missing))
+        profiles.append(dataclasses.replace(profile, labels=labels, no_code=2**63 - 1, **missing))
     return dataclasses.replace(data, profiles=tuple(profiles))
 
 

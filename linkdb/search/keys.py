@@ -1,6 +1,7 @@
 """Keys that may overlap, for a search that need not be exact. Each finds most new matches for its cost."""
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
@@ -17,6 +18,7 @@ class Keys:
         self.trees, self.root = trees, trees.root(floor)
         self.parts = [(i, slot) for i in range(len(self.root.region)) for slot in trees.space.joins(i)]
         self.inside = np.array([trees.inside(i, slot) for i, slot in self.parts], np.float32).T
+        self.child, self.prices = cache(trees.child), cache(self._prices)
 
     def best(self, budget: float, worth: float) -> list[Node]:
         """Within the budget, the keys that cost less than `worth` pairs times the share of matches that they add."""
@@ -43,15 +45,19 @@ class Keys:
             options = {}
             for key in (key for key in beam if key.pairs > self.trees.overhead / 4):
                 draws = key.draws[unfound[key.draws] > 0]
-                for (i, slot), found in zip(self.parts, unfound[draws] @ self.inside[draws], strict=True):
-                    if found and not key.region[i].joined:
-                        region = with_slot(key.region, i, slot)
-                        options[region] = (
-                            found / (self.trees.pairs(key, i, slot) + self.trees.setup(region)),
-                            key,
-                            i,
-                            slot,
-                        )
+                yields = unfound[draws] @ self.inside[draws] / self.prices(key)
+                for part in np.argsort(-yields, kind="stable")[:BEAM]:
+                    if yields[part]:
+                        options[with_slot(key.region, *self.parts[part])] = yields[part], key, part
             best = sorted(options.values(), key=lambda option: -option[0])[:BEAM]
-            if not (beam := [self.trees.child(key, i, slot) for _, key, i, slot in best]):
+            if not (beam := [self.child(key, *self.parts[part]) for _, key, part in best]):
                 return
+
+    def _prices(self, key: Node) -> list[float]:
+        """What the key would cost with each part more."""
+        return [
+            np.inf
+            if key.region[i].joined
+            else self.trees.pairs(key, i, slot) + self.trees.setup(with_slot(key.region, i, slot))
+            for i, slot in self.parts
+        ]

@@ -1,6 +1,7 @@
 """The search: plan the joins from the weights, and run them."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any, Self
@@ -10,14 +11,17 @@ from linkdb.model import Model
 from linkdb.prepare import Data
 from linkdb.score.matches import Matches, imagine, typical_records, weight_columns
 from linkdb.score.probabilities import prior_bits
+from linkdb.score.sample import value_hash
 from linkdb.score.weights import BIT, comparison_cost
 from linkdb.search.plan import Budget, Plan, covering_plan, scouting_plan
-from linkdb.search.regions import Sample, Space
+from linkdb.search.regions import Sample, Space, overlaps
 from linkdb.search.tree import Trees
 from linkdb.spec import Spec
 
 DEPTH = 10 * BIT
 """A candidate this far under a record's best one is a thousandth as likely."""
+DOUBT_COST = 300
+"""The pairs that a record is spared once it has a strong candidate."""
 NEGLIGIBLE_ODDS = 0.01
 LEAST_COMPARISONS, RECORD_COMPARISONS = 400_000_000, 1_200
 LEAST_TEXT_PAIRS = 1_000_000
@@ -63,6 +67,8 @@ class Search:
     block: str | None = None
     ruled: bool = False
     """Whether to leave out the pairs in `rulings`."""
+    gaps: Sequence[int] | None = None
+    """For a fit: the pairs keep their levels, and their gaps in these fields."""
 
     @classmethod
     def usual(cls, engine: Engine, data: Data, model: Model, spec: Spec, **where: Any) -> Self:
@@ -79,18 +85,20 @@ class Search:
 
     def near_best(self) -> Found:
         """Those within DEPTH of their left record's best. Only the records still in doubt then need the weak keys."""
-        self.scout()
+        if not self.budget.exact:  # every record joins on each key of a rough search, so scouting would spare none
+            return self._cover(self._start(), DEPTH)
+        self.scout(DOUBT_COST)
         self.engine.table("search/best")
         return self._cover(self.engine.table("search/doubters", "seekers", depth=DEPTH), DEPTH)
 
-    def scout(self) -> None:
-        """Only what the strong keys find."""
-        self.engine.table("search/no_pairs", "pairs")
+    def scout(self, worth: float) -> None:
+        """Only what the strong keys find, at up to `worth` pairs for a match."""
+        self._clear()
         if self._start():
-            self._join(scouting_plan(self._trees(), self.floor, self.budget.most / 2))
+            self._join(scouting_plan(self._trees(), self.floor, self.budget.most / 2, worth))
 
     def _cover(self, waiting: int, depth: int | None) -> Found:
-        self.engine.table("search/no_pairs", "pairs")
+        self._clear()
         plans = []
         while waiting:
             plans.append(covering_plan(self._trees(), self.floor, self.budget))
@@ -105,13 +113,16 @@ class Search:
             return Found(pairs, cut.floor, False, self.matches.without(cut.draws))
         return Found(pairs, self.floor, cut is None, self.matches.under(self.floor))
 
+    def _clear(self) -> None:
+        self.engine.table("search/no_pairs", "pairs", fields=len(self.model.fields), gaps=self.gaps)
+
     def _start(self) -> int:
         return self.engine.table(
             "search/seekers", left=self.left, bounds=self.space.bounds(self.space.whole), floor=self.floor
         )
 
     def _trees(self) -> Trees:
-        values = {"columns": weight_columns(self.engine), "fields": self.data.by_values}
+        values = {"columns": weight_columns(self.engine), "hash": value_hash(self.data.by_values, 0)}
         records = self.engine.arrays("search/seeker_sample", per_octave=SAMPLE_PER_OCTAVE, **values)
         return Trees(Sample(self.space, records), self.matches, self.data.right.rows)
 
@@ -124,9 +135,11 @@ class Search:
             leaves = {"keys": sums[: len(keys)], "unplanned": sums[len(keys) :], "bounds": numbers}
             self.engine.table("search/reach", columns=self.engine.columns("seekers"), floor=plan.floor, **leaves)
         for i in {i for key in keys for i in space.typos(key)}:
-            self.engine.once("search/typos", f"typos_{i}", i=i, form=space.comparisons[i].form)
+            self.engine.once("search/typos", f"typos_{i}", i=i)
         if keys:
             hopes = space.hopes() if plan.exact and any(field.alike for field in self.model.fields) else None
             sides = {"right": self.right, "block": self.block, "ruled": self.ruled, "exact": plan.exact}
-            weights = {"comparisons": space.comparisons, "hopes": hopes, "floor": plan.floor}
-            self.engine.insert("search/joined", "pairs", keys=keys, whole=space.whole, **sides, **weights)
+            weights = {"comparisons": space.comparisons, "hopes": hopes, "floor": plan.floor, "gaps": self.gaps}
+            self.engine.insert(
+                "search/joined", "pairs", keys=keys, whole=space.whole, overlaps=overlaps, **sides, **weights
+            )

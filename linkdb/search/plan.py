@@ -11,8 +11,8 @@ from linkdb.search.tree import Node, Rows, Trees
 
 LEAST_SPLITS, MOST_SPLITS = 30, 200
 SMALL_SPACE = 200_000
-DOUBT_COST, FIT_WORTH, MATCH_WORTH = 1_000, 10_000, 200_000
-"""The pairs that one more match is worth: to spare its record the weak keys; to a fit; and to the result."""
+FIT_WORTH, MATCH_WORTH = 10_000, 200_000
+"""The pairs that one more match is worth: to a fit, and to the result."""
 LARGE_LOSS, LEAST_NEED = 0.05, 0.001
 
 
@@ -58,9 +58,9 @@ def covering_plan(trees: Trees, floor: int, budget: Budget) -> Plan:
     return max(plans, key=lambda plan: trees.recall(plan.draws))
 
 
-def scouting_plan(trees: Trees, floor: int, budget: float) -> Plan:
-    """The few strong keys that find most matches, and save more than they cost."""
-    return _best_within(trees, floor, budget, DOUBT_COST)
+def scouting_plan(trees: Trees, floor: int, budget: float, worth: float) -> Plan:
+    """The few strong keys that find most matches, if each match is worth so many pairs."""
+    return _best_within(trees, floor, budget, worth)
 
 
 def _cheapest(trees: Trees, node: Node) -> list[Node]:

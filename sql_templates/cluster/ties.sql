@@ -4,8 +4,12 @@ with sizes as (
     select cluster, count(*) as size, bit_or(sources) as sources from members group by cluster
 ),
 sums as (
+{% if singletons %}
+    select own, other, best / 1e6 as best, total / 1e6 as pairs, weight, ruling from bonds
+{% else %}
     select own, other, sum(best) / 1e6 as best, sum(total) / 1e6 as pairs, max(weight) as weight, min(ruling) as ruling
     from bonds group by own, other
+{% endif %}
 )
 select
     own, other, case when ruling = 1 then 1 else best / a.size end as tie, pairs, weight, coalesce(ruling, 0) as ruling,

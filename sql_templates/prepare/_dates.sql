@@ -28,8 +28,15 @@ spaced as (
     end as spaced
     from bare
 ),
+-- Extracting groups is slow, and most dates need no more than a split.
 parted as (
-    select *{% for name in "abc" %}, regexp_extract(spaced, '{{ parts }}', {{ loop.index }}) as {{ name }}{% endfor %} from spaced
+    select
+        *
+        {% for name in "abc" %}
+        , case when is_plain then split_part(replace(spaced, '/', '-'), '-', {{ loop.index }})
+            else regexp_extract(spaced, '{{ parts }}', {{ loop.index }}) end as {{ name }}
+        {% endfor %}
+    from (select *, regexp_matches(spaced, '^[0-9]{1,4}[-/][0-9]{1,4}[-/][0-9]{1,4}$') as is_plain from spaced) as judged
 ),
 dated as (
     select

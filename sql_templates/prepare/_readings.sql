@@ -16,9 +16,10 @@ case
     end
 {%- endmacro %}
 
+{# A letter is a-z, or anything beyond ASCII: the class of all letters takes milliseconds to compile. #}
 {% macro compact(text) -%}
 case
-        when {{ text }} like '%.' and regexp_matches({{ text }}, '^\pL+[.]$') then replace({{ text }}, '.', '')
+        when {{ text }} like '%.' and regexp_matches({{ text }}, '^([a-z]|[^ -~])+[.]$') then replace({{ text }}, '.', '')
         when {{ text }} not like '0%' and {{ text }} not like '%.0%' and {{ text }} not like '% %' then {{ text }}
         when regexp_matches({{ text }}, '^[0-9]+([.]00?)?$') then regexp_extract({{ text }}, '^0*([0-9]+)', 1)
         when regexp_matches({{ text }}, '^-[0-9]+[.]00?$') then regexp_extract({{ text }}, '^-[0-9]+', 0)
@@ -30,7 +31,7 @@ case
 
 {% macro as_number(text, decimal) -%}
 {% set group = "," if decimal == "." else "." %}
-case when regexp_matches({{ text }},
+case when {{ text }} between ':' and '~' then null when regexp_matches({{ text }},
             '^[-+]?[$£€]? ?(([0-9]{1,15}|[1-9][0-9]{0,2}([{{ group }}][0-9]{3}){1,4})([{{ decimal }}][0-9]*)?|[{{ decimal }}][0-9]+)(e-[0-9]+|e[+][0-9]{1,2})? ?[$£€%]?$|^-?[1-9][{{ decimal }}][0-9]+e[0-9]{1,2}$')
         then try_cast(translate({{ text }}, '{{ decimal }}{{ group }}$£€% ', '.') as double) end
 {%- endmacro %}
@@ -38,7 +39,7 @@ case when regexp_matches({{ text }},
 {# What R, SAS, Stata, databases and spreadsheets write for a missing value, and could be nothing else. #}
 {% macro is_blank(text) -%}
 ({{ text }} in ('', '-', '?', '<na>', 'n/a', '\n', '#n/a', '#na', '#value!', '#null!', '#div/0!', '#ref!', '#name?', '#num!')
-    or regexp_matches({{ text }}, '^[.][a-z_]?$'))
+    or ({{ text }} like '.%' and regexp_matches({{ text }}, '^[.][a-z_]?$')))
 {%- endmacro %}
 
 {# These too, unless they are names. #}

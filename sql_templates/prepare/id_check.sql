@@ -1,11 +1,13 @@
--- One row: how well a column tells the records apart.
+-- One row: how well a column tells the records apart and, if it is a guess, whether it looks like a label.
 with ids as (
     select {{ column | name }} as id, count(*) as n from {{ side }}_rows group by {{ column | name }}
 )
 select
     min(case when n > 1 then cast(id as varchar) end) as repeated,
-    sum(case when id is null or trim(cast(id as varchar)) = '' then n else 0 end) as missing,
-    count(try_cast(id as bigint)) = count(*)
-        and max(try_cast(id as double)) - min(try_cast(id as double)) + 1 = count(*) as counts_up,
-    {{ "count(case when regexp_matches(cast(id as varchar), '^[A-Za-z]*[-_/]?[0-9]+$') then 1 end) = count(*)" if alone else "false" }} as is_serial
+    sum(case when cast(id as varchar) >= '!' then 0 when id is null or trim(cast(id as varchar)) = '' then n else 0 end) as missing
+    {% if guess %}
+    , count(try_cast(id as bigint)) = count(*)
+        and max(try_cast(id as double)) - min(try_cast(id as double)) + 1 = count(*) as counts_up
+    , {{ "count(case when regexp_matches(cast(id as varchar), '^[A-Za-z]*[-_/]?[0-9]+$') then 1 end) = count(*)" if alone else "false" }} as is_serial
+    {% endif %}
 from ids

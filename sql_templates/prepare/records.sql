@@ -13,7 +13,7 @@ with raw as (
 select
     record as {{ side }}_record
     {% for i in range(expressions | length) %}
-    , c{{ i }}.code as {{ side[0] }}{{ i }}{{ ", c" ~ i ~ ".text as " ~ side ~ "_text" ~ i if i in texts }}
+    , c{{ i }}.code as {{ side[0] }}{{ i }}
     {% endfor %}
     {% for i in range(block_columns | length) %}
     , block{{ i }} as {{ side }}_block{{ i }}

@@ -26,7 +26,7 @@ counts as (
             as like_dates,
         {{ records("regexp_matches(text, '^[^0-9]*$| .*[^ 0-9]{3}|[^ 0-9]{3}.* ')") }} as with_words,
         {{ records("text like '%_@_%._%' and text not like '% %'") }} as like_emails,
-        {{ records("regexp_matches(text, '^[(\\[]?-?[0-9]{1,2}[.][0-9]+[,; ]+-?[0-9]{1,3}[.][0-9]+[)\\]]?$')") }} as like_points,
+        {{ records("text like '%.%' and regexp_matches(text, '^[(\\[]?-?[0-9]{1,2}[.][0-9]+[,; ]+-?[0-9]{1,3}[.][0-9]+[)\\]]?$')") }} as like_points,
         {{ records("text like '[%]' or text like '%;%' or text like '%|%'") }} as like_lists,
         {{ records("text like '%:%'") }} as with_times,
         {{ records("text like '%:%+00'") }} as in_utc

@@ -1,10 +1,11 @@
 -- One row: whether a column is empty, or only counts the rows from 0 or 1.
+{% from "read/_cells.sql" import is_empty %}
 with cells as (
     select nullif(trim(cast(c{{ place }} as varchar)), '') as cell, row_number() over (order by rowid) as n
     from {{ table }}
-    where
-    {% include "read/is_filled.sql" %}
-
+    where not (
+{{ is_empty(width) }}
+    )
 )
 select
     count(cell) = 0

@@ -1,10 +1,4 @@
-{# Whether two values of field i are alike in one way. `form` is what the field's codes stand for: text, number or date. #}
-
-{% macro text(side, i, form) -%}
-{% if form == "text" %}{{ side }}_text{{ i }}
-{%- elif form == "date" %}cast(date '1970-01-01' + {{ side[0] }}{{ i }} as varchar)
-{%- else %}cast({{ side[0] }}{{ i }} as varchar){% endif %}
-{%- endmacro %}
+{# Whether two values of field i are alike in one way. #}
 
 {# For the tests that ask only whether this is the same for both values. #}
 {% macro key(like, text) -%}
@@ -14,40 +8,33 @@
 {%- else %}nullif(regexp_replace(strip_accents({{ text }}), '[^\p{L}\p{N}\p{M}]', '', 'g'), ''){% endif %}
 {%- endmacro %}
 
-{% macro similarity(i, form) -%}
-jaro_winkler_similarity({{ text("left", i, form) }}, {{ text("right", i, form) }})
-{%- endmacro %}
+{% macro similarity(i) %}jaro_winkler_similarity(left_text{{ i }}, right_text{{ i }}){% endmacro %}
 
-{% macro shared_words(i, form) -%}
-{% set l, r = "string_split(" ~ text("left", i, form) ~ ", ' ')", "string_split(" ~ text("right", i, form) ~ ", ' ')" %}
+{% macro shared_words(i) -%}
+{% set l, r = "string_split(left_text" ~ i ~ ", ' ')", "string_split(right_text" ~ i ~ ", ' ')" %}
 len(list_intersect({{ l }}, {{ r }})) / cast(greatest(len({{ l }}), len({{ r }})) as double)
 {%- endmacro %}
 
-{% macro kilometres(i, form) -%}
+{% macro kilometres(i) -%}
 {% set parts = [] %}
 {% for side in ("left", "right") %}{% for part in (1, 2) %}
-{% set _ = parts.append("radians(try_cast(split_part(" ~ text(side, i, form) ~ ", ' ', " ~ part ~ ") as double))") %}
+{% set _ = parts.append("radians(try_cast(split_part(" ~ side ~ "_text" ~ i ~ ", ' ', " ~ part ~ ") as double))") %}
 {% endfor %}{% endfor %}
 12742 * asin(sqrt(greatest(least(power(sin(({{ parts[0] }} - {{ parts[2] }}) / 2), 2)
     + cos({{ parts[0] }}) * cos({{ parts[2] }}) * power(sin(({{ parts[1] }} - {{ parts[3] }}) / 2), 2), 1), 0)))
 {%- endmacro %}
 
 {# The measures that several of a field's levels may grade, each computed once, and only where the values differ. #}
-{% macro measures(i, form, likes) -%}
-{% if form != "text" and likes | rejectattr("test", "in", ("relative", "sql")) | list %}
-{% for side in ("left", "right") %}
-    , case when l{{ i }} <> r{{ i }} then {{ text(side, i, form) }} end as {{ side }}_text{{ i }}
-{% endfor %}
-{% endif %}
+{% macro measures(i, likes) -%}
 {% for test, measure in (("jaro_winkler", similarity), ("tokens", shared_words), ("km", kilometres)) %}
 {% if test in likes | map(attribute="test") %}
-    , case when l{{ i }} <> r{{ i }} then {{ measure(i, form) }} end as {{ test }}{{ i }}
+    , case when l{{ i }} <> r{{ i }} then {{ measure(i) }} end as {{ test }}{{ i }}
 {% endif %}
 {% endfor %}
 {%- endmacro %}
 
-{% macro alike(i, form, like) -%}
-{% set l, r = text("left", i, form), text("right", i, form) %}
+{% macro alike(i, like) -%}
+{% set l, r = "left_text" ~ i, "right_text" ~ i %}
 {% if like.test in ("jaro_winkler", "tokens") %}{{ like.test }}{{ i }} >= {{ (like.argument - 1e-9) | literal }}
 {%- elif like.test == "km" %}km{{ i }} <= {{ like.argument | literal }}
 {%- elif like.test == "typo" %}

@@ -5,7 +5,7 @@
 {# Whether field i is at `level` or better. Null where a side is missing. #}
 {% macro within(i, each, level) -%}
 {% if level == 0 %}l{{ i }} = r{{ i }}
-{%- elif each.likes %}(l{{ i }} = r{{ i }}{% for like in each.likes[:level] %} or {{ alike(i, each.form, like) }}{% endfor %})
+{%- elif each.likes %}(l{{ i }} = r{{ i }}{% for like in each.likes[:level] %} or {{ alike(i, like) }}{% endfor %})
 {%- else %}(l{{ i }} = r{{ i }} or cast(r{{ i }} as bigint) - l{{ i }} between {{ each.bands[level - 1] | join(" and ") }})
 {%- endif %}
 {%- endmacro %}
@@ -13,7 +13,7 @@
 {% macro level(i, each) -%}
 case when l{{ i }} = r{{ i }} then 0 when l{{ i }} is null or r{{ i }} is null then -1
     {%- for band in each.bands %} when cast(r{{ i }} as bigint) - l{{ i }} between {{ band | join(" and ") }} then {{ loop.index }}{% endfor %}
-    {%- for like in each.likes %} when {{ alike(i, "text", like) }} then {{ loop.index }}{% endfor %}
+    {%- for like in each.likes %} when {{ alike(i, like) }} then {{ loop.index }}{% endfor %}
  else {{ each.bands | length + each.likes | length + 1 }} end
 {%- endmacro %}
 
@@ -43,12 +43,17 @@ case
 {%- endif %}
 {%- endmacro %}
 
+{# What a fit reads of a scored pair, besides its weight: each field's level, and the gap in those of `gaps`. #}
+{% macro levels_and_gaps(fields, gaps) -%}
+{% for i in range(fields) %}, level{{ i }}{% endfor %}{% for i in gaps %}, cast(r{{ i }} as bigint) - l{{ i }} as gap{{ i }}{% endfor %}
+{%- endmacro %}
+
 {# Adds levels and weights to the rows of `pairs`, as the table `scored`. #}
 {% macro scored(pairs, comparisons) -%}
 measured as (
     select *
     {% for each in comparisons %}
-    {{- measures(loop.index0, each.form, each.likes) -}}
+    {{- measures(loop.index0, each.likes) -}}
     {% endfor %}
     from {{ pairs }}
 ),

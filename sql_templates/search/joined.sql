@@ -1,7 +1,16 @@
 -- One row for each pair that the keys make and that reaches the floor. Only the first key that holds a pair makes it.
-{% from "score/_weights.sql" import scored, within %}
-{% from "score/_likeness.sql" import key, text %}
+{% from "score/_weights.sql" import levels_and_gaps, scored, within %}
+{% from "score/_likeness.sql" import key %}
 {% from "search/_bounds.sql" import best %}
+{# Whether some field is not at its level or better. A join checks a plain comparison before it gathers the pair. #}
+{% macro outside(levels) -%}
+{% if levels.values() | list == [0] %}
+{% set i = levels | first %}
+coalesce(l{{ i }}, {{ comparisons[i].no_code }}) is distinct from r{{ i }}
+{%- else %}
+not coalesce(true{% for i, level in levels.items() %} and {{ within(i, comparisons[i], level) }}{% endfor %}, false)
+{%- endif %}
+{%- endmacro %}
 with made as (
 {% for region in keys %}
     select l.*, r.*
@@ -24,7 +33,7 @@ with made as (
         {% elif slot.joined and slot.worst %}
         {% set like = each.likes[slot.worst - 1] %}
         and {{ "r" ~ i ~ " = typos_" ~ i ~ ".meant" if like.test == "typo"
-            else key(like, text("right", i, each.form)) ~ " = " ~ key(like, text("left", i, each.form)) }}
+            else key(like, "right_text" ~ i) ~ " = " ~ key(like, "left_text" ~ i) }}
         {% endif %}
         {% if slot.joined %}
         and {{ within(i, each, slot.worst) }}
@@ -32,14 +41,11 @@ with made as (
         and r{{ i }} is {{ "not " if slot.right_missing == "never" }}null
         {% endif %}
         {% if slot.best %}
-        and not coalesce({{ within(i, each, slot.best - 1) }}, false)
+        and {{ outside({i: slot.best - 1}) }}
         {% endif %}
     {% endfor %}
-    {% for earlier in keys[:loop.index0] if not exact %}
-        and not coalesce(true
-        {%- for slot in earlier %}
-        {%- if slot.joined and slot != region[loop.index0] %} and {{ within(loop.index0, comparisons[loop.index0], slot.worst) }}{% endif %}
-        {%- endfor %}, false)
+    {% for levels in (overlaps(region, keys[:loop.index0]) if not exact else ()) %}
+        and {{ outside(levels) }}
     {% endfor %}
     {{ "union all" if not loop.last }}
 {% endfor %}
@@ -57,7 +63,8 @@ hopeful as (
 ),
 {% endif %}
 {{ scored("hopeful" if hopes else "made", comparisons) }}
-select left_record, right_record, weight from scored where weight >= greatest(floor, {{ floor }})
+select left_record, right_record, weight{{ levels_and_gaps(comparisons | length, gaps) if gaps is not none }}
+from scored where weight >= greatest(floor, {{ floor }})
 {% if ruled %}
     and not exists (
         select 1 from rulings where rulings.left_record = scored.left_record and rulings.right_record = scored.right_record

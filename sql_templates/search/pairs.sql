@@ -1,6 +1,6 @@
 -- One row for each pair that reaches the floor{{ ", and is near enough to its left record's best" if depth }}.
-select left_record, right_record, weight
-from pairs
+select * from pairs
 {% if depth %}
-qualify weight >= max(weight) over (partition by left_record) - {{ depth }}
+semi join (select left_record as seeker, max(weight) as best from pairs group by left_record) as bests
+    on seeker = left_record and weight >= best - {{ depth }}
 {% endif %}

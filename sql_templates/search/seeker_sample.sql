@@ -1,7 +1,8 @@
 -- A sample of the seekers to plan for. Those furthest above their floor cost most, so all of them are taken, and ever
--- fewer of the rest. Values break ties, so that the plan does not depend on the order of the rows.
+-- fewer of the rest. A hash of the values breaks ties, so that the plan does not depend on the rows' order.
+{% from "score/_hash.sql" import summed %}
 with ranked as (
-    select left_record, row_number() over (order by top - floor desc, l{{ fields | join(", l") }}) - 1 as position
+    select left_record, row_number() over (order by top - floor desc, {{ summed("left", hash) }}) - 1 as position
     from seekers
 ),
 strides as (

@@ -1,13 +1,12 @@
 -- One row for each left and right value of a field that may be one typing error apart: they are equal once each has
 -- lost at most one character. No pass is made over all pairs of values.
-{% from "score/_likeness.sql" import text %}
 with
-{% for side in ("left", "right") %}
+{% for side, records in (("left", "left_weights"), ("right", "right_records")) %}
 {{ side }}_shorter as (
     select distinct code, concat(left(text, position), substring(text, position + 2)) as shorter
     from (
         select code, text, unnest(generate_series(0, length(text))) as position
-        from (select distinct {{ side[0] }}{{ i }} as code, {{ text(side, i, form) }} as text from {{ side }}_records) as texts
+        from (select distinct {{ side[0] }}{{ i }} as code, {{ side }}_text{{ i }} as text from {{ records }}) as texts
     ) as positions
 ){{ "," if not loop.last }}
 {% endfor %}

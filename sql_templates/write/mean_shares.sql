@@ -2,7 +2,7 @@
 select count(*) as records
 {% for i in counted %}
 {% for part in ("same", "other") %}
-    , coalesce(avg(case when l{{ i }} is not null then power(2, -{{ part }}{{ i }} / 1e6) end), 1) as {{ part }}{{ i }}
+    , coalesce(avg(case when l{{ i }} is not null then exp({{ part }}{{ i }} * (-ln(2) / 1e6)) end), 1) as {{ part }}{{ i }}
 {% endfor %}
 {% endfor %}
 from left_weights
