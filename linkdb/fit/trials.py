@@ -56,7 +56,9 @@ class Trials:
 
     def _passed(self, fields: Sequence[int], pairs: str) -> dict[int, Passed]:
         likes = resolved(self.model, self.data, self.tried[fields[0]])
-        stacked = {i: (self.data.profiles[i].form, self.model.parent(i)) for i in fields}
+        held = self.engine.columns("left_weights")
+        forms = {i: None if f"left_text{i}" in held else self.data.profiles[i].form for i in fields}
+        stacked = {i: (form, self.model.parent(i)) for i, form in forms.items()}
         field, parted, *tests, mass = self.engine.arrays(
             "fit/likenesses", fields=stacked, likes=likes, pairs=pairs, by_field=pairs == "random_pairs"
         ).values()
