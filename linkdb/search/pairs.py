@@ -14,7 +14,7 @@ from linkdb.score.probabilities import prior_bits
 from linkdb.score.sample import value_hash
 from linkdb.score.weights import BIT, comparison_cost
 from linkdb.search.plan import Budget, Plan, covering_plan, scouting_plan
-from linkdb.search.regions import Sample, Space, overlaps
+from linkdb.search.regions import Sample, Space
 from linkdb.search.tree import Trees
 from linkdb.spec import Spec
 
@@ -87,7 +87,8 @@ class Search:
         """Those within DEPTH of their left record's best. Only the records still in doubt then need the weak keys."""
         if not self.budget.exact:  # every record joins on each key of a rough search, so scouting would spare none
             return self._cover(self._start(), DEPTH)
-        self.scout(DOUBT_COST)
+        # The slow likenesses are those that cannot be joined on, so the weak keys grow steeply with a pair's cost.
+        self.scout(DOUBT_COST * (comparison_cost(self.model) / len(self.model.fields)) ** 3)
         self.engine.table("search/best")
         return self._cover(self.engine.table("search/doubters", "seekers", depth=DEPTH), DEPTH)
 
@@ -103,9 +104,7 @@ class Search:
         while waiting:
             plans.append(covering_plan(self._trees(), self.floor, self.budget))
             self._join(plans[-1])
-            waiting = len(plans[-1].unplanned) and self.engine.table(
-                "search/waiting", "seekers", columns=self.engine.columns("seekers")
-            )
+            waiting = len(plans[-1].unplanned) and self.engine.table("search/waiting", "seekers")
         pairs = self.engine.table("search/pairs", depth=depth)
         self.engine.drop("seekers", "reach", "best")
         cut = next((plan for plan in plans if not plan.exact), None)
@@ -127,19 +126,25 @@ class Search:
         return Trees(Sample(self.space, records), self.matches, self.data.right.rows)
 
     def _join(self, plan: Plan) -> None:
+        """Add the plan's pairs to `pairs`. Joins are faster with few columns, so the weights come after."""
         space, keys = self.space, [key.region for key in plan.keys]
         if plan.exact:
-            regions = [space.bounds(leaf.region) for leaf in (*plan.keys, *plan.unplanned)]
-            numbers = {bound: number for number, bound in enumerate(dict.fromkeys(chain(*regions)))}
-            sums = [[numbers[bound] for bound in region] for region in regions]
-            leaves = {"keys": sums[: len(keys)], "unplanned": sums[len(keys) :], "bounds": numbers}
-            self.engine.table("search/reach", columns=self.engine.columns("seekers"), floor=plan.floor, **leaves)
+            self._reach(plan)
+        if not keys:
+            return
         for i in {i for key in keys for i in space.typos(key)}:
             self.engine.once("search/typos", f"typos_{i}", i=i)
-        if keys:
-            hopes = space.hopes() if plan.exact and any(field.alike for field in self.model.fields) else None
-            sides = {"right": self.right, "block": self.block, "ruled": self.ruled, "exact": plan.exact}
-            weights = {"comparisons": space.comparisons, "hopes": hopes, "floor": plan.floor, "gaps": self.gaps}
-            self.engine.insert(
-                "search/joined", "pairs", keys=keys, whole=space.whole, overlaps=overlaps, **sides, **weights
-            )
+        both = {"right": self.right, "comparisons": space.comparisons, "floor": plan.floor}
+        self.engine.table("search/joined", keys=keys, whole=space.whole, block=self.block, exact=plan.exact, **both)
+        hopes = space.hopes() if plan.exact and any(field.alike for field in self.model.fields) else None
+        self.engine.insert("search/weighed", "pairs", hopes=hopes, gaps=self.gaps, ruled=self.ruled, **both)
+        self.engine.drop("joined")
+
+    def _reach(self, plan: Plan) -> None:
+        regions = [self.space.bounds(leaf.region) for leaf in (*plan.keys, *plan.unplanned)]
+        numbers = {bound: number for number, bound in enumerate(dict.fromkeys(chain(*regions)))}
+        sums, keys = [[numbers[bound] for bound in region] for region in regions], len(plan.keys)
+        columns = [column for column in self.engine.columns("seekers") if column.startswith("l")]
+        self.engine.table(
+            "search/reach", columns=columns, floor=plan.floor, bounds=numbers, keys=sums[:keys], unplanned=sums[keys:]
+        )

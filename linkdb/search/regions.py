@@ -1,6 +1,6 @@
 """Regions of the space of pairs: the most that a pair in one can weigh, and how many pairs its join makes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 from typing import Literal, NamedTuple
 
@@ -29,16 +29,6 @@ Region = tuple[Slot, ...]
 
 def with_slot(region: Region, i: int, slot: Slot) -> Region:
     return (*region[:i], slot, *region[i + 1 :])
-
-
-def overlaps(region: Region, earlier: Sequence[Region]) -> list[dict[int, int]]:
-    """For each earlier key, the levels that put a pair of this region in that key too. None implies another."""
-    needs = [{i: slot.worst for i, slot in enumerate(key) if slot.joined and slot != region[i]} for key in earlier]
-    return [
-        need
-        for k, need in enumerate(needs)
-        if need not in needs[:k] and not any(other.items() < need.items() for other in needs)
-    ]
 
 
 class Bound(NamedTuple):

@@ -1,2 +1,2 @@
 -- One row for each seeker that the last plan left out.
-select {{ columns | join(", ") }} from reach where waits
+select * from seekers where left_record in (select left_record from reach where waits)
