@@ -52,13 +52,14 @@ def shapes(monkeypatch):
     seen, join = Counter(), Search._join
 
     def counted(search, plan):
-        join(search, plan)
+        kept = join(search, plan)
         slots = [slot for key in plan.keys for slot in key.region]
         seen["deep tree"] += len(plan.keys) >= 6
         fields = search.model.fields * len(plan.keys)
         seen["band join"] += any(s.joined and s.worst and f.bands for f, s in zip(fields, slots, strict=True))
         seen["missing branch"] += any(slot.right_missing == "always" for slot in slots)
         seen["waiting"] += plan.exact and search.engine.execute("select count(*) from reach where waits")[0][0] > 0
+        return kept
 
     monkeypatch.setattr(Search, "_join", counted)
     return seen
@@ -160,7 +161,7 @@ def test_without_a_threshold_candidates_are_the_pairs_above_the_floor_and_near_t
 @pytest.fixture
 def plans(shapes, monkeypatch):
     made, join = [], Search._join
-    monkeypatch.setattr(Search, "_join", lambda search, plan: (made.append(plan), join(search, plan)))
+    monkeypatch.setattr(Search, "_join", lambda search, plan: made.append(plan) or join(search, plan))
     return made
 
 
@@ -207,6 +208,27 @@ def test_a_search_over_its_budget_lists_once_each_pair_that_its_overlapping_keys
 
     for_random_studies(15, check)
     assert sum(overlaps) >= 4
+
+
+def test_joins_that_make_far_more_pairs_than_planned_stop_and_are_planned_again(monkeypatch):
+    monkeypatch.setattr("linkdb.search.pairs.LEAST_OVERRUN", 0)
+    monkeypatch.setattr("linkdb.search.tree.JOIN_COST", 100)
+    # Half of the records share one value of four fields, which the model takes to be independent.
+    place = [f"p{n * (n % 2)}" for n in range(1000)]
+    rows = table(oracle.records(a=place, b=place, c=place, d=place, own=[f"o{n}" for n in range(1000)]))
+    model = oracle.fixed_model(**dict.fromkeys("abcd", (0.9, 0.01)), own=(0.9, 0.001))
+    run = linkdb.link(rows, rows, id="id", model=model, spec={"threshold": 22, "max_pairs": 50_000})
+    assert not run.summary.search_exact and run.summary.passes[0].candidates <= 100_000
+    assert oracle.links(run) == {(n, n) for n in range(1, 1001)}
+
+
+def test_a_search_that_is_not_exact_keeps_only_the_heaviest_of_many_candidates(monkeypatch, plans):
+    monkeypatch.setattr("linkdb.search.pairs.MOST_RIVALS", 1)
+    rows = table(oracle.records(group=[f"g{n % 20}" for n in range(200)], own=[f"o{n % 7}" for n in range(200)]))
+    model = oracle.fixed_model(group=(0.9, 0.001), own=(0.9, 0.1))
+    monkeypatch.setattr("linkdb.search.keys.Keys._tried", lambda keys, _: [keys.child(keys.root, *keys.parts[0])])
+    run = linkdb.link(rows, rows, id="id", model=model, spec={"threshold": -20, "max_pairs": 3000})
+    assert set(oracle.candidates(run)) == {(i, j) for i in range(1, 201) for j in range(1, 201) if (i - j) % 140 == 0}
 
 
 def test_a_child_that_inherits_is_found_when_its_first_context_is_not_its_parent(shapes):

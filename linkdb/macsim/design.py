@@ -47,12 +47,14 @@ class Fields:
         """The weight of each step."""
         return np.arange(-self.zero, self.steps.max(axis=0, initial=0).sum() + 1) / self.per_bit
 
-    def distribution(self, agreeing: Floats, missing: Flags) -> Floats:
-        """The chance of each step, for a pair whose fields agree independently."""
-        chances = (np.arange(len(self.grid)) == self.zero).astype(float)
-        for differ, agree, chance in zip(*self.steps[:, ~missing], agreeing[~missing], strict=True):
-            chances = np.roll(chances, agree) * chance + np.roll(chances, differ) * (1 - chance)
-        return np.asarray(chances)
+    def distributions(self, agreeing: Floats, missing: Flags) -> Floats:
+        """The chance of each step, for a pair whose fields agree independently: a row for each row of `missing`."""
+        missing, rows = np.unique(missing, axis=0, return_inverse=True)
+        chances = np.tile(np.arange(len(self.grid)) == self.zero, (len(missing), 1)).astype(float)
+        for differ, agree, chance, present in zip(*self.steps, agreeing, ~missing.T, strict=True):
+            before = chances[present]
+            chances[present] = np.roll(before, agree, 1) * chance + np.roll(before, differ, 1) * (1 - chance)
+        return np.asarray(chances[rows])
 
 
 @dataclass(frozen=True)

@@ -22,8 +22,8 @@ class Weights:
     """The weights of partners, or of rivals. Each left pattern and right pattern of missing fields is a kind."""
 
     def __init__(self, fields: Fields, blocks: Blocks, agreeing: Floats) -> None:
-        masks = (left | right for left in blocks.left_missing for right in blocks.right_missing)
-        self.chance = np.array([fields.distribution(agreeing, missing) for missing in masks])
+        masks = np.array([left | right for left in blocks.left_missing for right in blocks.right_missing])
+        self.chance = fields.distributions(agreeing, masks)
         self.tail = np.cumsum(self.chance[:, ::-1], axis=1)[:, ::-1]
         kind, down = np.nonzero(self.chance[:, ::-1])
         self._step = self.chance.shape[1] - 1 - down
@@ -58,7 +58,7 @@ class _Market:
         self.width, self.right_records = len(blocks.right_missing), int(blocks.sizes.sum())
         self.held = np.full(batch * self.right_records, float(lowest))
         self.holder = np.full(len(self.held), -1, np.int32)
-        self.in_block = blocks.sizes.sum(axis=1)
+        self.in_block, self.has_pattern = blocks.sizes.sum(axis=1), blocks.sizes > 0
         self.can_fill = bool((np.bincount(blocks.block, minlength=len(self.in_block)) > self.in_block).any())
         tails = self.rivals.tail.reshape(len(blocks.left_missing), self.width, -1).max(axis=1)
         self.most_hazard = -np.log1p(-np.minimum(tails, SPENT))
@@ -117,19 +117,26 @@ class _Market:
         """For each record, the next `depth` rivals of each right pattern. `wait` is the hazard to the first of all."""
         blocks = self.blocks
         simulation, record = np.divmod(rows, len(blocks.block))
-        sizes = blocks.sizes[blocks.block[record]]
-        shape = (*sizes.shape, depth)
-        hazard = self.rng.standard_exponential(shape).cumsum(axis=2) / np.maximum(sizes, 1)[..., None]
+        # A block holds few of the patterns, so only those cells are drawn. Each record has at least one.
+        row, pattern = np.nonzero(self.has_pattern[blocks.block[record]])
+        block, kind = blocks.block[record][row], blocks.pattern[record][row] * self.width + pattern
+        sizes = blocks.sizes[block, pattern, None]
+        hazard = self.rng.standard_exponential((len(row), depth)).cumsum(axis=1) / sizes
         if wait is not None:
-            first = np.where(sizes > 0, hazard[..., 0], np.inf).min(axis=1)
-            hazard += (wait - first)[:, None, None]
-        kind = blocks.pattern[record, None] * self.width + np.arange(self.width)
-        above = self.rivals.above(kind, self.ceiling[rows, None])[..., None]
-        above = np.clip(above - (1 - above) * np.expm1(-np.abs(hazard)), 0, 1)
-        places = np.where((above < SPENT) & (sizes > 0)[..., None], self.rivals.place(kind[..., None], above), NONE)
-        starts = np.where(sizes > 0, blocks.starts[blocks.block[record]], 0) + self.right_records * simulation[:, None]
-        columns = starts[..., None] + (self.rng.random(shape) * sizes[..., None]).astype(np.intp)
-        return places.reshape(-1, self.width * depth), columns.reshape(-1, self.width * depth)
+            first = np.minimum.reduceat(hazard[:, 0], np.flatnonzero(np.diff(row, prepend=-1)))
+            hazard += (wait - first)[row, None]
+        above = self.rivals.above(kind, self.ceiling[rows][row])[:, None]
+        above = np.maximum(above - (1 - above) * np.expm1(-np.abs(hazard)), 0)
+        cell, nth = np.nonzero(above < np.minimum(self.rivals.tail[kind, self.lowest, None], SPENT))
+        at, starts = (row[cell], pattern[cell] * depth + nth), blocks.starts[block[cell], pattern[cell]]
+        places, columns = (
+            np.full((len(rows), self.width * depth), NONE),
+            np.zeros((len(rows), self.width * depth), np.intp),
+        )
+        places[at] = self.rivals.place(kind[cell], above[cell, nth])
+        among = (self.rng.random(len(cell)) * sizes[cell, 0]).astype(np.intp)
+        columns[at] = self.right_records * simulation[at[0]] + starts + among
+        return places, columns
 
     def _hopeful(self, rows: Ints) -> Ints:
         """Where a block has more left records than right ones, drop those that no right record would now take."""

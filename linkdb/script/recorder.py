@@ -21,6 +21,7 @@ IN_GENERAL = {
     "prior": Sql("(select prior from sizes)"),
     "right_rows": Sql("(select right_rows from sizes)"),
     "is_small": False,
+    "limit": None,
 }
 """What templates are given in place of the values that the run's data had."""
 ROUNDS = 5

@@ -1,6 +1,7 @@
 """A search that is planned once, on the run's records, and is as exact on any others."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -35,9 +36,9 @@ class Rehearsal(Search):
         self.trees = super()._trees()
         return self.trees
 
-    def _join(self, plan: Plan) -> None:
-        self.plans.append((plan, self.trees))
-        super()._join(plan)
+    def _run(self, planner: Callable[[Trees, Budget], Plan]) -> Plan:
+        self.plans.append((super()._run(planner), self.trees))
+        return self.plans[-1][0]
 
 
 class WrittenSearch(Search):

@@ -1,7 +1,7 @@
 """The search: plan the joins from the weights, and run them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any, Self
@@ -25,6 +25,9 @@ DOUBT_COST = 300
 NEGLIGIBLE_ODDS = 0.01
 LEAST_COMPARISONS, RECORD_COMPARISONS = 400_000_000, 1_200
 LEAST_TEXT_PAIRS = 1_000_000
+OVERRUN, LEAST_OVERRUN, RETREAT = 2, 1_000_000, 4
+MOST_RIVALS = 100
+"""A search that is not exact anyway keeps only so many candidates for a left record, if they average more."""
 SAMPLE_PER_OCTAVE = 32
 
 
@@ -96,18 +99,19 @@ class Search:
         """Only what the strong keys find, at up to `worth` pairs for a match."""
         self._clear()
         if self._start():
-            self._join(scouting_plan(self._trees(), self.floor, self.budget.most / 2, worth))
+            self._run(lambda trees, budget: scouting_plan(trees, self.floor, budget.most / 2, worth))
 
     def _cover(self, waiting: int, depth: int | None) -> Found:
         self._clear()
         plans = []
         while waiting:
-            plans.append(covering_plan(self._trees(), self.floor, self.budget))
-            self._join(plans[-1])
+            plans.append(self._run(lambda trees, budget: covering_plan(trees, self.floor, budget)))
             waiting = len(plans[-1].unplanned) and self.engine.table("search/waiting", "seekers")
         pairs = self.engine.table("search/pairs", depth=depth)
         self.engine.drop("seekers", "reach", "best")
         cut = next((plan for plan in plans if not plan.exact), None)
+        if cut and self.model.relation != "duplicates" and pairs > MOST_RIVALS * self.data.left.rows:
+            pairs = self.engine.table("search/heaviest", "pairs", most=MOST_RIVALS)
         if plans and plans[0] is cut:  # later plans are for a few stray records
             return Found(pairs, cut.floor, False, self.matches.without(cut.draws))
         return Found(pairs, self.floor, cut is None, self.matches.under(self.floor))
@@ -125,20 +129,32 @@ class Search:
         records = self.engine.arrays("search/seeker_sample", per_octave=SAMPLE_PER_OCTAVE, **values)
         return Trees(Sample(self.space, records), self.matches, self.data.right.rows)
 
-    def _join(self, plan: Plan) -> None:
-        """Add the plan's pairs to `pairs`. Joins are faster with few columns, so the weights come after."""
+    def _run(self, planner: Callable[[Trees, Budget], Plan]) -> Plan:
+        """A plan's pairs are only estimated, and fields that go together can make far more. Then plan for fewer."""
+        trees, budget = self._trees(), self.budget
+        while not self._join(plan := planner(trees, budget)):
+            planned = sum(key.pairs for key in plan.keys) / RETREAT
+            budget = Budget(planned, min(budget.exact, planned))
+        return plan
+
+    def _join(self, plan: Plan) -> bool:
+        """Add the plan's pairs to `pairs`, unless they overrun. Narrow joins are faster, so the weights come after."""
         space, keys = self.space, [key.region for key in plan.keys]
         if plan.exact:
             self._reach(plan)
         if not keys:
-            return
+            return True
         for i in {i for key in keys for i in space.typos(key)}:
             self.engine.once("search/typos", f"typos_{i}", i=i)
-        both = {"right": self.right, "comparisons": space.comparisons, "floor": plan.floor}
-        self.engine.table("search/joined", keys=keys, whole=space.whole, block=self.block, exact=plan.exact, **both)
-        hopes = space.hopes() if plan.exact and any(field.alike for field in self.model.fields) else None
-        self.engine.insert("search/weighed", "pairs", hopes=hopes, gaps=self.gaps, ruled=self.ruled, **both)
+        most = int(max(OVERRUN * self.budget.most, LEAST_OVERRUN))
+        limit = most if self.engine is self.engine.local else None  # Spark would gather them all in one task
+        both = {"right": self.right, "comparisons": space.comparisons, "floor": plan.floor, "exact": plan.exact}
+        made = self.engine.table("search/joined", keys=keys, whole=space.whole, block=self.block, limit=limit, **both)
+        if made < most:
+            hopes = space.hopes() if plan.exact and any(field.alike for field in self.model.fields) else None
+            self.engine.insert("search/weighed", "pairs", hopes=hopes, gaps=self.gaps, ruled=self.ruled, **both)
         self.engine.drop("joined")
+        return made < most
 
     def _reach(self, plan: Plan) -> None:
         regions = [self.space.bounds(leaf.region) for leaf in (*plan.keys, *plan.unplanned)]

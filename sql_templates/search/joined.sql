@@ -1,7 +1,6 @@
--- One row for each pair that the keys make. Those of an exact search never overlap.
+-- One row for each pair that each key makes. The keys of an exact search never overlap.
 {% from "score/_weights.sql" import within %}
 {% from "score/_likeness.sql" import key %}
-select {{ "distinct " if not exact }}left_record, right_record from (
 {% for region in keys %}
 select left_record, right_record
 from (select * from {{ "reach where key%d and not waits" % loop.index0 if exact else "seekers where top >= %s" % floor }}) as l
@@ -39,4 +38,4 @@ join {{ right }} as r on {{ block or "true" }}
 {% endfor %}
 {{ "union all" if not loop.last }}
 {% endfor %}
-) as made
+{{ "limit %d" % limit if limit }}

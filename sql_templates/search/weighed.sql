@@ -3,7 +3,7 @@
 {% from "search/_bounds.sql" import best %}
 with both_sides as (
     select l.*, r.*
-    from joined
+    from {{ "joined" if exact else "(select distinct * from joined) as joined" }}
     join seekers as l on l.left_record = joined.left_record
     join {{ right }} as r on r.right_record = joined.right_record
 ),
