@@ -56,11 +56,14 @@ class Leveller:
 
     def learn_bands(self, model: Model) -> bool:
         """Learn bands from the gaps of the likely pairs. Returns whether matches may lie beyond those searched."""
-        grew = False
-        for i in self.bands:
-            field = model.fields[i]
+
+        def learn(i: int) -> tuple[list[Band], float]:
             gaps = self.engine.arrays("fit/gap_counts", i=i, parent=model.parent(i))
-            bands, gain = learn_bands(gaps["gap"], gaps["parted"], gaps["matches"], self.trials.random[i])
+            return learn_bands(gaps["gap"], gaps["parted"], gaps["matches"], self.trials.random[i])
+
+        grew = False
+        for i, (bands, gain) in zip(list(self.bands), self.engine.each(learn, self.bands), strict=True):
+            field = model.fields[i]
             # Gaps and typing errors overlap, so a field takes only the one that says more.
             self.bands[i], before = bands if gain >= self.alike_gain.get(i, 0) else [], self.bands[i]
             is_wider = self.bands[i][-1:] not in ([], before[-1:])
