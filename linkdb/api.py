@@ -18,10 +18,10 @@ from linkdb.prepare import Data, prepare, prepare_rules
 from linkdb.progress import show_progress
 from linkdb.read import Source, on_connection, read, read_both
 from linkdb.resolve import resolve, take_decisions
-from linkdb.run import Run, as_run, finished, saved_model
-from linkdb.score.weights import count_values
+from linkdb.run import Run, as_run, finish, saved_model
+from linkdb.score.counts import count_values
 from linkdb.spec import Method, Relation, Spec, load_spec
-from linkdb.write import Destination, input_files, publish, save, text_writer
+from linkdb.write import Destination, input_files, save, text_writer
 
 
 def link(
@@ -78,11 +78,9 @@ def link(
             outcome = resolve(engine, data, used, wishes, rules, rulings, stage)
             stage("Assessing the links")
             summary = assess(engine, data, used, wishes, outcome, fitted=not saved)
-        publish(engine, data, used, wishes, summary)
-        if destination:
-            stage("Writing the results")
-            destination.write(engine, used, summary)
-    return finished(summary, wishes, used, engine, input_files(left, right, spec, model, decisions), data)
+        stage("Writing the results")
+        inputs = input_files(left, right, spec, model, decisions)
+        return finish(engine, data, used, wishes, summary, inputs, destination)
 
 
 def _weigh(engine: Engine, data: Data, spec: Spec, saved: Model | None) -> tuple[Data, Model]:
@@ -93,7 +91,7 @@ def _weigh(engine: Engine, data: Data, spec: Spec, saved: Model | None) -> tuple
         rate = start.match_rate if saved.relation == "duplicates" else saved.match_rate
         return data, replace(saved, relation=start.relation, match_rate=rate, comparable=1)
     if spec.method == "blake":
-        return fit_blake(engine, data, spec)
+        return fit_blake(engine, data, start, spec)
     return data, fit(engine, data, start, spec.seed)
 
 

@@ -16,10 +16,10 @@ from linkdb.model import Model
 from linkdb.progress import show_progress
 from linkdb.read import Source, on_connection, read
 from linkdb.resolve import take_decisions
-from linkdb.run import Run, finished, saved_model
-from linkdb.score.weights import count_values
+from linkdb.run import Run, finish, saved_model
+from linkdb.score.counts import count_values
 from linkdb.spec import Spec, load_spec
-from linkdb.write import Destination, input_files, publish
+from linkdb.write import Destination, input_files
 
 ONLY_FOR_LINK = ("method", "rules", "passes", "threshold", "max_fdr", "relation")
 
@@ -47,16 +47,12 @@ def dedupe(
     """
     clean = [str(name) for name in ([unique] if isinstance(unique, str | Path) else unique)]
     wishes = load_spec(spec, fields, id=id, seed=seed, unique=clean or None)
-    named = named_sources([on_connection(connection, table) for table in tables])
-    sources = {name: on_connection(connection, table) for name, table in named.items()}
-    decisions = on_connection(connection, decisions)
+    sources, decisions = named_sources(tables, connection), on_connection(connection, decisions)
     destination = None if schema is None else Destination(connection, schema)
     if unused := [key for key in ONLY_FOR_LINK if getattr(wishes, key) not in (None, ())]:
         raise InputError(f"The spec has `{unused[0]}`, which is for `link` and means nothing to `dedupe`. Remove it.")
-    saved, engine = (
-        saved_model(model),
-        start_engine(engine, [*sources.values(), decisions], memory, threads, connection),
-    )
+    saved = saved_model(model)
+    engine = start_engine(engine, [*sources.values(), decisions], memory, threads, connection)
     with show_progress(progress, engine.connection.query_progress) as stage:
         stage("Reading")
         table = stack(engine, sources, wishes, encoding)
@@ -77,8 +73,6 @@ def dedupe(
             stage("Searching, scoring and clustering")
             outcome = find_clusters(engine, data, used, wishes, rulings)
             summary = assess(engine, data, used, wishes, outcome, fitted=not saved)
-        publish(engine, data, used, wishes, summary)
-        if destination:
-            stage("Writing the results")
-            destination.write(engine, used, summary)
-    return finished(summary, wishes, used, engine, input_files(*sources.values(), spec, model, decisions), data)
+        stage("Writing the results")
+        inputs = input_files(*sources.values(), spec, model, decisions)
+        return finish(engine, data, used, wishes, summary, inputs, destination)

@@ -14,7 +14,7 @@ from linkdb.model import Model
 from linkdb.prepare import Data, prepare
 from linkdb.read import describe
 from linkdb.resolve import sweep
-from linkdb.score.weights import count_values
+from linkdb.score.counts import count_values
 from linkdb.spec import Ids, Spec
 from linkdb.write import publish_findings, write_findings, write_whole
 

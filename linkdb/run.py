@@ -17,7 +17,18 @@ from linkdb.linkage import Linkage
 from linkdb.model import Model, load_model, parse_model
 from linkdb.prepare import Data
 from linkdb.spec import Spec
-from linkdb.write import FORMAT, TABLES, check_stored, macros, save, table_writer, text_writer, write_run
+from linkdb.write import (
+    FORMAT,
+    TABLES,
+    Destination,
+    check_stored,
+    macros,
+    publish,
+    save,
+    table_writer,
+    text_writer,
+    write_run,
+)
 from linkdb.write.macros import MACROS
 
 if TYPE_CHECKING:
@@ -125,7 +136,13 @@ class SparkRun(Run):
         return Run(self.summary, self.spec, self.model, self.engine, self.inputs)
 
 
-def finished(summary: Summary, spec: Spec, model: Model, engine: Engine, inputs: list[Path], data: Data) -> Run:
+def finish(
+    engine: Engine, data: Data, model: Model, spec: Spec, summary: Summary, inputs: list[Path], to: Destination | None
+) -> Run:
+    """Make the public tables, and copy them to the caller's schema if there is one."""
+    publish(engine, data, model, spec, summary)
+    if to:
+        to.write(engine, model, summary)
     if engine is engine.local:
         return Run(summary, spec, model, engine, inputs, _data=data)
     return SparkRun(summary, spec, model, engine.local, inputs, spark=cast("SparkEngine", engine))

@@ -30,6 +30,13 @@ def test_the_private_folder_lasts_as_long_as_the_runs_relations(files):
     assert not folder.exists()
 
 
+def test_the_work_database_has_small_row_groups_and_its_file_gets_no_record(tmp_path):
+    run = linkdb.link(*linkdb.synth("cohort", tmp_path, scale=0.5)[:2])
+    assert run.sql("select max(row_group_id) from pragma_storage_info('right_records')").fetchall()[0][0] > 0
+    three_headers = 3 * 4096
+    assert [path.stat().st_size for path in run.engine.folder.rglob("*")] == [three_headers]
+
+
 def test_no_connection_fetches_or_loads_an_extension():
     query = "select value from duckdb_settings() where name like 'auto%_known_extensions'"
     assert connect().sql(query).fetchall() == [("false",), ("false",)]

@@ -11,11 +11,11 @@ from linkdb.engine import Engine
 from linkdb.errors import InputError
 from linkdb.model import Model
 from linkdb.prepare import Data, prepare
-from linkdb.score.weights import count_values
+from linkdb.score.counts import count_values
 from linkdb.spec import Spec
 
 
-def fit_blake(engine: Engine, candidates: Data, spec: Spec) -> tuple[Data, Model]:
+def fit_blake(engine: Engine, candidates: Data, start: Model, spec: Spec) -> tuple[Data, Model]:
     """The records on the selected fields, and their model. Fields that the spec lists are all selected."""
     if graded := [field.name for field in candidates.fields if field.alike]:
         raise InputError(
@@ -41,8 +41,7 @@ def fit_blake(engine: Engine, candidates: Data, spec: Spec) -> tuple[Data, Model
             " Name some with --fields, or use --method auto."
         )
 
-    data, rate = candidates, 0.5 * min(1, candidates.right.rows / candidates.left.rows)
-    model = Model(fields, rate, relation=spec.relation or "one-to-one", method="blake")
+    data, model = candidates, replace(start, fields=fields, method="blake")
     if faults:
         data = prepare(engine, data.left, data.right, replace(spec, id=data.ids), model)
         data = dataclasses.replace(data, left_out=faults | candidates.left_out)

@@ -64,11 +64,7 @@ def _quality(engine: Engine, data: Data, i: int, selves: int | None) -> Quality:
     pairs, agreeing = engine.rows("blake/agreements", i=i, others=others, by_value=False)[0] if others else (0, 0)
     if selves is not None and others:  # each complete record has met itself, and each pair has met twice
         pairs, agreeing = (pairs - selves) // 2, (agreeing - selves) // 2
-    if profile.distinct > FEW_CATEGORIES:
-        u = 1 / profile.distinct
-    else:
-        present = (1 - profile.left_missing) * (1 - profile.right_missing)
-        u = min(max(profile.chance / max(present, 1e-12), 1e-6), 1 - 1e-6)
+    u = 1 / profile.distinct if profile.distinct > FEW_CATEGORIES else min(max(profile.u, 1e-6), 1 - 1e-6)
     missing = round(profile.left_missing * data.left.rows), round(profile.right_missing * data.right.rows)
     agree, differ = weights(smoothed(agreeing, pairs), u)
     fault = None

@@ -1,5 +1,6 @@
 """The command line. Each command calls the Python function of the same name."""
 
+import atexit
 import gc
 import os
 import signal
@@ -21,6 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     # Arrays here are small, and idle BLAS threads would spin on the cores that DuckDB needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # imports make many objects, and no garbage
+    atexit.register(gc.freeze)  # nor is it worth looking for any on the way out
     try:
         sys.exit(commands(arguments, prog_name="linkdb", standalone_mode=False))
     except click.ClickException as error:

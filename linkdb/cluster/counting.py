@@ -9,18 +9,24 @@ from linkdb.engine import Engine
 from linkdb.model import Context, Model
 from linkdb.prepare import Data, prepare
 from linkdb.read import Table
-from linkdb.score.matches import imagine, typical_records
+from linkdb.score.counts import count_values
 from linkdb.score.probabilities import prior_bits
 from linkdb.score.sample import value_hash
-from linkdb.score.weights import BIT, count_values
-from linkdb.search import Search, pair_budget
+from linkdb.score.weights import BIT
+from linkdb.search import Search
 from linkdb.spec import Spec
 
-IN_ORDER, APART = "left_place < right_place", "left_sources & right_sources = 0"
+APART = "left_sources & right_sources = 0"
 PLAUSIBLE = Context((0.8, 0.2), (1.0,))
 COPY_WORTH = 1_000
+"""The pairs that finding one more plain copy is worth."""
 LEAST_SHARE = 0.5
 """A plain copy is more likely than not, and agrees on this share of the information that both records hold."""
+
+
+def once_each(data: Data) -> str:
+    """The block that holds each pair of records that may be duplicates, one way round."""
+    return f"left_place < right_place and {data.blocks[0]}"
 
 
 def prepare_duplicates(engine: Engine, table: Table, spec: Spec, model: Model | None) -> tuple[Data, Model]:
@@ -35,8 +41,7 @@ def prepare_duplicates(engine: Engine, table: Table, spec: Spec, model: Model | 
     rough = Model(tuple(plain), 1, relation="duplicates", comparable=comparable)
     count_values(engine, data, rough)
     floor = round(-prior_bits(rough, table.rows, table.rows)) * BIT
-    matches, block = imagine(rough, data, typical_records(engine, data, 0), 0), f"{IN_ORDER} and {data.blocks[0]}"
-    Search(engine, data, rough, matches, floor, pair_budget(data, rough), block=block).scout(COPY_WORTH)
+    Search.usual(engine, data, rough, Spec(), floor, block=once_each(data)).scout(COPY_WORTH)
     engine.table("cluster/lookalikes", fields=len(data.fields), share=LEAST_SHARE)
     personal = personal_fields(engine, data, spec, model)
     copies = engine.table("cluster/copies", personal=personal)

@@ -23,7 +23,7 @@ def personal_fields(engine: Engine, data: Data, spec: Spec, model: Model | None)
     """
     if spec.personal is not None:
         return _positions(data, spec.personal)
-    chances = [p.chance / max(1 - p.left_missing, 1e-9) ** 2 for p in data.profiles]
+    chances = [profile.u for profile in data.profiles]
     halves = {i for i, p in enumerate(data.profiles) if p.distinct <= 4 and 0.4 < chances[i] < EVEN}
     birth = _birth_date(engine, data)
     if (trait := min(halves, default=None) if birth is None else birth) is None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from linkdb.cluster.counting import IN_ORDER
+from linkdb.cluster.counting import once_each
 from linkdb.engine import Engine
 from linkdb.errors import InputError
 from linkdb.model import Model
@@ -28,7 +28,7 @@ class Clustering(Outcome):
 
 def find_clusters(engine: Engine, data: Data, model: Model, spec: Spec, rulings: int) -> Clustering:
     """Make `members`, `considered`, and `decided`: the candidate pairs within clusters."""
-    found = Search.usual(engine, data, model, spec, block=f"{IN_ORDER} and {data.blocks[0]}").everything()
+    found = Search.usual(engine, data, model, spec, block=once_each(data)).everything()
     add_probabilities(engine, "pairs", model, prior_bits(model, data.left.rows, data.right.rows))
     if personal := model.impersonal_levels:
         engine.table("cluster/housemates", "probabilities", personal=personal, comparisons=comparisons(model, data))

@@ -3,12 +3,14 @@
 import os
 from collections.abc import Mapping, Sequence
 
+from duckdb import DuckDBPyConnection
+
 from linkdb.engine import Engine
 from linkdb.engine.templates import name
 from linkdb.errors import InputError
 from linkdb.prepare.ids import find_id
 from linkdb.prepare.typed import typed_column
-from linkdb.read import Source, Table, describe, read
+from linkdb.read import Source, Table, describe, on_connection, read
 from linkdb.read.names import spelling
 from linkdb.read.relations import Named
 from linkdb.spec import FieldSpec, Spec
@@ -18,10 +20,13 @@ KEY = "linkdb_key"
 MOST_UNIQUE = 62
 
 
-def named_sources(tables: Sequence[Source | Mapping[str, Source]]) -> dict[str, Source]:
+def named_sources(
+    tables: Sequence[Source | Mapping[str, Source]], connection: DuckDBPyConnection | None
+) -> dict[str, Source]:
     """A source is called by its path or name, its key in a mapping, or its position."""
     if len(tables) == 1 and isinstance(tables[0], Mapping):
-        return {str(key): table for key, table in tables[0].items()}
+        return {str(key): on_connection(connection, table) for key, table in tables[0].items()}
+    tables = [on_connection(connection, table) for table in tables]
     sources = {str(t) if isinstance(t, str | os.PathLike | Named) else str(n): t for n, t in enumerate(tables, 1)}
     if not tables or len(sources) < len(tables):
         raise InputError("Give one table or more to deduplicate, and each only once.")

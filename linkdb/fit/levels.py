@@ -11,8 +11,9 @@ from linkdb.fit.trials import Trials
 from linkdb.likeness import FIRST, TESTS, likeness
 from linkdb.model import AGREE, Context, Field, Model
 from linkdb.prepare import Data
+from linkdb.score.counts import add_texts
 from linkdb.score.sample import store_sample
-from linkdb.score.weights import Floats, Records, add_texts, bands_in_codes
+from linkdb.score.weights import Floats, Records, bands_in_codes
 from linkdb.spec import Band
 
 PLAUSIBLE_M = 0.9

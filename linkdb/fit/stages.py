@@ -11,10 +11,11 @@ from linkdb.fit.levels import Leveller
 from linkdb.fit.parents import learn_parents
 from linkdb.model import Model
 from linkdb.prepare import Data
+from linkdb.score.counts import add_texts, count_values
 from linkdb.score.matches import Matches, imagine, typical_records
 from linkdb.score.probabilities import prior_bits
 from linkdb.score.sample import store_sample
-from linkdb.score.weights import BIT, Records, add_texts, comparison_cost, comparisons, count_values
+from linkdb.score.weights import BIT, Records, comparison_cost, comparisons
 from linkdb.search import Budget, Search, negligible_weight
 from linkdb.spec import Relation
 

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from linkdb.engine import Engine
 from linkdb.engine.templates import name as quoted
 from linkdb.errors import InputError
 from linkdb.likeness import FIRST, check_levels
 from linkdb.model import Field
-from linkdb.prepare.values import FEW_VALUES, read_values
+from linkdb.prepare.values import FEW_VALUES, Reading, Values, read_values
 from linkdb.read import Table
-from linkdb.spec import FieldSpec, Spelling
+from linkdb.spec import FieldSpec, Kind, Spelling
 
 FRACTION_SCALE = 10**6
 SMALL_CODES, LARGEST_CODE = 2**31 - 1, 2**52
@@ -51,6 +51,11 @@ class Profile:
     """How the values may have been read otherwise than the user meant."""
 
     @property
+    def u(self) -> float:
+        """The share that agree, of the pairs with both values."""
+        return self.chance / max((1 - self.left_missing) * (1 - self.right_missing), 1e-12)
+
+    @property
     def useless(self) -> str | None:
         """Why the field cannot tell records apart, if it cannot."""
         if 1 in (self.left_missing, self.right_missing):
@@ -80,17 +85,9 @@ def encode(
 ) -> tuple[Field, Profile]:
     """Make the table `codes_{i}` from the field's SQL in each table."""
     values = read_values(engine, f"texts_{i}", name, spec, sources)
-    kind, readings, (left, *_), (*_, right) = values.kind, list(values.readings.values()), sources, sources
-    largest = max(reading.shape.largest for reading in readings)
-    # A category of numbers keeps their codes, so that a model that calls it one finds the same records alike.
-    coding = "number" if kind == "category" and all(r.numbers == r.shape.records for r in readings) else kind
-    scale = FRACTION_SCALE if coding == "number" and any(reading.has_fractions for reading in readings) else 1
-    while scale > 1 and largest * scale > LARGEST_CODE:
-        scale //= 10
-    if coding == "number" and largest > LARGEST_CODE:
-        kind = coding = "code" if kind == "number" else kind
+    readings, (left, *_), (*_, right) = list(values.readings.values()), sources, sources
+    kind, coding, scale, is_small = _coding(values)
     check_levels(spec.levels or (), name, kind, has_fractions=scale > 1)
-    is_small = largest * scale < SMALL_CODES - 1
     engine.table("prepare/codes", f"codes_{i}", scale=scale, is_small=is_small, **values.meaning | {"kind": coding})
     engine.drop(values.texts)
     distinct, right_distinct, *counts = engine.rows("prepare/profile", i=i, sides=sources)[0]
@@ -102,26 +99,13 @@ def encode(
                 f" or convert it with SQL in `{table.side}`."
             )
 
-    # Where values are few, each table should hold most of the other's. Where they are many, people may not overlap.
-    few = LEAST_REPEATS * max(reading.shape.distinct for reading in readings) <= min(read)
-    overlap = max(both / max(count, 1) for both, count in zip(shared, read, strict=True))
-    caution = ZONED_TIMES if kind == "date" and any(reading.shape.in_utc for reading in readings) else None
-    if min(read) and (not overlap or (few and kind != "date" and overlap < LEAST_OVERLAP)):
-        caution = APART
-    spelling = Spelling(**spec.said)
-    field = Field(
-        name,
-        spec.left or name,
-        spec.right or name,
-        kind,
-        spec.bands,
-        (),
-        (),
-        spec.m,
-        spec.u,
-        spelling,
-        spec.levels or (),
-    )
+    given: dict[str, Any] = {
+        "fixed_m": spec.m,
+        "fixed_u": spec.u,
+        "spelling": Spelling(**spec.said),
+        "alike": spec.levels or (),
+    }
+    field = Field(name, spec.left or name, spec.right or name, kind, spec.bands, **given)
     is_open = spec.within is None and spec.levels is None and not (spec.m or spec.u) and kind != "category"
     learns = is_open and (distinct > FEW_VALUES or kind in FIRST)
     return field, Profile(
@@ -138,5 +122,28 @@ def encode(
         form="number" if coding == "number" else "date" if kind == "date" else "text",
         no_code=LARGEST_CODE + 1 if coding == "number" and not is_small else SMALL_CODES,
         labels=dict(engine.rows("prepare/labels", i=i)) if labelled else {},
-        caution=caution,
+        caution=_caution(kind, readings, read, shared),
     )
+
+
+def _coding(values: Values) -> tuple[Kind, Kind, int, bool]:
+    """The field's kind; the kind that it is coded as; the codes for each unit; and whether they fit 32 bits."""
+    kind, readings = values.kind, values.readings.values()
+    largest = max(reading.shape.largest for reading in readings)
+    # A category of numbers keeps their codes, so that a model that calls it one finds the same records alike.
+    coding = "number" if kind == "category" and all(r.numbers == r.shape.records for r in readings) else kind
+    scale = FRACTION_SCALE if coding == "number" and any(reading.has_fractions for reading in readings) else 1
+    while scale > 1 and largest * scale > LARGEST_CODE:
+        scale //= 10
+    if coding == "number" and largest > LARGEST_CODE:
+        kind = coding = "code" if kind == "number" else kind
+    return kind, coding, scale, largest * scale < SMALL_CODES - 1
+
+
+def _caution(kind: Kind, readings: Sequence[Reading], read: Sequence[int], shared: Sequence[int]) -> str | None:
+    """Where values are few, each table should hold most of the other's. Where they are many, people may not overlap."""
+    few = LEAST_REPEATS * max(reading.shape.distinct for reading in readings) <= min(read)
+    overlap = max(both / max(count, 1) for both, count in zip(shared, read, strict=True))
+    if min(read) and (not overlap or (few and kind != "date" and overlap < LEAST_OVERLAP)):
+        return APART
+    return ZONED_TIMES if kind == "date" and any(reading.shape.in_utc for reading in readings) else None

@@ -1,8 +1,9 @@
 """From two input tables to `left_records` and `right_records`."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -49,6 +50,16 @@ class Data:
         return [f"{f.name}: {p.caution}" for f, p in zip(self.fields, self.profiles, strict=True) if p.caution]
 
 
+class _Coded(NamedTuple):
+    """A field whose values are in the table `codes_{number}`."""
+
+    number: int
+    field: Field
+    profile: Profile
+    sources: list[str]
+    """Its SQL in each table."""
+
+
 def prepare(engine: Engine, left: Table, other: Table | None, spec: Spec, model: Model | None = None) -> Data:
     """Encode the fields of the model or, without one, those that the spec lists or the tables share.
 
@@ -57,55 +68,60 @@ def prepare(engine: Engine, left: Table, other: Table | None, spec: Spec, model:
     right, tables = other or dataclasses.replace(left, side="right"), (left, other) if other else (left,)
     listed = _fields_of(model, spec) if model else spec
     ids = Ids(*engine.each(lambda pair: _id(engine, *pair, listed), [(left, right), (right, left)]))
-    wanted, left_out = pair_columns(left, right, ids, listed)
+    wanted, unpaired = pair_columns(left, right, ids, listed)
+    coded, unused = _encode_all(engine, tables, wanted, spec, model)
+    if not coded:
+        reasons = "; ".join(f"{name} is {unused[name]}" for name in wanted)
+        raise InputError(f"{left.label} and {right.label} share no usable field: {reasons}. Add a field that varies.")
 
+    fields, profiles = tuple(each.field for each in coded), tuple(each.profile for each in coded)
+    sources = {side: tuple(each.sources[end] for each in coded) for side, end in (("left", 0), ("right", -1))}
+    blocks, own_levels, block_columns = _conditions(engine, left, right, spec, model.fields if model else fields)
+    _store(engine, tables, coded, block_columns)
+    for side in sources:
+        engine.view("prepare/ids", f"{side}_ids", side=side, column=getattr(ids, side))
+    engine.drop(*(f"codes_{k}" for k in range(len(wanted))))
+    counted = "right_records", right.rows
+    return Data(left, right, ids, fields, profiles, sources, unpaired | unused, blocks, own_levels, counted)
+
+
+def _encode_all(
+    engine: Engine, tables: Sequence[Table], wanted: Mapping[str, FieldSpec], spec: Spec, model: Model | None
+) -> tuple[list[_Coded], dict[str, str]]:
+    """The fields that can tell records apart, and why the others cannot."""
     wanted = {name: spec.spelled(wish) for name, wish in wanted.items()}
     given = {name: source_sql(engine, tables, name, wish) for name, wish in wanted.items()}
-    parts, spent = (
-        ({field.name: field.without for field in model.fields}, set()) if model else find_parts(engine, given)
-    )
+    parts, spent = ({f.name: f.without for f in model.fields}, set()) if model else find_parts(engine, given)
+    names = [name for name in wanted if name not in spent]
 
-    left_out |= {name: f"built from {' and '.join(parts[name])}" for name in spent}
-    sqls = {name: without_parts(given, name, parts.get(name, ())) for name in wanted if name not in spent}
-    names, labelled = list(sqls), (model or spec).method == "blake"
-    encoded = engine.each(
-        lambda k: encode(engine, k, names[k], wanted[names[k]], sqls[names[k]], labelled), range(len(names))
-    )
-    useless = {f.name: p.useless for f, p in encoded if p.useless and not model and not (f.fixed_m and f.fixed_u)}
-    left_out, codes = left_out | useless, [k for k, name in enumerate(names) if name not in useless]
-    fields, profiles = [encoded[k][0] for k in codes], [encoded[k][1] for k in codes]
-    sources = [sqls[field.name].values() for field in fields]
-    if not fields:
-        reasons = "; ".join(f"{name} is {left_out[name]}" for name in wanted)
-        raise InputError(f"{left.label} and {right.label} share no usable field: {reasons}. Add a field that varies.")
-    fields = [replace(f, without=tuple(part for part in parts.get(f.name, ()) if part not in useless)) for f in fields]
+    def code(k: int) -> _Coded:
+        sql = without_parts(given, name := names[k], parts.get(name, ()))
+        return _Coded(
+            k, *encode(engine, k, name, wanted[name], sql, (model or spec).method == "blake"), [*sql.values()]
+        )
 
-    blocks, own_levels, block_columns = _conditions(engine, left, right, spec, model.fields if model else fields)
-    by_side = {side: tuple([*sql][end] for sql in sources) for side, end in (("left", 0), ("right", -1))}
-    extra = dict(zip(by_side, block_columns, strict=True))
+    coded = engine.each(code, range(len(names)))
+    useless = {f.name: p.useless for _, f, p, _ in coded if p.useless and not model and not (f.fixed_m and f.fixed_u)}
+    without = {name: tuple(part for part in parts.get(name, ()) if part not in useless) for name in names}
+    useful = [
+        each._replace(field=replace(each.field, without=without[each.field.name]))
+        for each in coded
+        if each.field.name not in useless
+    ]
+    return useful, {name: f"built from {' and '.join(parts[name])}" for name in spent} | useless
 
-    def store(side: str) -> None:
-        values = {"expressions": by_side[side], "block_columns": extra[side], "codes": codes}
+
+def _store(engine: Engine, tables: Sequence[Table], coded: Sequence[_Coded], block_columns: list[list[str]]) -> None:
+    """Make each table's records and, for each field whose text may be compared, `vocabulary_{i}`."""
+
+    def records(n: int) -> None:
+        side, expressions, codes = tables[n].side, [each.sources[n] for each in coded], [each.number for each in coded]
+        values = {"expressions": expressions, "codes": codes, "block_columns": block_columns[n]}
         engine.table("prepare/records", f"{side}_records", side=side, **values)
 
-    engine.each(store, [table.side for table in tables])
-    worded = [i for i, f in enumerate(fields) if profiles[i].form == "text" and (f.kind != "category" or f.alike)]
-    engine.each(lambda i: engine.table("prepare/vocabulary", f"vocabulary_{i}", k=codes[i]), worded)
-    for side in by_side:
-        engine.view("prepare/ids", f"{side}_ids", side=side, column=getattr(ids, side))
-    engine.drop(*(f"codes_{k}" for k in range(len(names))))
-    return Data(
-        left,
-        right,
-        ids,
-        tuple(fields),
-        tuple(profiles),
-        by_side,
-        left_out,
-        blocks,
-        own_levels,
-        ("right_records", right.rows),
-    )
+    engine.each(records, range(len(tables)))
+    worded = [i for i, (_, f, p, _) in enumerate(coded) if p.form == "text" and (f.kind != "category" or f.alike)]
+    engine.each(lambda i: engine.table("prepare/vocabulary", f"vocabulary_{i}", k=coded[i].number), worded)
 
 
 def _fields_of(model: Model, spec: Spec) -> Spec:

@@ -1,16 +1,15 @@
 """Each pass searches, scores and links the records that are still unlinked."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from linkdb.engine import Engine
 from linkdb.model import Model
 from linkdb.prepare import Data, Join
 from linkdb.resolve.settled import RuleCount, settle
-from linkdb.score.matches import imagine, typical_records
 from linkdb.score.probabilities import add_probabilities, expected_matches, most_matches, prior_bits
 from linkdb.score.weights import BIT
-from linkdb.search import Found, Search, negligible_weight, pair_budget
+from linkdb.search import Found, Search
 from linkdb.spec import Spec, Value
 
 
@@ -39,16 +38,16 @@ def resolve(
     rules: tuple[Join, ...],
     rulings: int,
     report: Callable[[str], None],
-    searcher: Callable[..., Search] = Search,
+    searcher: Callable[[Search], Search] = lambda search: search,
 ) -> Outcome:
     """Make `decided`, the links, and `considered`, every pair that was scored."""
     prior = prior_bits(model, data.left.rows, data.right.rows)
-    floor = negligible_weight(prior) if spec.threshold is None else round(spec.threshold * BIT)
-    matches = imagine(model, data, typical_records(engine, data, spec.seed), spec.seed)
+    floor = None if spec.threshold is None else round(spec.threshold * BIT)
+    usual = Search.usual(engine, data, model, spec, floor, ruled=bool(rulings))
     exclusive, by_weight = model.relation == "one-to-one", spec.threshold is not None
 
     decided, by_rule = settle(engine, data, model, rules) if rules or rulings else (0, ())
-    links, budget = decided + sum(rule.links for rule in by_rule), pair_budget(data, model, spec.max_pairs)
+    links = decided + sum(rule.links for rule in by_rule)
     first = 0 if rules or rulings else 1
 
     def consider(number: int | None, block: str | None) -> Found:
@@ -57,7 +56,7 @@ def resolve(
             engine.table("resolve/pool", left := "left_pool", side="left", records="left_weights")
             if exclusive:
                 engine.view("resolve/pool", right := "right_pool", side="right", records="right_records")
-        search = searcher(engine, data, model, matches, floor, budget, left, right, block, bool(rulings))
+        search = searcher(replace(usual, left=left, right=right, block=block))
         found = search.everything() if by_weight else search.near_best()
         add_probabilities(engine, "pairs", model, prior)
         engine.table("resolve/considered", number=number, first=first)

@@ -75,8 +75,7 @@ def imagine(model: Model, data: Data, records: Records, seed: int) -> Matches:
         weights += terms[context, level, rows] * present
     for i, each in enumerate(compared):
         if each.lineage:
-            orphaned = (levels[:, each.lineage] == MISSING).all(axis=1) & (levels[:, list(each.elders)] != AGREE).all(
-                axis=1
-            )
+            orphaned = (levels[:, each.lineage] == MISSING).all(axis=1)
+            orphaned &= (levels[:, list(each.elders)] != AGREE).all(axis=1)
             weights += (orphaned & (levels[:, i] == AGREE)) * (records[f"alone{i}"] - records[f"same{i}"])[rows]
     return Matches(levels, absent, weights, shares / shares.sum())

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from linkdb.engine import Engine
 from linkdb.errors import InputError
 from linkdb.likeness import TESTS, Likeness, likeness
 from linkdb.model import AGREE, Context, Field, Model
@@ -73,7 +72,7 @@ def comparisons(model: Model, data: Data) -> list[Comparison]:
                 )
                 for context in field.contexts
             ),
-            _lineage(model, data, i),
+            lineage(model, data, i),
             _elders(model, i),
         )
         for i, (field, profile) in enumerate(zip(model.fields, data.profiles, strict=True))
@@ -102,47 +101,19 @@ def resolved(model: Model, data: Data, levels: tuple[str, ...]) -> tuple[Likenes
     return tuple(likes)
 
 
-def count_values(engine: Engine, data: Data, model: Model) -> None:
-    """Make `left_weights`: the left records, each with the chance that a right record agrees with it."""
-    counted = {i: [model.index(p) for p in field.parents] for i, field in enumerate(model.fields) if not field.fixed_u}
-    heirs = [i for i in counted if _lineage(model, data, i)]
-    tables = {f"shares_{i}": (i, parents) for i, parents in counted.items()}
-    tables.update({f"alone_{i}": (i, []) for i in heirs})
-    engine.each(
-        lambda t: engine.table("score/shares", t, i=tables[t][0], parents=tables[t][1], records=data.counted[0]), tables
-    )
-    categories = {i: _category_bits(model.fields[i], data.profiles[i].labels) for i in counted}
-    engine.table("score/left_weights", counted=counted, heirs=heirs, categories=categories, right_rows=data.counted[1])
-    engine.drop(*tables)
-    add_texts(engine, data, model)
-
-
-def add_texts(engine: Engine, data: Data, model: Model) -> None:
-    """Give both sides the text of each field that a likeness reads. Text is slow to copy, so it comes only now."""
-    swapped = (like.argument for f in model.fields for like in resolved(model, data, f.alike) if like.test == "swapped")
-    read = {*swapped, *(i for i, field in enumerate(model.fields) if field.alike)}
-
-    def add(side: str, records: str) -> None:
-        has = engine.columns(records)
-        if forms := {i: p.form for i, p in enumerate(data.profiles) if i in read and f"{side}_text{i}" not in has}:
-            engine.table("score/with_texts", records, side=side, records=records, forms=forms, counted=data.counted[0])
-
-    engine.each(lambda each: add(*each), [("left", "left_weights"), ("right", "right_records")])
-
-
-def _lineage(model: Model, data: Data, i: int) -> tuple[int, ...]:
+def lineage(model: Model, data: Data, i: int) -> tuple[int, ...]:
     """The field's first parent, that one's, and so on, if it can inherit their weight where they are all missing.
 
     Agreeing on an area says that the regions agree too.
     """
     if (field := model.fields[i]).fixed_u:
         return ()
-    lineage = []
+    line = []
     while field.parents:
-        lineage.append(model.index(field.parents[0]))
-        field = model.fields[lineage[-1]]
-    can_be_missing = all(data.profiles[j].left_missing or data.profiles[j].right_missing for j in lineage)
-    return tuple(lineage) if can_be_missing else ()
+        line.append(model.index(field.parents[0]))
+        field = model.fields[line[-1]]
+    can_be_missing = all(data.profiles[j].left_missing or data.profiles[j].right_missing for j in line)
+    return tuple(line) if can_be_missing else ()
 
 
 def _elders(model: Model, i: int) -> tuple[int, ...]:
@@ -157,15 +128,6 @@ def _elders(model: Model, i: int) -> tuple[int, ...]:
 def bands_in_codes(bands: tuple[Band, ...], scale: int) -> tuple[tuple[int, int], ...]:
     """The nearest whole numbers of codes inside each band's ends."""
     return tuple((math.ceil(round(low * scale, 3)), math.floor(round(high * scale, 3))) for low, high in bands)
-
-
-def _category_bits(field: Field, labels: Mapping[int, str]) -> dict[str, dict[int, int]]:
-    """What each category's own m adds to the weights of agreeing and of differing, by code."""
-    own = {code: field.category_m[label] for code, label in labels.items() if label in field.category_m}
-    return {
-        "same": {code: round(BIT * math.log2(m / field.contexts[0].m[0])) for code, m in own.items()},
-        "other": {code: round(BIT * math.log2((1 - m) / field.contexts[0].m[1])) for code, m in own.items()},
-    }
 
 
 def _term(i: int, field: Field, context: Context, level: int) -> Term:

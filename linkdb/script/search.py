@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
@@ -46,9 +46,11 @@ class WrittenSearch(Search):
 
     engine: Recorder
 
-    def __init__(self, found: Data, engine: Recorder, data: Data, *arguments: Any) -> None:
-        super().__init__(engine, data, *arguments)
-        self.rehearsal = Rehearsal(engine, found, *arguments)
+    def __init__(self, found: Data, search: Search) -> None:
+        values = {field.name: getattr(search, field.name) for field in fields(search)}
+        super().__init__(**values)
+        values["data"] = found
+        self.rehearsal = Rehearsal(**values)
 
     def everything(self) -> Found:
         with self.engine.only(runs=True):

@@ -14,8 +14,8 @@ from linkdb.model import Model
 from linkdb.prepare import Data, prepare, prepare_rules
 from linkdb.read import ROW, Table, read
 from linkdb.resolve import resolve, take_decisions
+from linkdb.score.counts import count_values
 from linkdb.score.probabilities import LEAST_MATCHES
-from linkdb.score.weights import count_values
 from linkdb.script.plain import check_plain
 from linkdb.script.recorder import ID, Recorder, Step
 from linkdb.script.search import WrittenSearch

@@ -74,10 +74,13 @@ class Search:
     """For a fit: the pairs keep their levels, and their gaps in these fields."""
 
     @classmethod
-    def usual(cls, engine: Engine, data: Data, model: Model, spec: Spec, **where: Any) -> Self:
-        """Down to the weight at which a pair's odds are negligible. `where` is `left`, `right` or `block`."""
+    def usual(
+        cls, engine: Engine, data: Data, model: Model, spec: Spec, floor: int | None = None, **where: Any
+    ) -> Self:
+        """By default, down to the weight at which a pair's odds are negligible. `where` sets the other fields."""
         matches = imagine(model, data, typical_records(engine, data, spec.seed), spec.seed)
-        floor = negligible_weight(prior_bits(model, data.left.rows, data.right.rows))
+        if floor is None:
+            floor = negligible_weight(prior_bits(model, data.left.rows, data.right.rows))
         return cls(engine, data, model, matches, floor, pair_budget(data, model, spec.max_pairs), **where)
 
     def __post_init__(self) -> None:

@@ -85,8 +85,7 @@ def _weights(engine: Engine, data: Data, model: Model) -> Iterator[tuple[str | f
     average = {"l0": shares["records"]} | {column: -BIT * np.log2(share) for column, share in shares.items()}
     for i, (field, comparison) in enumerate(zip(model.fields, comparisons(model, data), strict=True)):
         if field.category_m:  # its columns hold each category's m too
-            profile = data.profiles[i]
-            u = profile.chance / max((1 - profile.left_missing) * (1 - profile.right_missing), 1e-9)
+            u = data.profiles[i].u
             average[f"same{i}"], average[f"other{i}"] = -BIT * np.log2(np.clip([[u], [1 - u]], 1e-9, 1))
         for context, case in zip(field.contexts, comparison.cases, strict=True):
             yield from _levels(field, _given(model, context), None, context.m, case, average)

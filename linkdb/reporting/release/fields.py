@@ -114,8 +114,6 @@ def _levels(linkage: Linkage, screen: Screen) -> Iterator[Level]:
             if value is None:
                 among = given or ("otherwise" if len(field.contexts) > 1 else "")
                 differs = name == field.level_names[-1]
-                if differs and field.category_m:  # the run's average has each category's own m in it
-                    u = 1 - chances[None]
                 chance = _chance(screen, u, present, differs)
                 if field.fixed_m:
                     yield Level(field.name, among, name, Share(m, m), Share(u, u) if field.fixed_u else chance)
