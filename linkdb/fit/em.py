@@ -52,6 +52,10 @@ class Edges:
             self.barred, self.unseen = np.where(possible[: self.seen], 0, BARRED), self.unseen * possible[self.seen :]
         self.loaded_bits = match_bits(model, self.patterns)
 
+    def restart(self, model: Model) -> Model:
+        """The model with the m that the last probabilities give its new levels. That spares EM its first rounds."""
+        return maximise(model, self._counts(model, self.engine.arrays("fit/pattern_counts")["matches"], self.unseen))
+
     def fit(self, model: Model, rounds: int) -> tuple[Model, Counts]:
         """Run EM from a model with the same levels as the one loaded."""
         shifts = match_bits(model, self.patterns) - self.loaded_bits
@@ -64,7 +68,7 @@ class Edges:
             found = self._expect(model, shifts[: self.seen])
             prior, before = self._prior(model), shifts
             model = replace(model, match_rate=self._match_rate(model, steps))
-            counts = Counts(self.patterns, np.append(found, unseen * found.sum() / (1 - model.unseen)))
+            counts = self._counts(model, found, unseen)
             model = maximise(model, counts)
             shifts = match_bits(model, self.patterns) - self.loaded_bits
             moved = float(np.abs(shifts - before) @ counts.matches) / max(counts.matches.sum(), 1)
@@ -82,6 +86,11 @@ class Edges:
         # The log-likelihood ratio of a Poisson number of matches to none.
         evidence = float(records @ -np.log(np.maximum(1 - partnered, 1e-4))) - found
         return found < RARE * min(self.left_rows, self.data.right.rows) and evidence < LEAST_EVIDENCE
+
+    def _counts(self, model: Model, found: Floats, unseen: Floats) -> Counts:
+        """The matches found, and the model's share of unseen ones, divided as `unseen` is."""
+        missed = found.sum() * model.unseen / (1 - model.unseen)
+        return Counts(self.patterns, np.append(found, missed * unseen / max(unseen.sum(), 1e-12)))
 
     def _prior(self, model: Model) -> float:
         return prior_bits(model, self.left_rows, self.data.right.rows)

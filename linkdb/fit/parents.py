@@ -20,6 +20,7 @@ more of its own information."""
 RANGES, LEAST_RANGE_SHARE = 64, 0.1
 SHRINKAGE = (1.0, 20.0, 400.0)
 """Pseudo-counts that draw a conditional frequency toward the one with a parent fewer. The best one counts."""
+SLOTS = 262_139
 
 Codes = NDArray[np.int64]
 Shares = NDArray[np.float32]
@@ -90,6 +91,16 @@ def _combine(first: Codes, second: Codes) -> Codes:
 
 def _others(codes: Codes) -> Shares:
     """How many other records have each record's code."""
-    if codes.max() > 10 * len(codes):
-        codes = np.unique(codes, return_inverse=True)[1]
+    if codes.max() > SLOTS:
+        codes = _renumbered(codes)
     return np.bincount(codes)[codes].astype(np.float32) - 1
+
+
+def _renumbered(codes: Codes) -> Codes:
+    """Small numbers that are equal where the codes are. Sorting is slow, so only codes that share a slot get it."""
+    slots, holders = codes % SLOTS, np.empty(SLOTS, np.int64)
+    holders[slots] = np.arange(len(codes))
+    numbers = holders[slots]
+    ousted = codes[numbers] != codes
+    numbers[ousted] = len(codes) + np.unique(codes[ousted], return_inverse=True)[1]
+    return numbers

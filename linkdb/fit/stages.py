@@ -115,7 +115,7 @@ class _Stages:
             compared = comparisons(levelled, self.data)
             self.engine.table("fit/relevelled", "pairs", pairs="pairs", comparisons=compared, gaps=self.gaps)
             self.edges.load(levelled, self._imagine(levelled).under(floor))
-            model, counts = self.edges.fit(levelled, rounds)
+            model, counts = self.edges.fit(self.edges.restart(levelled), rounds)
         joint = learn_companions(model, counts)
         return model if joint == model else self.edges.fit(joint, rounds)[0]
 

@@ -15,9 +15,13 @@ def count_values(engine: Engine, data: Data, model: Model) -> None:
     heirs = [i for i in counted if lineage(model, data, i)]
     tables = {f"shares_{i}": (i, parents) for i, parents in counted.items()}
     tables.update({f"alone_{i}": (i, []) for i in heirs})
-    engine.each(
-        lambda t: engine.table("score/shares", t, i=tables[t][0], parents=tables[t][1], records=data.counted[0]), tables
-    )
+
+    def count(table: str) -> None:
+        i, parents = tables[table]
+        sparse = data.profiles[i].right_distinct > data.left.rows  # then most shares would never be looked up
+        engine.table("score/shares", table, i=i, parents=parents, records=data.counted[0], sparse=sparse)
+
+    engine.each(count, tables)
     categories = {i: _category_bits(model.fields[i], data.profiles[i].labels) for i in counted}
     engine.table("score/left_weights", counted=counted, heirs=heirs, categories=categories, right_rows=data.counted[1])
     engine.drop(*tables)

@@ -35,3 +35,6 @@ join families on true{% for p in parents %} and cells.r{{ p }} is not distinct f
 
 join smooth_cells on smooth_cells.n = cells.n
 join smooth_families on smooth_families.n = families.n
+{% if sparse %}
+where cells.r{{ i }} in (select l{{ i }} from left_records)
+{% endif %}
