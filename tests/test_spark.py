@@ -159,7 +159,7 @@ def test_a_recursion_outlasts_sparks_limit_and_its_tables_are_released(spark, en
     sql = "with recursive t as (select 1 as n union all select n + 1 from t where n < 20) select sum(n) from t"
     assert engine.execute(sql) == [(210,)]
     for _ in range(2):
-        engine.table("search/no_pairs", "pairs")
+        engine.table("search/no_pairs", "pairs", gaps=None)
     engine.drop("pairs", "linkdb_recursed")
     assert stored() <= before
 

@@ -88,6 +88,8 @@ def _mend(node: exp.Expr) -> exp.Expr | None:
             return _call(f"duckdb_{name}", *node.expressions)
         case exp.EQ(this=exp.Anonymous(name="duckdb_damerau_levenshtein") as call, expression=exp.Literal(name="1")):
             return _spark(ONE_ERROR, a=call.expressions[0], b=call.expressions[1])
+        case exp.CTE():
+            node.set("materialized", None)
         case exp.Cast():
             return _cast(node)
         case exp.Length(this=exp.ArrayIntersect() | exp.Split() | exp.RegexpSplit() | exp.RegexpExtractAll()):

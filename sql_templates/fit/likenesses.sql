@@ -1,5 +1,5 @@
 -- One row for each of these fields and each set of tests that its values pass, where they do not agree: the pairs of
--- `pairs` that do so. The fields are stacked, so that the tests are planned once.
+-- `pairs` that do so. The fields are stacked, so that the tests are planned and compiled once.
 {% from "score/_likeness.sql" import alike, measures %}
 {% from "score/_texts.sql" import text, looked_up %}
 with both_sides as (
@@ -14,7 +14,7 @@ differing as materialized (
         both_sides.*, {{ i }} as field, {{ 0 if parent is none else "cast(l%d <> r%d as integer)" % (parent, parent) }} as parted,
         l{{ i }} as l, r{{ i }} as r, {{ text("left", i, form) }} as left_text, {{ text("right", i, form) }} as right_text
     from both_sides
-    {{ looked_up("left", i, form) }}{{ looked_up("right", i, form) }}
+    {{ looked_up("left", i, form, "join") }}{{ looked_up("right", i, form, "join") }}
     where l{{ i }} <> r{{ i }}{{ " and drawn_for = " ~ i if by_field }}
     {{- "" if parent is none else " and l%d is not null and r%d is not null" % (parent, parent) }}
     {{ "union all" if not loop.last }}

@@ -8,8 +8,8 @@
 {%- endmacro %}
 
 {# The join that `text` needs. #}
-{% macro looked_up(side, i, form) -%}
+{% macro looked_up(side, i, form, join="left join") -%}
 {% if form == "text" %}
-left join vocabulary_{{ i }} as {{ side }}_vocabulary{{ i }} on {{ side }}_vocabulary{{ i }}.code = {{ side[0] }}{{ i }}
+{{ join }} vocabulary_{{ i }} as {{ side }}_vocabulary{{ i }} on {{ side }}_vocabulary{{ i }}.code = {{ side[0] }}{{ i }}
 {% endif %}
 {%- endmacro %}

@@ -4,8 +4,8 @@
 with both_sides as (
     select l.*, r.*
     from {{ "joined" if exact else "(select distinct * from joined) as joined" }}
-    join seekers as l on l.left_record = joined.left_record
     join {{ right }} as r on r.right_record = joined.right_record
+    join seekers as l on l.left_record = joined.left_record
 ),
 {% if hopes %}
 -- Comparing text is slow, so first weigh each pair as if its values that do not agree were as alike as they can be.
