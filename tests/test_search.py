@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from itertools import product
 
+import duckdb
 import oracle
 import pytest
 from hypothesis import Phase, given, settings
@@ -210,25 +211,22 @@ def test_a_search_over_its_budget_lists_once_each_pair_that_its_overlapping_keys
     assert sum(overlaps) >= 4
 
 
-def test_joins_that_make_far_more_pairs_than_planned_stop_and_are_planned_again(monkeypatch):
+@pytest.mark.parametrize("own", [True, False])
+def test_joins_that_make_far_more_pairs_than_planned_leave_out_the_commonest_values(monkeypatch, own):
     monkeypatch.setattr("linkdb.search.pairs.LEAST_OVERRUN", 0)
     monkeypatch.setattr("linkdb.search.tree.JOIN_COST", 100)
     # Half of the records share one value of four fields, which the model takes to be independent.
-    place = [f"p{n * (n % 2)}" for n in range(1000)]
-    rows = table(oracle.records(a=place, b=place, c=place, d=place, own=[f"o{n}" for n in range(1000)]))
-    model = oracle.fixed_model(**dict.fromkeys("abcd", (0.9, 0.01)), own=(0.9, 0.001))
-    run = linkdb.link(rows, rows, id="id", model=model, spec={"threshold": 22, "max_pairs": 50_000})
-    assert not run.summary.search_exact and run.summary.passes[0].candidates <= 100_000
-    assert oracle.links(run) == {(n, n) for n in range(1, 1001)}
+    columns = {name: [f"p{n * (n % 2)}" for n in range(1000)] for name in "abcd"}
+    columns |= {"own": [f"o{n}" for n in range(1000)]} if own else {}
+    rows, model = table(oracle.records(**columns)), oracle.fixed_model(**dict.fromkeys(columns, (0.9, 0.01)))
+    run = linkdb.link(rows, rows, id="id", model=model, spec={"threshold": 20, "max_pairs": 50_000})
+    assert not run.summary.search_exact
+    assert oracle.links(run) == {(n, n) for n in range(1, 1001) if own or n % 2 == 0}
 
-
-def test_a_search_that_is_not_exact_keeps_only_the_heaviest_of_many_candidates(monkeypatch, plans):
-    monkeypatch.setattr("linkdb.search.pairs.MOST_RIVALS", 1)
-    rows = table(oracle.records(group=[f"g{n % 20}" for n in range(200)], own=[f"o{n % 7}" for n in range(200)]))
-    model = oracle.fixed_model(group=(0.9, 0.001), own=(0.9, 0.1))
-    monkeypatch.setattr("linkdb.search.keys.Keys._tried", lambda keys, _: [keys.child(keys.root, *keys.parts[0])])
-    run = linkdb.link(rows, rows, id="id", model=model, spec={"threshold": -20, "max_pairs": 3000})
-    assert set(oracle.candidates(run)) == {(i, j) for i in range(1, 201) for j in range(1, 201) if (i - j) % 140 == 0}
+    with duckdb.connect() as client:
+        client.register("people", rows)
+        client.execute(linkdb.sql(run, left="people", right="people"))
+        assert set(client.execute("select left_id::int, right_id::int from links").fetchall()) == oracle.links(run)
 
 
 def test_a_child_that_inherits_is_found_when_its_first_context_is_not_its_parent(shapes):

@@ -27,11 +27,12 @@ ROW_GROUP = 16_384
 NEVER_WRITE = (
     "set checkpoint_threshold = '1000TB'; set enable_optimistic_write = false; pragma disable_checkpoint_on_shutdown"
 )
-"""Only a database with a file can choose its groups. With this, and no log, the file gets nothing but its header."""
+"""Only a database with a file can choose its groups. With this, and no log, linkdb writes only the header."""
 IDLE_OPTIMIZERS = [
     *("aggregate_reuse", "common_subplan", "duplicate_groups", "join_elimination", "join_order"),
     *("outer_join_simplification", "partial_aggregate_pushdown", "projection_placement", "projection_pullup"),
 ]
+"""They cost time, and find nothing in linkdb's own statements."""
 MOST_AT_ONCE = 4
 
 
@@ -43,7 +44,7 @@ def connect(path: str | Path | None = None, **settings: Any) -> duckdb.DuckDBPyC
 
 
 class Engine:
-    """A private in-memory database. A template is named for its result, so that is its table's default name."""
+    """A private database, held in memory. A template is named for its result, so that is its table's default name."""
 
     def __init__(self, memory: str | None = None, threads: int | None = None) -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="linkdb-"))
@@ -66,7 +67,7 @@ class Engine:
 
     @contextmanager
     def working(self) -> Iterator[None]:
-        """For linkdb's own statements: their rows have no order, and they leave some optimisers nothing to find."""
+        """For linkdb's own statements: their rows have no order, and their joins are already in a good one."""
         idle = ",".join(name for (name,) in self.execute("from duckdb_optimizers()") if name in IDLE_OPTIMIZERS)
         self.execute(f"set preserve_insertion_order = false; set disabled_optimizers = '{idle}'")
         try:

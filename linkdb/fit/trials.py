@@ -70,6 +70,7 @@ class Trials:
         if not profile.learns_alike:
             return field.alike
         others = zip(self.model.fields, self.data.profiles, strict=True)
+        # A field lists itself, which never passes, so that all of its kind have the same tests.
         texts = [f.name for f, p in others if f.kind == field.kind == "text" and (p.learns_alike or f.alike)]
         own = (text for text in TRIED[field.kind] if profile.scale == 1 or text.startswith("relative"))
         return (*own, *(f"swapped {name}" for name in texts[:MOST_SWAPS]))

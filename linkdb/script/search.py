@@ -95,7 +95,7 @@ class WrittenSearch(Search):
         regions = (zip(key.region, self.space.whole, strict=True) for key in plan.keys)
         opened = (tuple(own if own.joined else whole for own, whole in region) for region in regions)
         keys = [replace(key, region=region) for key, region in zip(plan.keys, opened, strict=True)]
-        return Plan(keys, plan.floor if plan.floor > self.floor else OWN_FLOOR, exact=False)
+        return Plan(keys, plan.floor if plan.floor > self.floor else OWN_FLOOR, exact=False, crowd=plan.crowd)
 
     def _caveat(self, plan: Plan) -> str:
         raised = "" if plan.floor is OWN_FLOOR else f", down to {plan.floor / BIT:g} bits"

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, Self
 
@@ -25,9 +25,7 @@ DOUBT_COST = 300
 NEGLIGIBLE_ODDS = 0.01
 LEAST_COMPARISONS, RECORD_COMPARISONS = 400_000_000, 1_200
 LEAST_TEXT_PAIRS = 1_000_000
-OVERRUN, LEAST_OVERRUN, RETREAT = 2, 1_000_000, 4
-MOST_RIVALS = 100
-"""A search that is not exact anyway keeps only so many candidates for a left record, if they average more."""
+OVERRUN, LEAST_OVERRUN, CROWD = 2, 1_000_000, 100
 SAMPLE_PER_OCTAVE = 32
 
 
@@ -113,8 +111,6 @@ class Search:
         pairs = self.engine.table("search/pairs", depth=depth)
         self.engine.drop("seekers", "reach", "best")
         cut = next((plan for plan in plans if not plan.exact), None)
-        if cut and self.model.relation != "duplicates" and pairs > MOST_RIVALS * self.data.left.rows:
-            pairs = self.engine.table("search/heaviest", "pairs", most=MOST_RIVALS)
         if plans and plans[0] is cut:  # later plans are for a few stray records
             return Found(pairs, cut.floor, False, self.matches.without(cut.draws))
         return Found(pairs, self.floor, cut is None, self.matches.under(self.floor))
@@ -133,11 +129,14 @@ class Search:
         return Trees(Sample(self.space, records), self.matches, self.data.right.rows)
 
     def _run(self, planner: Callable[[Trees, Budget], Plan]) -> Plan:
-        """A plan's pairs are only estimated, and fields that go together can make far more. Then plan for fewer."""
-        trees, budget = self._trees(), self.budget
-        while not self._join(plan := planner(trees, budget)):
-            planned = sum(key.pairs for key in plan.keys) / RETREAT
-            budget = Budget(planned, min(budget.exact, planned))
+        """A plan's pairs are only estimated. If the joins make far more, give up exactness and the commonest values."""
+        plan = planner(trees := self._trees(), self.budget)
+        if self._join(plan):
+            return plan
+        plan = planner(trees, self.budget._replace(exact=min(self.budget.exact, 1)))
+        plan = Plan(plan.keys, plan.floor, exact=False, crowd=CROWD)
+        while not self._join(plan):
+            plan = replace(plan, crowd=(plan.crowd or 0) // 4)
         return plan
 
     def _join(self, plan: Plan) -> bool:
@@ -152,7 +151,8 @@ class Search:
         most = int(max(OVERRUN * self.budget.most, LEAST_OVERRUN))
         limit = most if self.engine is self.engine.local else None  # Spark would gather them all in one task
         both = {"right": self.right, "comparisons": space.comparisons, "floor": plan.floor, "exact": plan.exact}
-        made = self.engine.table("search/joined", keys=keys, whole=space.whole, block=self.block, limit=limit, **both)
+        joins = {"keys": keys, "whole": space.whole, "block": self.block, "crowd": plan.crowd, "limit": limit}
+        made = self.engine.table("search/joined", **joins, **both)
         if made < most:
             hopes = space.hopes() if plan.exact and any(field.alike for field in self.model.fields) else None
             self.engine.insert("search/weighed", "pairs", hopes=hopes, gaps=self.gaps, ruled=self.ruled, **both)

@@ -30,6 +30,8 @@ class Plan:
     """The keys of an exact plan never overlap."""
     unplanned: tuple[Node, ...] = ()
     """Leaves that no sampled record reaches. One that does could make a huge join, so it waits for its own plan."""
+    crowd: int | None = None
+    """If given, a key leaves out the values that more right records share."""
 
     @property
     def draws(self) -> Rows:

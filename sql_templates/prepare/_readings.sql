@@ -16,10 +16,10 @@ case
     end
 {%- endmacro %}
 
-{# A letter is a-z, or anything beyond ASCII: the class of all letters takes milliseconds to compile. #}
+{# A letter is a-z, or anything past Latin-1's signs that is no currency: the class of all letters takes milliseconds to compile. #}
 {% macro compact(text) -%}
 case
-        when {{ text }} like '%.' and regexp_matches({{ text }}, '^([a-z]|[^ -~])+[.]$') then replace({{ text }}, '.', '')
+        when {{ text }} like '%.' and regexp_matches({{ text }}, '^([a-z]|[^ -¿₠-₿])+[.]$') then replace({{ text }}, '.', '')
         when {{ text }} not like '0%' and {{ text }} not like '%.0%' and {{ text }} not like '% %' then {{ text }}
         when regexp_matches({{ text }}, '^[0-9]+([.]00?)?$') then regexp_extract({{ text }}, '^0*([0-9]+)', 1)
         when regexp_matches({{ text }}, '^-[0-9]+[.]00?$') then regexp_extract({{ text }}, '^-[0-9]+', 0)

@@ -4,7 +4,7 @@ with ids as (
 )
 select
     min(case when n > 1 then cast(id as varchar) end) as repeated,
-    sum(case when cast(id as varchar) >= '!' then 0 when id is null or trim(cast(id as varchar)) = '' then n else 0 end) as missing
+    sum(case when cast(id as varchar) between '!' and '~' then 0 when id is null or trim(cast(id as varchar)) = '' then n else 0 end) as missing
     {% if guess %}
     , count(try_cast(id as bigint)) = count(*)
         and max(try_cast(id as double)) - min(try_cast(id as double)) + 1 = count(*) as counts_up

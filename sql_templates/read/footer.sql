@@ -12,5 +12,5 @@ first_rows as (
 select cell
 from last_row
 where regexp_matches(cell, '(?i)^(grand )?totals?(:|$| .*\d)')
-    or filled = 1 and {{ width }} > 1 and contains(cell, ' ') and regexp_matches(cell, '[A-Za-z]|[^ -~]')
+    or filled = 1 and {{ width }} > 1 and contains(cell, ' ') and regexp_matches(cell, '\pL')
         and (select avg(cast(contains(trim(c0), ' ') as integer)) from first_rows) < 0.01

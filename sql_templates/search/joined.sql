@@ -12,7 +12,15 @@ cross join (values (0), (1)) as side{{ i }}(step)
 join typos_{{ i }} on typos_{{ i }}.typed = l{{ i }}
     {% endif %}
 {% endfor %}
-join {{ right }} as r on {{ block or "true" }}
+{% if crowd is none %}
+join {{ right }} as r
+{% else %}
+join (
+    select *, count(*) over (partition by 0{% for slot in region %}{{ ", r" ~ loop.index0 if slot.joined }}{% endfor %}) as crowd
+    from {{ right }}
+) as r
+{% endif %}
+    on {{ block or "true" }}{{ "" if crowd is none else " and crowd <= %d" % crowd }}
 {% for slot in region %}
     {% set i, each = loop.index0, comparisons[loop.index0] %}
     {% if slot.joined and slot.worst and each.bands %}
