@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from linkdb.engine import Engine
 from linkdb.engine.templates import name as quoted
@@ -99,13 +99,17 @@ def encode(
                 f" or convert it with SQL in `{table.side}`."
             )
 
-    given: dict[str, Any] = {
-        "fixed_m": spec.m,
-        "fixed_u": spec.u,
-        "spelling": Spelling(**spec.said),
-        "alike": spec.levels or (),
-    }
-    field = Field(name, spec.left or name, spec.right or name, kind, spec.bands, **given)
+    field = Field(
+        name,
+        spec.left or name,
+        spec.right or name,
+        kind,
+        spec.bands,
+        fixed_m=spec.m,
+        fixed_u=spec.u,
+        spelling=Spelling(**spec.said),
+        alike=spec.levels or (),
+    )
     is_open = spec.within is None and spec.levels is None and not (spec.m or spec.u) and kind != "category"
     learns = is_open and (distinct > FEW_VALUES or kind in FIRST)
     return field, Profile(

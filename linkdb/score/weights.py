@@ -106,12 +106,12 @@ def lineage(model: Model, data: Data, i: int) -> tuple[int, ...]:
 
     Agreeing on an area says that the regions agree too.
     """
-    if (field := model.fields[i]).fixed_u:
+    if model.fields[i].fixed_u:
         return ()
-    line = []
-    while field.parents:
-        line.append(model.index(field.parents[0]))
-        field = model.fields[line[-1]]
+    line, parent = [], model.parent(i)
+    while parent is not None:
+        line.append(parent)
+        parent = model.parent(parent)
     can_be_missing = all(data.profiles[j].left_missing or data.profiles[j].right_missing for j in line)
     return tuple(line) if can_be_missing else ()
 

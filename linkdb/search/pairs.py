@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 from typing import Any, Self
 
@@ -13,7 +13,7 @@ from linkdb.score.matches import Matches, imagine, typical_records, weight_colum
 from linkdb.score.probabilities import prior_bits
 from linkdb.score.sample import value_hash
 from linkdb.score.weights import BIT, comparison_cost
-from linkdb.search.plan import Budget, Plan, covering_plan, scouting_plan
+from linkdb.search.plan import Budget, Plan, best_within, covering_plan
 from linkdb.search.regions import Sample, Space
 from linkdb.search.tree import Trees
 from linkdb.spec import Spec
@@ -100,7 +100,7 @@ class Search:
         """Only what the strong keys find, at up to `worth` pairs for a match."""
         self._clear()
         if self._start():
-            self._run(lambda trees, budget: scouting_plan(trees, self.floor, budget.most / 2, worth))
+            self._run(lambda trees, budget: best_within(trees, self.floor, budget.most / 2, worth))
 
     def _cover(self, waiting: int, depth: int | None) -> Found:
         self._clear()
@@ -134,9 +134,9 @@ class Search:
         if self._join(plan):
             return plan
         plan = planner(trees, self.budget._replace(exact=min(self.budget.exact, 1)))
-        plan = Plan(plan.keys, plan.floor, exact=False, crowd=CROWD)
-        while not self._join(plan):
-            plan = replace(plan, crowd=(plan.crowd or 0) // 4)
+        crowd = CROWD
+        while not self._join(plan := Plan(plan.keys, plan.floor, exact=False, crowd=crowd)):
+            crowd //= 4
         return plan
 
     def _join(self, plan: Plan) -> bool:

@@ -42,7 +42,7 @@ class Plan:
 def covering_plan(trees: Trees, floor: int, budget: Budget) -> Plan:
     """The exact plan if the budget allows it. If not, the best keys, and perhaps a higher floor."""
     if not budget.exact and trees.seekers * trees.right_rows > SMALL_SPACE:
-        return _best_within(trees, floor, budget.most, FIT_WORTH / max(trees.space.model.match_rate, 1))
+        return best_within(trees, floor, budget.most, FIT_WORTH / max(trees.space.model.match_rate, 1))
     allowed = budget.exact or SMALL_SPACE
     root = trees.grow(floor, int(np.clip(allowed / trees.overhead, LEAST_SPLITS, MOST_SPLITS)))
     leaves = _cheapest(trees, root)
@@ -51,18 +51,13 @@ def covering_plan(trees: Trees, floor: int, budget: Budget) -> Plan:
 
     # In a large cluster, other pairs make up for one that is missed.
     worth = MATCH_WORTH * max(math.exp(-0.7 * max(trees.space.model.match_rate - 1, 0)), LEAST_NEED)
-    plans, above = [_best_within(trees, floor, budget.most, worth)], trees.recall(root.draws)
+    plans, above = [best_within(trees, floor, budget.most, worth)], trees.recall(root.draws)
     if (lost := above - trees.recall(plans[0].draws)) > LARGE_LOSS and trees.space.model.relation != "duplicates":
         # A higher floor leaves out the records with common values, which make a key dear.
         shares = np.clip(1 - above + lost * np.array([0.2, 0.5, 0.8, 0.95]), 0, 1)
         floors = np.quantile(trees.matches.weights, shares, weights=trees.matches.shares, method="inverted_cdf")
-        plans += [_best_within(trees, int(up), budget.most, worth) for up in sorted(set(floors)) if up > floor]
+        plans += [best_within(trees, int(up), budget.most, worth) for up in sorted(set(floors)) if up > floor]
     return max(plans, key=lambda plan: trees.recall(plan.draws))
-
-
-def scouting_plan(trees: Trees, floor: int, budget: float, worth: float) -> Plan:
-    """The few strong keys that find most matches, if each match is worth so many pairs."""
-    return _best_within(trees, floor, budget, worth)
 
 
 def _cheapest(trees: Trees, node: Node) -> list[Node]:
@@ -71,6 +66,7 @@ def _cheapest(trees: Trees, node: Node) -> list[Node]:
     return below if below and sum(map(trees.cost, below)) < trees.cost(node) else [node]
 
 
-def _best_within(trees: Trees, floor: int, budget: float, pairs_each: float) -> Plan:
+def best_within(trees: Trees, floor: int, budget: float, pairs_each: float) -> Plan:
+    """The keys that find most matches within the budget, if a match is worth `pairs_each` pairs."""
     worth = max(pairs_each * trees.seekers, 10 * trees.overhead)
     return Plan(Keys(trees, floor).best(budget, worth), floor, exact=False)
