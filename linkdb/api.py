@@ -7,7 +7,7 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 from msgspec.structs import asdict, replace
 
-from linkdb.assess import assess
+from linkdb.assess import assess, fit_judge, judge_pairs
 from linkdb.blake import fit_blake
 from linkdb.engine import Engine, start_engine
 from linkdb.errors import InputError
@@ -72,12 +72,15 @@ def link(
             relation = wishes.relation or (saved.relation if saved and saved.relation != "duplicates" else "one-to-one")
             rulings = take_decisions(engine, decided, relation)
             stage("Learning the weights")
+            data, judge = (data, None) if saved else fit_judge(engine, data, replace(wishes, relation=relation))
             data, used = _weigh(engine, data, replace(wishes, relation=relation), saved)
+            if rules and not judge:
+                judge = judge_pairs(engine, data, used, wishes)
             if not wishes.has_cutoff and wishes.method != "deterministic":
                 wishes = replace(wishes, threshold=used.threshold)
             outcome = resolve(engine, data, used, wishes, rules, rulings, stage)
             stage("Assessing the links")
-            summary = assess(engine, data, used, wishes, outcome, fitted=not saved)
+            summary = assess(engine, data, used, wishes, outcome, fitted=not saved, judge=judge)
         stage("Writing the results")
         inputs = input_files(left, right, spec, model, decisions)
         return finish(engine, data, used, wishes, summary, inputs, destination)

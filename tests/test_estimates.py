@@ -181,7 +181,7 @@ def test_repeated_records_do_not_alarm_the_check():
     ("spec", "refused"),
     [
         ({"threshold": 900}, ["Check"]),
-        ({"method": "deterministic", "rules": [{"agree": ["code"]}]}, ["Model", "Check", "SimRate"]),
+        ({"method": "deterministic", "rules": [{"agree": ["code"]}]}, ["Check", "SimRate"]),
         ({"passes": [{"block": "l.sex = 'F'"}, {}], "rules": [{"agree": ["code"], "where": "l.dob < '1960'"}]}, []),
         ({"method": "blake"}, []),
     ],

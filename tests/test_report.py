@@ -201,8 +201,12 @@ RULES = [{"agree": ["lsoa", "surgery_date"], "where": "l.sex <> 'X'"}, {"agree":
     ("options", "said", "unsaid"),
     [
         ({"method": "blake"}, ["Following Blake", "the valley", "No blocking"], ["expectation", "deterministic"]),
-        ({"method": "blake", "threshold": 17.25, "spec": {"rules": RULES}}, ["first linked det", "17.25"], ["valley"]),
-        ({"method": "deterministic", "spec": {"rules": RULES}}, ["2 ranked rules"], ["Fellegi", "false links"]),
+        (
+            {"method": "blake", "threshold": 17.25, "spec": {"rules": RULES}},
+            ["first linked det", "17.25", "second model"],
+            ["valley"],
+        ),
+        ({"method": "deterministic", "spec": {"rules": RULES}}, ["2 ranked rules", "false links"], ["Fellegi"]),
     ],
 )
 def test_the_methods_paragraph_says_what_was_done(link, options, said, unsaid):

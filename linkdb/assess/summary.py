@@ -48,6 +48,8 @@ class Summary(Value, frozen=True):
     """For `dedupe`, whose links are all the pairs within clusters."""
     fitted: bool = True
     """False if the run applied a saved model."""
+    false_by_rules: float = 0.0
+    """The part of the expected false links that the rules made."""
 
     @property
     def command(self) -> Literal["link", "dedupe"]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import duckdb
 from msgspec.structs import replace
 
+from linkdb.assess.judge import Judge, judged_errors
 from linkdb.assess.summary import Input, Summary
 from linkdb.cluster import Clustering
 from linkdb.cluster.households import HOUSEHOLDS
@@ -31,15 +32,16 @@ def expected_errors(links: int, false: float, missed: float) -> tuple[int, float
     return links, round(false, 4), round(missed, 4), round(fdr, 6), round(fnr, 6)
 
 
-def assess(engine: Engine, data: Data, model: Model, spec: Spec, outcome: Outcome, *, fitted: bool) -> Summary:
+def assess(
+    engine: Engine, data: Data, model: Model, spec: Spec, outcome: Outcome, *, fitted: bool, judge: Judge | None = None
+) -> Summary:
+    links, false, missed, false_by_rules = _errors(engine, outcome, judge)
     if isinstance(outcome, Clustering):
-        errors, clusters, ambiguous = expected_errors(outcome.pairs, outcome.false, outcome.missed), outcome.clusters, 0
+        clusters, ambiguous = outcome.clusters, 0
     else:
         cutoffs = {"by_weight": spec.threshold is not None, "capped": spec.max_fdr is not None}
         engine.table("assess/reasons", exclusive=model.relation == "one-to-one", has_passes=outcome.passes, **cutoffs)
-        links, false, missed = engine.rows("assess/expected_errors")[0]
-        errors, clusters = expected_errors(links, false, missed + outcome.outside), None
-        ambiguous = engine.rows("assess/ambiguous")[0][0]
+        clusters, ambiguous = None, engine.rows("assess/ambiguous")[0][0]
     left, right = (
         Input(
             table.label,
@@ -51,7 +53,8 @@ def assess(engine: Engine, data: Data, model: Model, spec: Spec, outcome: Outcom
         for table in (data.left, data.right)
     )
     summary = Summary(
-        *errors,
+        *expected_errors(links, false, missed),
+        false_by_rules=round(false_by_rules, 4),
         ambiguous=ambiguous,
         clusters=clusters,
         search_exact=outcome.exact,
@@ -76,6 +79,16 @@ def assess(engine: Engine, data: Data, model: Model, spec: Spec, outcome: Outcom
     )
 
 
+def _errors(engine: Engine, outcome: Outcome, judge: Judge | None) -> tuple[int, float, float, float]:
+    """The links, the expected false and missed links, and the false links expected of the rules."""
+    if isinstance(outcome, Clustering):
+        return outcome.pairs, outcome.false, outcome.missed, 0.0
+    if judge:
+        return judged_errors(engine, judge)
+    links, false, missed = engine.rows("assess/expected_errors")[0]
+    return links, false, missed + outcome.outside, 0.0
+
+
 def _described(field: Field) -> str:
     return ", ".join([field.kind, *field.level_names[1:-1]])
 
@@ -91,8 +104,9 @@ def _on_links(summary: Summary, outcome: Outcome, fitted: bool) -> Iterator[str]
     elif summary.fdr > MANY_ERRORS or summary.fnr > MANY_ERRORS:
         yield "These fields cannot tell many of the records apart. Add a field if there is one."
     if not outcome.exact:
+        outside = min(outcome.outside, summary.expected_missed)  # a judging model may expect fewer
         yield (
-            f"The search was over its budget of pairs, and left out the least promising. About {outcome.outside:,.0f}"
+            f"The search was over its budget of pairs, and left out the least promising. About {outside:,.0f}"
             " of the expected missed links lie outside it. To search further, raise `max_pairs` in a spec."
         )
     for number, each in enumerate(summary.passes, 1):
@@ -101,13 +115,22 @@ def _on_links(summary: Summary, outcome: Outcome, fitted: bool) -> Iterator[str]
 
 
 def _on_method(engine: Engine, summary: Summary) -> Iterator[str]:
-    if summary.method == "blake":
+    if summary.method == "blake" and summary.fitted:
+        yield (
+            "Blake's weights take the fields as independent. Where they are not, the probabilities are too high. So"
+            " the expected errors come from the default method's model, which allows for that."
+        )
+    elif summary.method == "blake":
         yield (
             "Blake's weights take the fields as independent. Where they are not, the probabilities are too high, and"
             " the expected errors unreliable. The default method allows for that."
         )
     if summary.rules:
-        yield "The rules' links are taken as certain, so the expected false links leave them out."
+        judge = "a model of the fields and the rules' columns" if summary.fitted else "the saved model's fields alone"
+        yield (
+            f"The rules' links are given a probability of one. Judged by {judge}, about"
+            f" {summary.false_by_rules:,.0f} of them are false, and the expected false links include those."
+        )
         if light := engine.rows("assess/light_links")[0][0]:
             yield f"{light:,} of the rules' links weigh under 0 bits: the fields compared speak against them."
 

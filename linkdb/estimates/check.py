@@ -39,6 +39,7 @@ def check_model(linkage: Linkage, seed: int) -> Check | None:
         engine.drop("believed", "checked", "pairs", "corrected", "probabilities")
     linkable = slice(max(math.ceil(-prior - floor / BIT), 0), None)
     pairs, due = float(seen[linkable].sum()), float(expected[linkable].sum())
+    false += summary.false_by_rules  # the check corrects only the links of the passes
     missed = max(summary.expected_missed + gained, 0.0)
     disagrees = _beyond_noise(false, summary.expected_false, max(pairs, due))
     return Check(records, round(pairs), round(due, 2), round(false, 4), round(missed, 4), disagrees)

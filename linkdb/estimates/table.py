@@ -46,9 +46,8 @@ def estimate_errors(
 
 def own_rows(summary: Summary, check: Check | None) -> tuple[ErrorEstimate, ErrorEstimate]:
     """The model's figures, and the check's."""
-    if summary.method == "deterministic":
-        return _row("Model", BY_RULES), _row("Check", BY_RULES)
-    checked = error_rates(summary.links, check.false, check.missed) if check else "The model made no links."
+    unchecked = BY_RULES if summary.method == "deterministic" else "The model made no links."
+    checked = error_rates(summary.links, check.false, check.missed) if check else unchecked
     return _row("Model", (summary.fdr, summary.fnr)), _row("Check", checked)
 
 

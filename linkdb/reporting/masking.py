@@ -17,7 +17,7 @@ NOTES = (
     f"The search was over its budget{WORDS}{COUNT} of the expected{WORDS}",
     r"Pass \d+ made no links: its block, (?P<sql>.+), holds no pair that reaches the floor\.",
     f"Blake's weights take{WORDS}",
-    f"The rules' links are taken{WORDS}",
+    f"The rules' links are given{WORDS}{COUNT} of them are false{WORDS}",
     f"{COUNT} of the rules' links weigh under 0 bits{WORDS}",
     f"In {FILE}, {COUNT} of the records repeat another{WORDS}",
     rf".+: values that are not a real \w+ count as missing \({COUNT}\)\.",

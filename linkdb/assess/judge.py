@@ -1,0 +1,78 @@
+"""Links that rules or Blake's weights made are judged by the default model's probabilities over all pairs."""
+
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from linkdb.engine import Engine
+from linkdb.fit import fit, unfitted
+from linkdb.model import Model
+from linkdb.prepare import Data, prepare
+from linkdb.score.probabilities import add_probabilities, expected_matches, most_matches, prior_bits
+from linkdb.search import Search
+from linkdb.spec import FieldSpec, Spec
+
+
+@dataclass(frozen=True)
+class Judge:
+    """The matches that the judging model expects beyond the pairs of the table `judged`."""
+
+    outside: float
+    """All those outside its search."""
+    over_budget: float
+    """Those among them that an exact search would have found."""
+
+
+def fit_judge(engine: Engine, data: Data, spec: Spec) -> tuple[Data, Judge | None]:
+    """Fit the default model and make `judged`, unless the linking model will be that model. Also returns the records.
+
+    The judge's fields overwrite the prepared records, so this comes before the linking model's fit.
+    """
+    fields = spec.fields or {field.name: FieldSpec(field.left, field.right) for field in data.fields}
+    added = _rule_columns(data, spec, fields)
+    if spec.method == "blake":
+        # A field that does not vary can be compared only by its fixed m and u.
+        varied = {field.name for field, profile in zip(data.fields, data.profiles, strict=True) if not profile.useless}
+        fields = {name: replace(field, m=None, u=None) if name in varied else field for name, field in fields.items()}
+    elif not added:
+        return data, None
+    default = replace(spec, id=data.ids, fields=fields | added, method=None, passes=())
+    wider = prepare(engine, data.left, data.right, default)
+    model = fit(engine, wider, unfitted(wider, spec.relation or "one-to-one"), spec.seed)
+    judge = judge_pairs(engine, wider, model, spec)
+    engine.drop(*(f"typos_{i}" for i in range(len(model.fields))))  # a search would take them for its own fields'
+    return prepare(engine, data.left, data.right, spec), judge
+
+
+def judge_pairs(engine: Engine, data: Data, model: Model, spec: Spec) -> Judge:
+    """Make `judged`: the model's probabilities with no rule, block or threshold, given a reviewer's decisions."""
+    left, right, sizes = "left_undecided", "right_records", (data.left.rows, data.right.rows)
+    engine.view("assess/undecided", left, side="left", records="left_weights")
+    if model.relation == "one-to-one":
+        engine.view("assess/undecided", right := "right_undecided", side="right", records="right_records")
+    search = Search.usual(engine, data, model, spec, left=left, right=right, ruled=True)
+    unseen = search.near_best().unseen
+    add_probabilities(engine, "pairs", model, prior_bits(model, *sizes))
+    engine.table("assess/judged")
+    engine.drop("pairs", "probabilities")
+
+    matches, room = expected_matches(model, *sizes), most_matches(model, *sizes) - engine.rows("assess/matches")[0][0]
+    outside = min(matches * unseen.shares.sum(), max(room, 0))
+    over_budget = min(matches * unseen.shares[unseen.weights >= search.floor].sum(), outside)
+    return Judge(float(outside), float(over_budget))
+
+
+def judged_errors(engine: Engine, judge: Judge) -> tuple[int, float, float, float]:
+    """The links, the expected false and missed links, and the false links expected of the rules."""
+    links, false, missed, by_rules, unreached, unreached_by_rules = engine.rows("assess/judged_errors")[0]
+    # A link that the judge's search did not reach is false, unless it is one of the matches that the budget cost.
+    found = min(unreached, judge.over_budget)
+    found_by_rules = found * unreached_by_rules / max(unreached, 1)
+    return links, false - found, missed + judge.outside - found, by_rules - found_by_rules
+
+
+def _rule_columns(data: Data, spec: Spec, fields: dict[str, FieldSpec]) -> dict[str, FieldSpec]:
+    """The columns that the rules agree on, and that no field compares."""
+    compared = {data.left.column(field.left or name) for name, field in fields.items()}
+    named = {data.left.column(name): name for rule in spec.rules for name in rule.agree if name not in fields}
+    return {name: FieldSpec() for column, name in named.items() if column not in compared}
