@@ -85,3 +85,26 @@ def test_links_that_the_judge_had_no_budget_to_reach_are_not_called_false():
     spec = {"method": "deterministic", "rules": [{"agree": ["key"]}], "max_pairs": 1}
     run = linkdb.link(everyone, everyone, model=model, spec=spec)
     assert run.summary.links == 2000 and sum(expected(run)) < 50
+
+
+@pytest.fixture
+def crowded(monkeypatch):
+    """1,000 people, of whom the 500 with even ids share one value of every field. Their joins overrun the budget."""
+    monkeypatch.setattr("linkdb.search.pairs.LEAST_OVERRUN", 0)
+    monkeypatch.setattr("linkdb.search.tree.JOIN_COST", 100)
+    return pd.DataFrame({"id": range(1000)} | {name: [f"p{n * (n % 2)}" for n in range(1000)] for name in "abcd"})
+
+
+def test_matches_that_crowded_keys_lose_count_as_missed(crowded):
+    model = oracle.fixed_model(1, **dict.fromkeys("abcd", (0.99, 0.01)))
+    run = linkdb.link(crowded, crowded, model=model, spec={"threshold": 10, "max_pairs": 50_000})
+    assert true_errors(run, {(k, k) for k in range(1000)}) == (0, 500)
+    assert 450 < run.summary.expected_missed <= 500
+
+
+def test_duplicates_that_crowded_keys_lose_count_as_missed(crowded):
+    twice = pd.concat([crowded, crowded.assign(id=crowded.id + 1000)])
+    model = oracle.fixed_model(1, **dict.fromkeys("abcd", (0.99, 0.001)))
+    run = linkdb.dedupe(twice, model=model, spec={"max_pairs": 50_000, "personal": []})
+    assert run.summary.links == 500
+    assert run.summary.expected_missed == pytest.approx(500, rel=0.1)

@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, Self
+
+import numpy as np
 
 from linkdb.engine import Engine
 from linkdb.model import Model
@@ -112,8 +114,25 @@ class Search:
         self.engine.drop("seekers", "reach", "best")
         cut = next((plan for plan in plans if not plan.exact), None)
         if plans and plans[0] is cut:  # later plans are for a few stray records
-            return Found(pairs, cut.floor, False, self.matches.without(cut.draws))
+            return Found(pairs, cut.floor, False, self._unseen(cut))
         return Found(pairs, self.floor, cut is None, self.matches.under(self.floor))
+
+    def _unseen(self, plan: Plan) -> Matches:
+        """The imagined matches that no key holds, and the share of the others that every such key crowds out."""
+        if plan.crowd is None or not plan.keys:
+            return self.matches.without(plan.draws)
+        keys = [[i for i, slot in enumerate(key.region) if slot.joined] for key in plan.keys]
+        records, *fates = self.engine.arrays("search/crowding", keys=keys, crowd=plan.crowd, right=self.right).values()
+        draws = np.arange(len(self.matches.shares))
+        held = np.column_stack([np.isin(draws, key.draws) for key in plan.keys])
+        # A record that is crowded under one key tends to be under the next, so the keys' shares cannot be multiplied.
+        possible, joining = np.zeros(len(draws)), np.zeros(len(draws))
+        for count, fate in zip(records, np.column_stack(fates), strict=True):
+            has_values = ~held[:, np.isnan(fate)].any(axis=1)
+            possible += count * has_values
+            joining += count * (has_values & held[:, fate == 0].any(axis=1))
+        lost = 1 - joining / np.maximum(possible, 1)
+        return replace(self.matches, shares=self.matches.shares * lost).without(lost == 0)
 
     def _clear(self) -> None:
         self.engine.table("search/no_pairs", "pairs", fields=len(self.model.fields), gaps=self.gaps)
