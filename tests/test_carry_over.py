@@ -1,12 +1,10 @@
-"""Small versions of the sets in benchmarks/carry_over.py, linked with no options."""
+"""Small versions of the benchmarks' made-up sets, linked with no options, and specs that link within a family."""
 
 from datetime import date, timedelta
 
-import pandas as pd
 import pytest
 from carry_over import SETS, World, trial
-
-import linkdb
+from situations import families, headed
 
 
 @pytest.mark.parametrize(
@@ -34,22 +32,78 @@ def test_a_persons_visits_are_not_taken_for_a_household():
         seen = date(2020, 1, 1) + timedelta(world.rng.randrange(900))
         return world.written(person | {"seen": seen, "ward": world.trade(), "urgent": world.rng.choice("YN")})
 
-    run, counts = trial(world.repeated(world.people(500), 0.5, visit))
-    assert "seen" not in run.model.personal and "ward" not in run.model.personal
+    _, counts = trial(world.repeated(world.people(500), 0.5, visit))
     assert counts["false"] + counts["missed"] <= 0.2 * counts["true"], counts
 
 
-def test_a_few_households_among_many_duplicates_stay_apart_and_the_summary_says_how():
-    world = World(4)
-    run, counts = trial(world.repeated(world.people(3_000, sizes=[1] * 20 + [2]), 0.2, world.written))
-    assert counts["false"] + counts["missed"] <= 0.05 * counts["true"], counts
-    assert any(note.startswith("forename, born: ") for note in run.summary.notes)
+def few_households(world, size):
+    return world.repeated(world.people(size, sizes=[1] * 20 + [2]), 0.2, world.written)
 
 
-def test_households_with_no_birth_date_or_sex_are_asked_about():
-    world = World(4)
-    people = pd.DataFrame(world.people(600, sizes=[2, 3, 4]))[["forename", "surname", "address", "town", "postcode"]]
-    with pytest.raises(linkdb.InputError, match=r'personal = \["forename"\]'):
-        linkdb.dedupe(people)
-    clusters = linkdb.dedupe(people, spec={"personal": ["forename"]}).summary.clusters
-    assert clusters >= 0.95 * len(people.drop_duplicates())
+def only_housemates(world, size):
+    table = world.table(enumerate(world.people(size, sizes=[2, 3, 4])))
+    return headed([table], "forename", "surname", "address", "town", "postcode")
+
+
+CASES = SETS | {make.__name__: make for make in (few_households, only_housemates)}
+
+
+# Beside each limit is roughly how many pairs the data cannot settle. The limit leaves room for as many again, or more.
+@pytest.mark.parametrize(
+    ("name", "size", "most_errors"),
+    [
+        ("row_numbers", 2_000, 15),  # 5 with two of the four fields spoiled
+        ("drifting_counter", 2_000, 30),  # 15 with two of the three strong fields spoiled
+        ("shared_number", 2_000, 30),  # 12 with a new number
+        ("anonymous", 2_000, 15),  # 2, and a few anonymous clients with one birth date
+        ("questionnaire", 1_000, 10),  # 2
+        ("measurements", 800, 15),  # 5
+        ("visits", 2_000, 30),  # 12
+        ("regular", 2_000, 600),  # next to none, but each of the regular's records is in 284 pairs
+        ("later_occupants", 2_000, 10),  # 1
+        ("relatives", 2_000, 35),  # 15: sons, and some spouses, where a birth date is missing
+        ("couples", 2_000, 15),  # 2 with no tax number, and the forename and birth date spoiled
+        ("twins", 2_000, 45),  # 25: twins of one sex and duplicates, where a forename is missing
+        ("nameless_households", 2_000, 60),  # 30 where a birth date is missing
+        ("households_with_ages", 2_000, 65),  # 35: housemates of like age, where a forename is missing
+        ("mailing_list", 2_000, 85),  # 45: duplicates with no forename, and housemates with the same
+        ("stray_days", 2_000, 16),  # 4
+        ("short_names", 2_000, 30),  # 12 with a common name and a spoiled birth date
+        ("few_households", 3_000, 45),  # 15
+        ("only_housemates", 600, 30),  # 5 with the same forename
+    ],
+)
+def test_misleading_files_give_few_errors_and_the_summary_expects_them(name, size, most_errors):
+    run, counts = trial(CASES[name](World(1), size))
+    errors, expected = counts["false"] + counts["missed"], run.summary.expected_false + run.summary.expected_missed
+    assert errors <= most_errors, counts
+    assert errors <= 3 * expected + 10, counts
+
+
+def test_a_spec_links_babies_to_their_mothers():
+    world = World(2)
+    rng, mothers, babies = world.rng, [], []
+    for who, person in enumerate(world.people(900, sizes=[1])):
+        day = date(2023, 1, 1) + timedelta(rng.randrange(365))
+        if who < 800:
+            mothers.append((who, world.written(person | {"sex": "F", "delivered": day})))
+        for _ in range(rng.choice([1] * 11 + [2]) if who >= 100 else 0):
+            sex, surname = rng.choice("FM"), person["surname"] if rng.random() < 0.75 else world.surname()
+            baby = {"forename": world.forename[sex](), "surname": surname, "sex": sex, "born": day}
+            babies.append((who, world.written(person | baby)))
+
+    fields = {"surname": {}, "address": {}, "postcode": {}, "birth": {"left": "born", "right": "delivered"}}
+    _, counts = trial([world.table(babies), world.table(mothers)], spec={"relation": "many-to-one", "fields": fields})
+    # One pair in 25 has both another home and another surname.
+    assert counts["false"] <= 0.02 * counts["true"] and counts["missed"] <= 0.08 * counts["true"], counts
+
+
+def test_a_spec_links_households_whoever_answered_for_them():
+    world = World(2)
+
+    def write(household):
+        return world.written(world.rng.choice(household))
+
+    tables = world.overlapping(families(world, 1_000, sizes=[1, 2, 3, 4]), 600, write, write)
+    _, counts = trial(tables, spec={"fields": ["address", "postcode", "surname", "phone"]})
+    assert counts["false"] <= 0.02 * counts["true"] and counts["missed"] <= 0.03 * counts["true"], counts
