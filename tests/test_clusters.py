@@ -175,7 +175,7 @@ def test_a_table_with_no_duplicates_has_none_found():
     world = World(5)
     (table,) = world.repeated(world.people(600), 0, world.written)
     summary = linkdb.dedupe(table.drop(columns="person")).summary
-    assert (summary.clusters, summary.links) == (600, 0) and summary.expected_missed < 1
+    assert (summary.clusters, summary.links) == (600, 0) and summary.expected_missed < 2
 
 
 def test_one_row_and_two(records, run):

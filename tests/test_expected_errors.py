@@ -108,3 +108,34 @@ def test_duplicates_that_crowded_keys_lose_count_as_missed(crowded):
     run = linkdb.dedupe(twice, model=model, spec={"max_pairs": 50_000, "personal": []})
     assert run.summary.links == 500
     assert run.summary.expected_missed == pytest.approx(500, rel=0.1)
+
+
+@pytest.mark.parametrize("options", [{}, {"spec": {"rules": [{"agree": ["a", "b"]}]}}])
+def test_strong_fields_that_link_nobody_leave_about_one_match_possible(options):
+    everyone = people(1000, **dict.fromkeys("abcdef", 5000))
+    run = linkdb.link(everyone[:500], everyone[500:], **options)
+    assert run.summary.links == 0 and 1 <= round(run.summary.expected_missed, 2) < 2
+    assert "could have gone unnoticed" in run.summary.notes[0]
+
+
+def test_a_table_with_no_duplicates_leaves_about_one_possible():
+    summary = linkdb.dedupe(people(500, **dict.fromkeys("abcdef", 5000))).summary
+    assert summary.links == 0 and 1 <= round(summary.expected_missed, 2) < 2
+
+
+@pytest.mark.parametrize("command", ["link", "dedupe"])
+@pytest.mark.parametrize(("u", "unnoticed"), [(0.01, 1 / 0.5**3), (0.1, 200 / 2)])
+def test_weaker_fields_leave_more_matches_possible(command, u, unnoticed):
+    """One match in 40,000 pairs needs 15.3 bits. Three fields of 5.6 bits must all agree, and of 2.3 cannot do it."""
+    everyone = pd.DataFrame(dict.fromkeys(["id", *"abc"], range(400)))
+    tables = (everyone[:200], everyone[200:]) if command == "link" else (everyone[:200],)
+    model = oracle.fixed_model(0, **dict.fromkeys("abc", (0.5, u)))
+    summary = getattr(linkdb, command)(*tables, model=model).summary
+    assert summary.links == 0 and summary.expected_missed == pytest.approx(unnoticed, rel=0.1)
+
+
+def test_a_threshold_that_links_nobody_misses_what_the_model_expects():
+    everyone = people(300, **dict.fromkeys("abcdef", 5000))
+    summary = linkdb.link(everyone[:200], everyone[100:], threshold=500).summary
+    assert summary.links == 0 and summary.expected_missed == pytest.approx(100, rel=0.05)
+    assert "let none through" in summary.notes[0]

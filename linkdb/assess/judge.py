@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from linkdb.assess.unnoticed import unnoticed_matches
 from linkdb.engine import Engine
 from linkdb.fit import fit, unfitted
 from linkdb.model import Model
@@ -21,6 +22,8 @@ class Judge:
     """All those outside its search."""
     over_budget: float
     """Those among them that an exact search would have found."""
+    unnoticed: float
+    """Those that it could not rule out, were it to find none."""
 
 
 def fit_judge(engine: Engine, data: Data, spec: Spec) -> tuple[Data, Judge | None]:
@@ -59,7 +62,7 @@ def judge_pairs(engine: Engine, data: Data, model: Model, spec: Spec) -> Judge:
     matches, room = expected_matches(model, *sizes), most_matches(model, *sizes) - engine.rows("assess/matches")[0][0]
     outside = min(matches * unseen.shares.sum(), max(room, 0))
     over_budget = min(matches * unseen.shares[unseen.weights >= search.floor].sum(), outside)
-    return Judge(float(outside), float(over_budget))
+    return Judge(float(outside), float(over_budget), unnoticed_matches(data, model, search.matches))
 
 
 def judged_errors(engine: Engine, judge: Judge) -> tuple[int, float, float, float]:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from linkdb.assess.judge import Judge, judged_errors
 from linkdb.assess.summary import Input, Summary
+from linkdb.assess.unnoticed import unnoticed_matches
 from linkdb.cluster import Clustering
 from linkdb.cluster.households import HOUSEHOLDS
 from linkdb.engine import Engine
@@ -15,6 +16,7 @@ from linkdb.model import Field, Model
 from linkdb.prepare import Data
 from linkdb.prepare.fields import APART, LEAST_REPEATS
 from linkdb.resolve import Outcome
+from linkdb.score.matches import imagine, typical_records
 from linkdb.spec import Spec
 from linkdb.version import VERSION
 
@@ -36,6 +38,7 @@ def assess(
     engine: Engine, data: Data, model: Model, spec: Spec, outcome: Outcome, *, fitted: bool, judge: Judge | None = None
 ) -> Summary:
     links, false, missed, false_by_rules = _errors(engine, outcome, judge)
+    unnoticed = 0.0 if links else _unnoticed(engine, data, model, spec, judge)
     if isinstance(outcome, Clustering):
         clusters, ambiguous = outcome.clusters, 0
     else:
@@ -53,7 +56,7 @@ def assess(
         for table in (data.left, data.right)
     )
     summary = Summary(
-        *expected_errors(links, false, missed),
+        *expected_errors(links, false, max(missed, unnoticed)),
         false_by_rules=round(false_by_rules, 4),
         ambiguous=ambiguous,
         clusters=clusters,
@@ -73,10 +76,8 @@ def assess(
         fitted=fitted,
         versions={"linkdb": VERSION, "DuckDB": duckdb.__version__, "Python": platform.python_version()},
     )
-    return replace(
-        summary,
-        notes=(*_on_links(summary, outcome, fitted), *_on_method(engine, summary), *_on_inputs(summary, data, model)),
-    )
+    on_links = _on_links(summary, outcome, found_none=missed < unnoticed)
+    return replace(summary, notes=(*on_links, *_on_method(engine, summary), *_on_inputs(summary, data, model)))
 
 
 def _errors(engine: Engine, outcome: Outcome, judge: Judge | None) -> tuple[int, float, float, float]:
@@ -89,17 +90,27 @@ def _errors(engine: Engine, outcome: Outcome, judge: Judge | None) -> tuple[int,
     return links, false, missed + outcome.outside, 0.0
 
 
+def _unnoticed(engine: Engine, data: Data, model: Model, spec: Spec, judge: Judge | None) -> float:
+    if judge:
+        return judge.unnoticed
+    return unnoticed_matches(data, model, imagine(model, data, typical_records(engine, data, spec.seed), spec.seed))
+
+
 def _described(field: Field) -> str:
     return ", ".join([field.kind, *field.level_names[1:-1]])
 
 
-def _on_links(summary: Summary, outcome: Outcome, fitted: bool) -> Iterator[str]:
+def _on_links(summary: Summary, outcome: Outcome, found_none: bool) -> Iterator[str]:
     matches = summary.expected_matches
+    bound = " The expected missed links are as many as could have gone unnoticed." if found_none else ""
+    is_restricted = summary.threshold is not None or summary.rules or any(each.block for each in summary.passes)
     if not summary.links and summary.clusters:
-        yield "No links were made. The table has no duplicates, or these fields are too weak to show them."
+        yield f"No links were made. The table has no duplicates, or these fields are too weak to show them.{bound}"
+    elif not summary.links and is_restricted and not found_none:
+        yield "No links were made. The model expects matches, but the threshold, rules or blocks let none through."
     elif not summary.links and not summary.ambiguous:
-        yield "No links were made. The tables have nobody in common, or these fields are too weak to show who."
-    elif fitted and matches < FEW_MATCHES:
+        yield f"No links were made. The tables have nobody in common, or these fields are too weak to show who.{bound}"
+    elif summary.fitted and matches < FEW_MATCHES:
         yield f"The model is poorly determined: it rests on about {matches:.0f} matches. Its probabilities are rough."
     elif summary.fdr > MANY_ERRORS or summary.fnr > MANY_ERRORS:
         yield "These fields cannot tell many of the records apart. Add a field if there is one."
