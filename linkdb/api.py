@@ -12,14 +12,13 @@ from linkdb.blake import fit_blake
 from linkdb.engine import Engine, start_engine
 from linkdb.errors import InputError
 from linkdb.explanation import Explanation
-from linkdb.fit import fit, unfitted
+from linkdb.fit import Check, Fitted, apply, fit_link, start_link, unfitted
 from linkdb.model import Model
 from linkdb.prepare import Data, prepare, prepare_rules
 from linkdb.progress import show_progress
 from linkdb.read import Source, on_connection, read, read_both
 from linkdb.resolve import resolve, take_decisions
 from linkdb.run import Run, as_run, finish, saved_model
-from linkdb.score.counts import count_values
 from linkdb.spec import Method, Relation, Spec, load_spec
 from linkdb.write import Destination, input_files, save, text_writer
 
@@ -73,29 +72,28 @@ def link(
             rulings = take_decisions(engine, decided, relation)
             stage("Learning the weights")
             data, judge = (data, None) if saved else fit_judge(engine, data, replace(wishes, relation=relation))
-            data, used = _weigh(engine, data, replace(wishes, relation=relation), saved)
+            data, used, check = _weigh(engine, data, replace(wishes, relation=relation), saved)
             if rules and not judge:
-                judge = judge_pairs(engine, data, used, wishes)
+                judge = judge_pairs(engine, Fitted(data, used, check), wishes)
             if not wishes.has_cutoff and wishes.method != "deterministic":
                 wishes = replace(wishes, threshold=used.threshold)
             outcome = resolve(engine, data, used, wishes, rules, rulings, stage)
             stage("Assessing the links")
-            summary = assess(engine, data, used, wishes, outcome, fitted=not saved, judge=judge)
+            summary = assess(
+                engine, data, used, wishes, outcome, judge.check if judge else check, fitted=not saved, judge=judge
+            )
         stage("Writing the results")
         inputs = input_files(left, right, spec, model, decisions)
         return finish(engine, data, used, wishes, summary, inputs, destination)
 
 
-def _weigh(engine: Engine, data: Data, spec: Spec, saved: Model | None) -> tuple[Data, Model]:
-    """The model to link with, and the records on its fields."""
-    start = unfitted(data, spec.relation or "one-to-one")
+def _weigh(engine: Engine, data: Data, spec: Spec, saved: Model | None) -> Fitted:
+    """The model to link with, the records on its fields, and its check."""
     if saved:
-        count_values(engine, data, saved)
-        rate = start.match_rate if saved.relation == "duplicates" else saved.match_rate
-        return data, replace(saved, relation=start.relation, match_rate=rate, comparable=1)
+        return apply(engine, start_link(engine, data, spec), saved)
     if spec.method == "blake":
-        return fit_blake(engine, data, start, spec)
-    return data, fit(engine, data, start, spec.seed)
+        return Fitted(*fit_blake(engine, data, unfitted(data, spec.relation or "one-to-one"), spec), Check())
+    return fit_link(engine, data, spec)
 
 
 def explain(run: Run | str | Path, left_id: object, right_id: object = None) -> Explanation:

@@ -1,6 +1,7 @@
 """`dedupe`: the clusters of one table, or of several."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +12,12 @@ from linkdb.assess import assess
 from linkdb.cluster import KEY, find_clusters, named_sources, prepare_duplicates, stack
 from linkdb.engine import start_engine
 from linkdb.errors import InputError
-from linkdb.fit import fit
+from linkdb.fit import apply, fit
 from linkdb.model import Model
 from linkdb.progress import show_progress
 from linkdb.read import Source, on_connection, read
 from linkdb.resolve import take_decisions
 from linkdb.run import Run, finish, saved_model
-from linkdb.score.counts import count_values
 from linkdb.spec import Spec, load_spec
 from linkdb.write import Destination, input_files
 
@@ -59,20 +59,15 @@ def dedupe(
         decided = None if decisions is None else read(engine, decisions, "decisions", may_be_empty=True)
         with engine.working():
             stage("Preparing the fields")
-            data, start = prepare_duplicates(
-                engine, table, replace(wishes, id=KEY) if len(sources) > 1 else wishes, saved
-            )
+            keyed = replace(wishes, id=KEY) if len(sources) > 1 else wishes
+            prepared = partial(prepare_duplicates, engine, table, keyed, saved)
+            start = prepared()
             rulings = take_decisions(engine, decided, "duplicates")
             stage("Learning the weights")
-            if saved:
-                rate = saved.match_rate if saved.relation == "duplicates" else start.match_rate
-                used = replace(saved, relation="duplicates", match_rate=rate, comparable=start.comparable)
-                count_values(engine, data, used)
-            else:
-                used = fit(engine, data, start, wishes.seed)
+            data, used, check = apply(engine, start, saved) if saved else fit(engine, start, wishes.seed, prepared)
             stage("Searching, scoring and clustering")
             outcome = find_clusters(engine, data, used, wishes, rulings)
-            summary = assess(engine, data, used, wishes, outcome, fitted=not saved)
+            summary = assess(engine, data, used, wishes, outcome, check, fitted=not saved)
         stage("Writing the results")
         inputs = input_files(*sources.values(), spec, model, decisions)
         return finish(engine, data, used, wishes, summary, inputs, destination)

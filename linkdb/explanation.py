@@ -5,14 +5,14 @@ from typing import Any
 from linkdb.cluster import KEY
 from linkdb.engine import Engine
 from linkdb.errors import InputError
-from linkdb.model import MISSING, Model
+from linkdb.model import LOOKS_LIKE, MISSING, LookalikeName, Model
 from linkdb.prepare import Data
 from linkdb.read import ROW
-from linkdb.score.weights import BIT, comparisons
+from linkdb.score.weights import BIT, scoring
 from linkdb.spec import Value
 from linkdb.terminal import counted, paragraphs, text_table
 
-SHOWN_CANDIDATES = 10
+SHOWN_CANDIDATES, SURE = 10, 0.99
 REASONS = {
     "no candidate": "no right record reached the floor of {floor:.4g} bits",
     "too weak": "no candidate is more likely than not",
@@ -24,7 +24,7 @@ REASONS = {
 }
 ALONE = REASONS | {
     "no candidate": "no other record reached the floor of {floor:.4g} bits",
-    "housemate": "a candidate is taken for another person of its household, and no other is more likely than not",
+    "housemate": "a candidate looks like another person of its household, and none is more likely than not",
     "loosely tied": "a candidate is more likely than not, but that one's cluster as a whole is too unlike it, or is"
     " barred by a decision or by --unique",
 }
@@ -60,9 +60,13 @@ class Explanation(Value, frozen=True):
     cluster: str | None = None
     members: tuple[str, ...] = ()
     """In a run of `dedupe`, where two records are linked if they are in one cluster."""
+    lookalike: LookalikeName | None = None
+    """The class that the two belong to, if they are not one person."""
 
     def __repr__(self) -> str:
         fields = [(f.field, f.left or "", f.right or "", f.level, f"{f.weight:+.2f}") for f in self.fields]
+        if abs(discount := self.weight - sum(field.weight for field in self.fields)) >= 0.005:
+            fields.append(("Look-alikes", "", "", self.lookalike or "", f"{discount:+.2f}"))
         left, right = ("Record", "Record") if self.members else ("Left", "Right")
         header = ("Field", f"{left} {self.left_id}", f"{right} {self.right_id}", "Level", "Weight")
         parts = [self.verdict, text_table(header, [*fields, ("Total", "", "", "", f"{self.weight:+.2f}")])]
@@ -87,10 +91,9 @@ def explain_pair(
         raise InputError(f"Both ids are {left_id}. Give two different records, or only one.")
     candidates = tuple(Candidate(*row) for row in engine.rows("explain/rivals", id=left_id, duplicates=duplicates))
     if right_id is None and candidates:
-        is_alone = duplicates and not candidates[0].linked  # its heaviest may be a housemate, which has no chance
-        right_id = (max(candidates, key=lambda each: each.weight) if is_alone else candidates[0]).right_id
+        right_id = candidates[0].right_id
     right = None if right_id is None else _record(engine, data, "right", duplicates, id=right_id)[0]
-    shown_id, weight, fields = _weighed(engine, data, model, left, left_values, right)
+    shown_id, weight, fields, lookalike = _weighed(engine, data, model, left, left_values, right)
     pair = next((each for each in candidates if each.right_id == shown_id), None)
     made_in, chosen, ruling = engine.rows("explain/ruling", id=left_id, right_id=shown_id, duplicates=duplicates)[0]
     cluster, members = _cluster(engine, data, left_id) if duplicates else (None, ())
@@ -108,23 +111,24 @@ def explain_pair(
         verdict = f"{left_id} is linked to {candidates[0].right_id}, with probability {candidates[0].probability:.4f}."
     if ruling == "non-match":
         verdict += f" A decision ruled out {shown_id}."
-    elif pair and model.personal and duplicates and not pair.probability:
-        personal = ", ".join(model.personal)
-        verdict += f" {shown_id} has no chance, whatever its weight: it differs where housemates do ({personal})."
     elif not pair:
         verdict += f" {shown_id}{' weighs most, but' if right_id is None else ''} was not one of its candidates."
     linked, probability = (pair.linked, pair.probability) if pair else (shown_id in members, None)
-    return Explanation(left_id, shown_id, linked, verdict, weight, probability, fields, candidates, cluster, members)
+    if lookalike and not linked:
+        verdict += f" {left_id} and {shown_id} look like {LOOKS_LIKE[lookalike]}."
+    elif lookalike and probability is not None and probability < SURE:
+        verdict += f" {left_id} and {shown_id} could also be {LOOKS_LIKE[lookalike]}."
+    about = weight, probability, fields, candidates, cluster, members, lookalike
+    return Explanation(left_id, shown_id, linked, verdict, *about)
 
 
 def _weighed(
     engine: Engine, data: Data, model: Model, left: int, left_values: list[str | None], right: int | None
-) -> tuple[str, float, tuple[FieldWeight, ...]]:
-    """The right record's id, and the pair's weight in all and by field. With no `right`, the heaviest is taken."""
+) -> tuple[str, float, tuple[FieldWeight, ...], LookalikeName | None]:
+    """The right id, the pair's weight in all and by field, and its class. With no `right`, the heaviest is taken."""
     duplicates = model.relation == "duplicates"
-    right, weight, *by_field = engine.rows(
-        "explain/pair", left=left, right=right, comparisons=comparisons(model, data), duplicates=duplicates
-    )[0]
+    pair = {"left": left, "right": right, "duplicates": duplicates}
+    right, weight, number, *by_field = engine.rows("explain/pair", **pair, **scoring(model, data))[0]
     _, right_id, *right_values = _record(engine, data, "right", duplicates, record=right)
     fields = tuple(
         FieldWeight(field.name, ours, theirs, "missing" if level == MISSING else field.level_names[level], bits / BIT)
@@ -132,7 +136,7 @@ def _weighed(
             model.fields, left_values, right_values, by_field[0::2], by_field[1::2], strict=True
         )
     )
-    return right_id, weight / BIT, fields
+    return right_id, weight / BIT, fields, None if number is None else model.lookalikes[number].name
 
 
 def _cluster(engine: Engine, data: Data, id: str) -> tuple[str | None, tuple[str, ...]]:

@@ -32,6 +32,10 @@ TESTS = {
     "mailbox": Test("same before the @", 5, joins=True),
     "swapped": Test("swapped with {}", 1, str, kind="text"),
     "day_month": Test("day and month swapped", 3, kind="date"),
+    "month": Test("same month", 3, joins=True, kind="date"),
+    "year": Test("same year", 3, joins=True, kind="date"),
+    "years": Test("within {:g} years", 1, int, kind="date"),
+    "gap": Test("within {:g}", 1, int, kind="number"),
     "relative": Test("within {:.1%}", 1, float, most=1, kind="number"),
     "km": Test("within {:g} km", 20, float, kind="point"),
     "sql": Test("own level", 10, str),
@@ -83,7 +87,7 @@ TRIED = {
     "list": ("tokens 1", "tokens 0.6", "tokens 0.3", "tokens 0.01", "jaro_winkler 0.94"),
     "point": ("km 0.03", "km 0.1", "km 0.3", "km 1", "km 3", "km 10", "km 30", "km 100"),
     "number": (*DIGITS, "relative 0.001", "relative 0.01", "relative 0.03", "relative 0.1", "relative 0.3"),
-    "date": ("typo", "edits 2", "day_month", "prefix 7", "prefix 4"),
+    "date": ("typo", "edits 2", "day_month", "month", "year"),
 }
 """For each kind of field, the levels that a fit chooses from."""
 FIRST = {

@@ -42,7 +42,7 @@ class Linkage:
             spec = replace(self.spec, id=Ids(left.id, right.id))
             with self.engine.working():
                 if self.model.relation == "duplicates":
-                    self._data, _ = prepare_duplicates(self.engine, tables[0], spec, self.model)
+                    self._data = prepare_duplicates(self.engine, tables[0], spec, self.model).data
                 else:
                     self._data = prepare(self.engine, tables[0], tables[1], spec, self.model)
                 count_values(self.engine, self._data, self.model)

@@ -1,15 +1,17 @@
 """The model: what was learned. It holds no ids or value frequencies."""
 
+import math
 from graphlib import TopologicalSorter
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 
 from linkdb.errors import InputError
 from linkdb.likeness import likeness
-from linkdb.spec import Band, Kind, Probability, Relation, Spelling, Threshold, Value, check_bands
+from linkdb.spec import Band, Kind, Probability, Relation, Role, Spelling, Threshold, Value, check_bands
 
+YEAR = 365.25
 MISSING, AGREE = -1, 0
 """Levels are numbered: missing, exact agreement, one for each band or likeness, then plain disagreement."""
 
@@ -17,6 +19,7 @@ ModelRelation = Literal[Relation, "duplicates"]
 """With duplicates, one table is on both sides, and a record may have any number of partners."""
 
 Share = Annotated[float, msgspec.Meta(gt=0, le=1)]
+Ratio = Annotated[float, msgspec.Meta(gt=0, le=10**12)]
 
 
 class Context(Value, frozen=True):
@@ -48,6 +51,13 @@ class Field(Value, frozen=True):
     """The fields whose words are taken out of this one."""
     category_m: dict[str, Probability] = msgspec.field(default_factory=dict)
     """Blake's m for agreement, by the left record's value. Other values take that of the context."""
+    role: Role = "none"
+    placeholders: tuple[str, ...] = ()
+    """Values that were found to mean missing."""
+    inherits: bool = False
+    """Whether agreement takes over the weight of parents that differ."""
+    own_u: bool = False
+    """Whether the right records at each near level are counted for the left value."""
 
     @property
     def levels(self) -> range:
@@ -55,15 +65,38 @@ class Field(Value, frozen=True):
 
     @property
     def level_names(self) -> list[str]:
-        unit = " days" if self.kind == "date" else ""
-        bands = (f"within {high:g}" if low == -high else f"gap {low:+g} to {high:+g}" for low, high in self.bands)
+        bands = (_band_name(low, high, self.kind == "date") for low, high in self.bands)
         likes = map(likeness, self.alike)
         alike = (f"{like.wording} {n}" if like.test == "sql" else like.wording for n, like in enumerate(likes, 1))
-        return ["agrees", *(band + unit for band in bands), *alike, "differs"]
+        return ["agrees", *bands, *alike, "differs"]
 
     def parts_from_parent(self, context: Context) -> bool:
         """Whether these are the pairs whose first parent does not agree."""
         return context.given in self.parents[:1]
+
+
+LookalikeName = Literal["housemates", "twins", "juniors", "peers", "paperwork"]
+LOOKS_LIKE: dict[LookalikeName, str] = {
+    "housemates": "two people of one address",
+    "twins": "twins",
+    "juniors": "a parent and child of one name",
+    "peers": "strangers who were born on the same day",
+    "paperwork": "strangers who were given the same number",
+}
+
+
+class Lookalike(Value, frozen=True):
+    """A class of pairs that are neither matches nor strangers. On a field that it does not list, they are strangers."""
+
+    name: LookalikeName
+    rate: Annotated[float, msgspec.Meta(gt=0, le=10**6)]
+    """The mean number of such pairs that a left record is in."""
+    shared: dict[str, Share] = msgspec.field(default_factory=dict)
+    """For each field, the share of them that has it in common, and so compares on it as a match does."""
+    own: dict[str, tuple[Ratio, ...]] = msgspec.field(default_factory=dict)
+    """For each field, how many times likelier each level is than that would make it."""
+    agrees: tuple[str, ...] = ()
+    """The fields on which they always agree."""
 
 
 class Model(Value, frozen=True, omit_defaults=False):
@@ -75,14 +108,13 @@ class Model(Value, frozen=True, omit_defaults=False):
     relation: ModelRelation = "one-to-one"
     comparable: Share = 1.0
     """Among duplicates, the share of pairs that are not within a source that is free of them."""
-    personal: tuple[str, ...] = ()
-    """Among duplicates, the fields that tell the people of a household apart, if the table showed households."""
+    lookalikes: tuple[Lookalike, ...] = ()
     rounds: Annotated[int, msgspec.Meta(ge=0, le=1000)] = 10
     """Rounds of belief propagation behind the final probabilities."""
     method: Literal["auto", "blake"] = "auto"
     threshold: Threshold | None = None
     """Blake's threshold, which holds unless the spec gives one."""
-    format: Literal[1] = 1
+    format: Literal[2] = 2
 
     def index(self, name: str) -> int:
         return [field.name for field in self.fields].index(name)
@@ -91,14 +123,15 @@ class Model(Value, frozen=True, omit_defaults=False):
         """The position of field i's first parent."""
         return next(map(self.index, self.fields[i].parents), None)
 
-    @property
-    def impersonal_levels(self) -> dict[int, list[int]]:
-        """For each personal field, the levels that housemates take. A shared surname is enough to pass for a swap."""
-        fields = {i: self.fields[i] for i in map(self.index, self.personal)}
-        return {
-            i: [*(n for n, text in enumerate(f.alike, 1) if likeness(text).test == "swapped"), f.levels[-1]]
-            for i, f in fields.items()
-        }
+    def ancestors(self, i: int) -> list[int]:
+        """The positions of field i's parents, of theirs, and so on."""
+        found: set[int] = set()
+        waiting = [i]
+        while waiting:
+            parents = set(map(self.index, self.fields[waiting.pop()].parents)) - found
+            found |= parents
+            waiting += parents
+        return sorted(found)
 
     def in_order(self) -> list[int]:
         """The fields' positions, each after those that its m and u depend on."""
@@ -111,12 +144,12 @@ class Model(Value, frozen=True, omit_defaults=False):
 
 def parse_model(text: str | bytes, where: str) -> Model:
     try:
-        model = msgspec.json.decode(text, type=Model)
+        model = _upgraded(msgspec.json.decode(text, type=dict[str, Any]))
         model.in_order()
-        if not set(model.personal) <= {field.name for field in model.fields}:
-            raise ValueError("`personal` names something that is not a field")
         for field in model.fields:
             _check(field, model)
+        for lookalike in model.lookalikes:
+            _check_lookalike(lookalike, model)
     except (msgspec.DecodeError, ValueError) as error:
         raise InputError(f"{where} is not a linkdb model: {error}. Save one with -o model.json.") from None
     return model
@@ -129,6 +162,43 @@ def load_model(path: str | Path) -> Model:
         raise InputError(f"{path}: {error.strerror}. Check the path of the model.") from None
     except TypeError:
         raise InputError(f"The model cannot be a {type(path).__name__}. Give a path, or `run.model`.") from None
+
+
+def rounded(share: float) -> float:
+    """Five figures, so that the order in which threads added up does not show in the model."""
+    return float(f"{share:.5g}")
+
+
+def _upgraded(stored: dict[str, Any]) -> Model:
+    """Format 1 had no classes, and listed the `personal` fields on which housemates differ.
+
+    They become housemates half as common as matches, so a pair needs some evidence from those fields, as it did.
+    """
+    if stored.get("format", 1) != 1:
+        return msgspec.convert(stored, Model)
+    personal = msgspec.convert(stored.pop("personal", ()), set[str])
+    model = msgspec.convert(stored | {"format": 2}, Model)
+    shared = {field.name: 1.0 for field in model.fields if field.name not in personal}
+    if len(shared) + len(personal) != len(model.fields):
+        raise ValueError("`personal` names something that is not a field")
+    housemates = (Lookalike("housemates", model.match_rate / 2, shared),) if personal and model.match_rate else ()
+    return msgspec.structs.replace(model, lookalikes=housemates)
+
+
+def _band_name(low: float, high: float, in_days: bool) -> str:
+    if low != -high:
+        return f"gap {low:+g} to {high:+g}" + " days" * in_days
+    if in_days and high == math.ceil((years := round(high / YEAR)) * YEAR):
+        return "within a year" if years == 1 else f"within {years} years"
+    return f"within {high:g}" + (" day" if high == 1 else " days") * in_days
+
+
+def _check_lookalike(lookalike: Lookalike, model: Model) -> None:
+    levels = {field.name: len(field.levels) for field in model.fields}
+    counted = {field.name for field in model.fields if not field.fixed_u}
+    fits = all(len(ratios) == levels.get(name) for name, ratios in lookalike.own.items())
+    if not (fits and lookalike.shared.keys() <= levels.keys() and set(lookalike.agrees) <= counted):
+        raise ValueError(f"the class {lookalike.name} does not fit the fields and their levels")
 
 
 def _check(field: Field, model: Model) -> None:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 
@@ -11,6 +11,12 @@ from linkdb.errors import InputError
 from linkdb.likeness import likeness
 
 Kind = Literal["category", "number", "date", "text", "code", "email", "list", "point"]
+Role = Literal[
+    "forename", "surname", "full_name", "birth_date", "age", "sex", "personal_number", "place", "contact", "none"
+]
+ROLES: tuple[Role, ...] = get_args(Role)
+IDENTIFYING: tuple[Role, ...] = ("forename", "full_name", "birth_date", "personal_number")
+"""The roles that tell the people of one household apart."""
 Relation = Literal["one-to-one", "many-to-one"]
 Method = Literal["auto", "blake", "deterministic"]
 Probability = Annotated[float, msgspec.Meta(gt=0, lt=1)]
@@ -44,6 +50,7 @@ class FieldSpec(Spelling, frozen=True):
     left: str | None = None
     right: str | None = None
     kind: Kind | None = None
+    role: Role | None = None
     within: tuple[float | Band, ...] | None = None
     levels: tuple[str, ...] | None = None
     m: Probability | None = None
@@ -162,5 +169,8 @@ def _field(where: str, name: str, entry: object) -> FieldSpec:
     try:
         return msgspec.convert(entry, FieldSpec)
     except msgspec.ValidationError as error:
-        keys = ", ".join(FieldSpec.__struct_fields__)
-        raise InputError(f"{where}, field {name}: {error}. A field's keys are {keys}.") from None
+        roles, keys = (
+            f"The roles are {', '.join(ROLES)}",
+            f"A field's keys are {', '.join(FieldSpec.__struct_fields__)}",
+        )
+        raise InputError(f"{where}, field {name}: {error}. {roles if '$.role' in str(error) else keys}.") from None

@@ -6,8 +6,7 @@ from msgspec.structs import replace
 
 from linkdb.assess.unnoticed import unnoticed_matches
 from linkdb.engine import Engine
-from linkdb.fit import fit, unfitted
-from linkdb.model import Model
+from linkdb.fit import Check, Fitted, fit_link
 from linkdb.prepare import Data, prepare
 from linkdb.score.probabilities import add_probabilities, expected_matches, most_matches, prior_bits
 from linkdb.search import Search
@@ -24,6 +23,7 @@ class Judge:
     """Those among them that an exact search would have found."""
     unnoticed: float
     """Those that it could not rule out, were it to find none."""
+    check: Check
 
 
 def fit_judge(engine: Engine, data: Data, spec: Spec) -> tuple[Data, Judge | None]:
@@ -40,15 +40,13 @@ def fit_judge(engine: Engine, data: Data, spec: Spec) -> tuple[Data, Judge | Non
     elif not added:
         return data, None
     default = replace(spec, id=data.ids, fields=fields | added, method=None, passes=())
-    wider = prepare(engine, data.left, data.right, default)
-    model = fit(engine, wider, unfitted(wider, spec.relation or "one-to-one"), spec.seed)
-    judge = judge_pairs(engine, wider, model, spec)
-    engine.drop(*(f"typos_{i}" for i in range(len(model.fields))))  # a search would take them for its own fields'
+    judge = judge_pairs(engine, fit_link(engine, prepare(engine, data.left, data.right, default), default), spec)
     return prepare(engine, data.left, data.right, spec), judge
 
 
-def judge_pairs(engine: Engine, data: Data, model: Model, spec: Spec) -> Judge:
+def judge_pairs(engine: Engine, fitted: Fitted, spec: Spec) -> Judge:
     """Make `judged`: the model's probabilities with no rule, block or threshold, given a reviewer's decisions."""
+    data, model, check = fitted
     left, right, sizes = "left_undecided", "right_records", (data.left.rows, data.right.rows)
     engine.view("assess/undecided", left, side="left", records="left_weights")
     if model.relation == "one-to-one":
@@ -62,7 +60,7 @@ def judge_pairs(engine: Engine, data: Data, model: Model, spec: Spec) -> Judge:
     matches, room = expected_matches(model, *sizes), most_matches(model, *sizes) - engine.rows("assess/matches")[0][0]
     outside = min(matches * unseen.shares.sum(), max(room, 0))
     over_budget = min(matches * unseen.shares[unseen.weights >= search.floor].sum(), outside)
-    return Judge(float(outside), float(over_budget), unnoticed_matches(data, model, search.matches))
+    return Judge(float(outside), float(over_budget), unnoticed_matches(data, model, search.matches), check)
 
 
 def judged_errors(engine: Engine, judge: Judge) -> tuple[int, float, float, float]:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import Literal
 
 from linkdb.cluster import KEY
+from linkdb.model import LOOKS_LIKE, LookalikeName
 from linkdb.read import ROW
 from linkdb.resolve import PassCount, RuleCount
-from linkdb.spec import Method, Value
+from linkdb.spec import Method, Role, Value
 from linkdb.terminal import counted, labelled_lines
 
 
@@ -50,6 +51,12 @@ class Summary(Value, frozen=True):
     """False if the run applied a saved model."""
     false_by_rules: float = 0.0
     """The part of the expected false links that the rules made."""
+    roles: dict[str, Role] = {}
+    """Of the fields that have one."""
+    lookalikes: tuple[LookalikeName, ...] = ()
+    """The classes of pairs that the model tells from matches."""
+    doubted: bool = False
+    """Whether the model failed its check. The first note then says how."""
 
     @property
     def command(self) -> Literal["link", "dedupe"]:
@@ -70,7 +77,15 @@ class Summary(Value, frozen=True):
         return {why: [name for name in self.left_out if self.left_out[name] == why] for why in self.left_out.values()}
 
     def __str__(self) -> str:
-        return labelled_lines([*self._inputs(), *self._choices(), *self._steps(), *self._results()])
+        return labelled_lines(
+            [
+                ("Warning", self.notes[0] if self.doubted else ""),
+                *self._inputs(),
+                *self._choices(),
+                *self._steps(),
+                *self._results(),
+            ]
+        )
 
     def _inputs(self) -> Iterator[tuple[str, str]]:
         if self.clusters is None:
@@ -82,6 +97,9 @@ class Summary(Value, frozen=True):
             "Compared",
             ", ".join(f"{name} ({how})" if how != "category" else name for name, how in self.fields.items()),
         )
+        by_role = {role: [name for name in self.roles if self.roles[name] == role] for role in self.roles.values()}
+        yield "Roles", "; ".join(f"{role.replace('_', ' ')}: {', '.join(names)}" for role, names in by_role.items())
+        yield "Told apart", "; ".join(LOOKS_LIKE[name] for name in self.lookalikes)
         yield "Left out", "; ".join(f"{', '.join(names)} ({why})" for why, names in self.left_out_by_reason.items())
         if {"only in the left table", "only in the right table"} <= self.left_out_by_reason.keys():
             yield "", "If two of those hold the same thing, pair them in a spec. `linkdb profile` writes one to edit."
@@ -116,7 +134,7 @@ class Summary(Value, frozen=True):
         yield "Expected", f"{false}, {missed}"
         if self.ambiguous:
             yield "Ambiguous", f"{counted(self.ambiguous, 'left record')}, not linked because a rival is as good"
-        for note in self.notes:
+        for note in self.notes[self.doubted :]:
             yield "Note", note
 
 

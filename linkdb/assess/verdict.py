@@ -10,8 +10,8 @@ from linkdb.assess.judge import Judge, judged_errors
 from linkdb.assess.summary import Input, Summary
 from linkdb.assess.unnoticed import unnoticed_matches
 from linkdb.cluster import Clustering
-from linkdb.cluster.households import HOUSEHOLDS
 from linkdb.engine import Engine
+from linkdb.fit import Check
 from linkdb.model import Field, Model
 from linkdb.prepare import Data
 from linkdb.prepare.fields import APART, LEAST_REPEATS
@@ -22,6 +22,15 @@ from linkdb.version import VERSION
 
 FEW_MATCHES = 200
 MANY_ERRORS = 0.25
+DOUBTED = "Do not rely on these links: the model failed its own check."
+PLACEHOLDERS = "these values stand in for one that is not known, so they count as missing:"
+ONLY_HOUSEMATES = "Some pairs look like two people of one address. To link households, put personal = [] in a spec."
+OVER_LINKED = "Many of them rest on one field, while the others agree no more than they do for strangers."
+UNDER_LINKED = "Many pairs that agree on several strong fields, beyond any chance, are not linked."
+FOLLOWS = (
+    "The expected errors follow the check, and may still be too low. Leave out the columns that do not describe the"
+    " person, or give the fields their `role` in a spec."
+)
 
 
 def error_rates(links: int, false: float, missed: float) -> tuple[float, float]:
@@ -35,7 +44,15 @@ def expected_errors(links: int, false: float, missed: float) -> tuple[int, float
 
 
 def assess(
-    engine: Engine, data: Data, model: Model, spec: Spec, outcome: Outcome, *, fitted: bool, judge: Judge | None = None
+    engine: Engine,
+    data: Data,
+    model: Model,
+    spec: Spec,
+    outcome: Outcome,
+    check: Check,
+    *,
+    fitted: bool,
+    judge: Judge | None = None,
 ) -> Summary:
     links, false, missed, false_by_rules = _errors(engine, outcome, judge)
     unnoticed = 0.0 if links else _unnoticed(engine, data, model, spec, judge)
@@ -56,7 +73,10 @@ def assess(
         for table in (data.left, data.right)
     )
     summary = Summary(
-        *expected_errors(links, false, max(missed, unnoticed)),
+        *expected_errors(links, max(false, check.false_share * links), max(missed, unnoticed, check.missed)),
+        doubted=check.false_share * links > false or check.missed > missed,
+        roles={field.name: field.role for field in model.fields if field.role != "none"},
+        lookalikes=tuple(each.name for each in model.lookalikes),
         false_by_rules=round(false_by_rules, 4),
         ambiguous=ambiguous,
         clusters=clusters,
@@ -77,7 +97,10 @@ def assess(
         versions={"linkdb": VERSION, "DuckDB": duckdb.__version__, "Python": platform.python_version()},
     )
     on_links = _on_links(summary, outcome, found_none=missed < unnoticed)
-    return replace(summary, notes=(*on_links, *_on_method(engine, summary), *_on_inputs(summary, data, model)))
+    on_check = [f"{DOUBTED} {OVER_LINKED if check.false_share else UNDER_LINKED} {FOLLOWS}"] if summary.doubted else []
+    return replace(
+        summary, notes=(*on_check, *on_links, *_on_method(engine, summary), *_on_inputs(summary, data, model))
+    )
 
 
 def _errors(engine: Engine, outcome: Outcome, judge: Judge | None) -> tuple[int, float, float, float]:
@@ -114,6 +137,8 @@ def _on_links(summary: Summary, outcome: Outcome, found_none: bool) -> Iterator[
         yield f"The model is poorly determined: it rests on about {matches:.0f} matches. Its probabilities are rough."
     elif summary.fdr > MANY_ERRORS or summary.fnr > MANY_ERRORS:
         yield "These fields cannot tell many of the records apart. Add a field if there is one."
+    if not summary.links and "housemates" in summary.lookalikes:
+        yield ONLY_HOUSEMATES
     if not outcome.exact:
         outside = min(outcome.outside, summary.expected_missed)  # a judging model may expect fewer
         yield (
@@ -155,9 +180,9 @@ def _on_inputs(summary: Summary, data: Data, model: Model) -> Iterator[str]:
                 f" the same people, remove the duplicates with linkdb dedupe{shared}."
                 " If not, add a field that tells them apart."
             )
-    if model.personal and summary.command == "dedupe":
-        yield f"{', '.join(model.personal)}: {HOUSEHOLDS}"
     for field, profile in zip(model.fields, data.profiles, strict=True):
+        if field.placeholders:
+            yield f"{field.name}: {PLACEHOLDERS} {', '.join(field.placeholders)}."
         if profile.unreadable:
             kind = "number" if field.kind == "category" else field.kind
             yield f"{field.name}: values that are not a real {kind} count as missing ({profile.unreadable:,})."

@@ -4,8 +4,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from linkdb.engine import Engine
-from linkdb.fit.em import rounded
-from linkdb.model import Model
+from linkdb.model import Model, rounded
 from linkdb.prepare import Data
 from linkdb.score.probabilities import most_matches, prior_bits
 from linkdb.score.sample import store_sample

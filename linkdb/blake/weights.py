@@ -6,8 +6,7 @@ from msgspec.structs import replace
 from linkdb.blake.quality import FEW_CATEGORIES, SMOOTHING, Quality, smoothed
 from linkdb.engine import Engine
 from linkdb.fit.bands import LEAST_RATIO, RandomPairs
-from linkdb.fit.em import rounded
-from linkdb.model import Context, Field
+from linkdb.model import Context, Field, rounded
 from linkdb.prepare import Data
 from linkdb.score.sample import sample_records, store_sample
 from linkdb.score.weights import Floats, bands_in_codes

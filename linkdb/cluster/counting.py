@@ -1,11 +1,14 @@
 """Values are counted on one record for each cluster, so that duplicates do not look like chance or like dependence."""
 
 import dataclasses
+from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from linkdb.cluster.households import personal_fields
 from linkdb.engine import Engine
+from linkdb.fit import Start
+from linkdb.fit.lookalikes import telling_count
+from linkdb.fit.witnesses import Witnesses, find_witnesses
 from linkdb.model import Context, Model
 from linkdb.prepare import Data, prepare
 from linkdb.read import Table
@@ -17,9 +20,11 @@ from linkdb.search import Search
 from linkdb.spec import Spec
 
 APART = "left_sources & right_sources = 0"
-PLAUSIBLE = Context((0.8, 0.2), (1.0,))
+PLAUSIBLE_M = 0.8
 COPY_WORTH = 1_000
 """The pairs that finding one more plain copy is worth."""
+MOST_COPIES = 30
+"""A fit sees this many records of one person. Pairs grow as their square, so one person could outvote all others."""
 LEAST_SHARE = 0.5
 """A plain copy is more likely than not, and agrees on this share of the information that both records hold."""
 
@@ -29,23 +34,37 @@ def once_each(data: Data) -> str:
     return f"left_place < right_place and {data.blocks[0]}"
 
 
-def prepare_duplicates(engine: Engine, table: Table, spec: Spec, model: Model | None) -> tuple[Data, Model]:
-    """The table on both sides, and a model of no fields that has the share of its pairs that are plain copies."""
-    data = prepare(engine, table, None, spec, model)
+def prepare_duplicates(
+    engine: Engine, table: Table, spec: Spec, model: Model | None, without: Collection[str] = ()
+) -> Start:
+    """The table on both sides. A fit starts from the share of its pairs that are plain copies."""
+    data = prepare(engine, table, None, spec, model, without)
     engine.table("cluster/ordered", "left_records", hash=value_hash(data.by_values, 0), unique=spec.unique)
     engine.table("cluster/mirrored", "right_records", columns=engine.columns("left_records"))
     data = dataclasses.replace(data, blocks=(APART if spec.unique else "true",))
     comparable = engine.rows("cluster/comparable")[0][0] if spec.unique else 1.0
+    start, witnesses = Model((), 1, relation="duplicates", comparable=comparable), find_witnesses(engine, data, spec)
 
-    plain = (replace(f, bands=(), alike=(), contexts=(PLAUSIBLE,), fixed_m=None, fixed_u=None) for f in data.fields)
-    rough = Model(tuple(plain), 1, relation="duplicates", comparable=comparable)
-    count_values(engine, data, rough)
-    floor = round(-prior_bits(rough, table.rows, table.rows)) * BIT
+    _find_copies(engine, data, start, witnesses)
+    counted, surplus = engine.table("cluster/counted"), engine.table("cluster/surplus", most=MOST_COPIES)
+    copies = engine.rows("cluster/fitted_copies")[0][0]
+    engine.drop("copies")
+    data = dataclasses.replace(data, counted=("counted", counted), surplus=surplus)
+    return Start(data, replace(start, match_rate=2 * max(copies, 1) / table.rows), witnesses)
+
+
+def _find_copies(engine: Engine, data: Data, start: Model, witnesses: Witnesses) -> None:
+    """Make `copies`, by a rough model. It counts equal records once, or one person's many would look like chance."""
+    fields = []
+    for i, (field, profile) in enumerate(zip(data.fields, data.profiles, strict=True)):
+        m = profile.u if i in witnesses.idle else PLAUSIBLE_M
+        context = Context((m, max(1 - m, 1e-9)), (1.0,))
+        fields.append(replace(field, bands=(), alike=(), contexts=(context,), fixed_m=None, fixed_u=None))
+    rough, telling = replace(start, fields=tuple(fields)), [i for i in data.by_values if i not in witnesses.idle]
+    distinct = engine.table("cluster/distinct", "counted", fields=telling)
+    count_values(engine, dataclasses.replace(data, counted=("counted", distinct)), rough)
+
+    floor = round(-prior_bits(rough, data.left.rows, data.right.rows)) * BIT
     Search.usual(engine, data, rough, Spec(), floor, block=once_each(data)).scout(COPY_WORTH)
-    engine.table("cluster/lookalikes", fields=len(data.fields), share=LEAST_SHARE)
-    personal = personal_fields(engine, data, spec, model)
-    copies = engine.table("cluster/copies", personal=personal)
-    data = dataclasses.replace(data, counted=("counted", engine.table("cluster/counted")))
-    engine.drop("lookalikes", "copies")
-    names = tuple(data.fields[i].name for i in personal)
-    return data, replace(rough, fields=(), match_rate=2 * max(copies, 1) / table.rows, personal=names)
+    personal = {"personal": witnesses.personal, "least": telling_count(data, witnesses.personal)}
+    engine.table("cluster/copies", fields=telling, share=LEAST_SHARE, **personal)

@@ -9,13 +9,16 @@ from linkdb.model import Model
 from linkdb.prepare import Data
 from linkdb.resolve import Outcome, PassCount
 from linkdb.score.probabilities import add_probabilities, prior_bits
-from linkdb.score.weights import BIT, comparisons
+from linkdb.score.weights import BIT, scoring
 from linkdb.search import Search
 from linkdb.spec import Spec
 
 LEAST_PROBABILITY = 0.02
-LEAST_DENSITY = 0.12
-"""Two clusters join only if the mean probability of all their pairs passes this. Or a large one would snowball."""
+LEAST_DENSITY = 0.12, 0.25
+"""A record, or a larger cluster, joins another only if the mean probability of all their pairs passes this. Or records
+with few values would gather many people of one name."""
+SURE = 0.99
+"""The tie that two clusters need if some of their records are plainly look-alikes, as twins with two numbers are."""
 
 
 @dataclass(frozen=True)
@@ -28,12 +31,12 @@ class Clustering(Outcome):
 
 def find_clusters(engine: Engine, data: Data, model: Model, spec: Spec, rulings: int) -> Clustering:
     """Make `members`, `considered`, and `decided`: the candidate pairs within clusters."""
-    found = Search.usual(engine, data, model, spec, block=once_each(data)).everything()
-    add_probabilities(engine, "pairs", model, prior_bits(model, data.left.rows, data.right.rows))
-    if personal := model.impersonal_levels:
-        engine.table("cluster/housemates", "probabilities", personal=personal, comparisons=comparisons(model, data))
-    engine.table("cluster/considered", ruled=rulings, comparisons=comparisons(model, data))
-    merge(engine, guarded=bool(spec.unique or rulings))
+    prior = prior_bits(model, data.left.rows, data.right.rows)
+    even = round(-prior * BIT) if model.lookalikes else None
+    found = Search.usual(engine, data, model, spec, block=once_each(data), even=even).everything()
+    add_probabilities(engine, "pairs", model, prior)
+    engine.table("cluster/considered", ruled=rulings, **scoring(model, data))
+    merge(engine, found.floor, guarded=bool(spec.unique or rulings))
     for left, right in engine.rows("cluster/unkept") if rulings else ():
         raise InputError(
             f"The decisions match {left} and {right}, but other decisions, or --unique, keep them apart."
@@ -53,13 +56,13 @@ def find_clusters(engine: Engine, data: Data, model: Model, spec: Spec, rulings:
     )
 
 
-def merge(engine: Engine, guarded: bool) -> None:
-    """Make `members` from `considered`, and leave the `ties` between its clusters."""
+def merge(engine: Engine, floor: int, guarded: bool) -> None:
+    """Make `members` from `considered`, and leave the `ties` between its clusters. Under `floor` lie look-alikes."""
     engine.table("cluster/singletons", "members")
-    engine.table("cluster/bonds", least=LEAST_PROBABILITY)
-    ties = engine.table("cluster/ties", singletons=True)
+    engine.table("cluster/bonds", least=LEAST_PROBABILITY, floor=floor)
+    ties = engine.table("cluster/ties", singletons=True, sure=SURE)
     while ties and engine.table("cluster/moves", guarded=guarded, density=LEAST_DENSITY):
         engine.table("cluster/moved_members", "members")
         engine.table("cluster/moved_bonds", "bonds")
-        ties = engine.table("cluster/ties", singletons=False)
+        ties = engine.table("cluster/ties", singletons=False, sure=SURE)
     engine.drop("bonds", "moves")

@@ -1,4 +1,4 @@
-"""Run the same templates on Spark, with a DuckDB beside it for reading files and for EM's bounded sample."""
+"""Run the same templates on Spark, with a DuckDB beside it for reading and writing files."""
 
 import re
 import time
@@ -21,11 +21,8 @@ from linkdb.engine.spark_session import handed, private_session, running_session
 from linkdb.engine.templates import render
 from linkdb.errors import InputError, cause
 
-LOCAL = {
-    *("fit/edges", "fit/expected", "fit/gap_counts", "fit/likely", "fit/partnered"),
-    *("fit/pattern_counts", "fit/patterns", "write/linkdb_run", "write/weights"),
-}
-"""Templates that read only the sample that the model is fitted on, or nothing."""
+LOCAL = {"write/linkdb_run", "write/weights"}
+"""Templates that read no table."""
 PARTS_AT_ONCE = 16
 
 
@@ -56,7 +53,6 @@ class SparkEngine(Engine):
     def table(self, template: str, name: str | None = None, /, **values: Any) -> int:
         name, sql = name or Path(template).name, render(template, **values)
         if template in LOCAL:
-            self._fetch_sources(sql)
             self._release(name)
             return self.local.table(template, name, **values)
         with _statement(sql):
@@ -90,9 +86,6 @@ class SparkEngine(Engine):
 
     def arrays(self, template: str, /, **values: Any) -> dict[str, NDArray[np.float64]]:
         sql = render(template, **values)
-        if template in LOCAL:
-            self._fetch_sources(sql)
-            return self.local.arrays(template, **values)
         with _statement(sql):
             table = self._rows_of(parse(sql)).toArrow()
         return {name: table[name].cast("double", safe=False).to_numpy().copy() for name in table.column_names}
@@ -135,9 +128,6 @@ class SparkEngine(Engine):
             if table in self._held and table not in self._fetched:
                 frames.receive(self.session.table(table), self.local, table)
                 self._fetched.add(table)
-
-    def _fetch_sources(self, sql: str) -> None:
-        self.fetch(*_sources(parse(sql)))
 
     def _keep(self, name: str, stored: frames.Stored) -> int:
         self._release(name)

@@ -9,18 +9,20 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from linkdb.model import YEAR
 from linkdb.score.weights import Floats
 
 MAX_BANDS = 4
 MARGIN, LEAST_FAMILY = 3, 3
 LEAST_GAIN = 8.0
 """The log-likelihood that a band must add."""
+LEAST_LAG = 0.1
 LEAST_RATIO = 2.0
 """How many times likelier a band's gaps must be among matches, against chance, than those of the next level."""
 
-_STEPS = np.outer(10 ** np.arange(16, dtype=float), [1, 2, 3, 5, 7]).ravel()
-ENDS = np.concatenate([-_STEPS[::-1] - 1, [-1, 0], _STEPS])
-"""Gaps are first counted in steps that end at round numbers: step k is ENDS[k] < gap <= ENDS[k + 1]."""
+NUMBERS = np.outer(10 ** np.arange(16, dtype=float), [1, 2, 3, 5, 7]).ravel()
+DAYS = np.array([1, 2, 3, 5, 7, 10, 20, 30, 50, 70, 100, 200, *np.ceil(YEAR * np.array([1, 2, 3, 5, 10]))])
+"""The round gaps at which a band may end."""
 
 
 @dataclass(frozen=True)
@@ -72,23 +74,26 @@ class RandomPairs:
 
 
 def learn_bands(
-    gaps: Floats, parted: Floats, matches: Floats, chance: RandomPairs
+    gaps: Floats, parted: Floats, matches: Floats, agreeing: float, chance: RandomPairs, round_gaps: Floats
 ) -> tuple[list[tuple[float, float]], float]:
     """Nested bands, in codes, from the `matches` that show each gap, whose first parent has `parted` or not.
 
-    Also returns the log-likelihood that they gain for each match.
+    `agreeing` more matches show none. Also returns the log-likelihood that they gain for each match.
     """
     if not len(gaps):
         return [], 0
-    reach = 2 * np.abs(gaps).max() + 1
-    ends = np.concatenate([[-np.inf], ENDS[np.abs(ENDS) <= reach], [np.inf]])
+    # Gaps are first counted in steps: step k is ends[k] < gap <= ends[k + 1].
+    reached = round_gaps[round_gaps <= 2 * np.abs(gaps).max() + 1]
+    ends = np.concatenate([[-np.inf], -reached[::-1] - 1, [-1, 0], reached, [np.inf]])
     random = np.diff(chance.up_to(ends))
     steps = ends[1:] != 0
     lows, highs, random = ends[:-1][steps] + 1, ends[1:][steps], random[:, steps] + 0.1
     seen = np.bincount(np.searchsorted(highs, gaps), matches, len(highs)).astype(float)
     by_chance = np.bincount(parted.astype(int), matches, 2) @ (random / random.sum(axis=1, keepdims=True))
 
-    order = _outward(seen, by_chance)
+    # Matches err around 0, unless most of them lie to one side. A few stray values make no lag.
+    may_start = (seen >= LEAST_LAG * (seen.sum() + agreeing)) | (np.minimum(np.abs(lows), np.abs(highs)) == 1)
+    order = _outward(seen, by_chance, may_start if agreeing > seen.sum() else np.ones(len(seen), bool))
     cuts, gain = _cuts(seen[order], by_chance[order])
     bands = [(float(lows[order[:cut]].min()), float(highs[order[:cut]].max())) for cut in cuts]
     tidied = dict.fromkeys(_tidy(low, high) for low, high in bands if np.isfinite(high - low))
@@ -110,10 +115,10 @@ def _tidy(low: float, high: float) -> tuple[float, float]:
     return 0 if 0 < low <= near else low, 0 if -near <= high < 0 else high
 
 
-def _outward(seen: Floats, by_chance: Floats) -> list[int]:
+def _outward(seen: Floats, by_chance: Floats, may_start: NDArray[np.bool_]) -> list[int]:
     """The steps, from the one that is most surely above chance, always taking the better neighbour next."""
     ratio = (seen + 0.1) / (by_chance + 0.1)
-    low = high = int(np.argmax((seen - 2 * np.sqrt(seen)) / (by_chance + 0.1)))
+    low = high = int(np.argmax(np.where(may_start, (seen - 2 * np.sqrt(seen)) / (by_chance + 0.1), -np.inf)))
     order = [low]
     while len(order) < len(ratio):
         if high == len(ratio) - 1 or (low > 0 and ratio[low - 1] > ratio[high + 1]):

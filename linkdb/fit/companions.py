@@ -1,5 +1,6 @@
 """Errors that come together: a field's m may depend on whether one other field has disagreed."""
 
+from collections.abc import Collection
 from graphlib import CycleError
 
 import numpy as np
@@ -13,8 +14,11 @@ LEAST_GAIN = 12.0
 """The log-likelihood that a companion must add."""
 
 
-def learn_companions(model: Model, counts: Counts) -> Model:
-    """Add the strongest dependences first, as a Chow-Liu tree does, so that m stays a probability distribution."""
+def learn_companions(model: Model, counts: Counts, personal: Collection[int]) -> Model:
+    """Add the strongest dependences first, as a Chow-Liu tree does, so that m stays a probability distribution.
+
+    The `personal` fields err on their own. Or the matches could take in look-alikes, who differ on them all at once.
+    """
     alone = (
         replace(field, contexts=tuple(c for c in field.contexts if c.given is None or field.parts_from_parent(c)))
         for field in model.fields
@@ -25,7 +29,7 @@ def learn_companions(model: Model, counts: Counts) -> Model:
         companion = replace(usual, given=model.fields[given].name, level=level)
         field = replace(model.fields[i], contexts=(*first, companion, usual))
         grown = replace(model, fields=(*model.fields[:i], field, *model.fields[i + 1 :]))
-        if i not in taken and _is_acyclic(grown):
+        if i not in taken and i not in personal and given not in personal and _is_acyclic(grown):
             model = grown
             taken.add(i)
     return maximise(model, counts)

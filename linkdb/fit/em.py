@@ -1,4 +1,4 @@
-"""Expectation-maximisation of m and the match rate, on one-to-one probabilities."""
+"""Expectation-maximisation of m, the match rate and the classes of look-alikes."""
 
 from dataclasses import dataclass
 
@@ -6,23 +6,36 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from linkdb.engine import Engine
-from linkdb.model import AGREE, MISSING, Field, Model
+from linkdb.fit.classes import Classes
+from linkdb.fit.edges import Edges
+from linkdb.fit.generation import has_generation
+from linkdb.model import MISSING, Field, Model, rounded
 from linkdb.prepare import Data
-from linkdb.score.matches import Levels, Matches, context_of
+from linkdb.score.matches import Matches, class_of
+from linkdb.score.patterns import Levels, context_of, m_bits
 from linkdb.score.probabilities import expected_matches, most_matches, prior_bits
 from linkdb.score.weights import Floats
+from linkdb.spec import IDENTIFYING
 
 PRIOR_AGREE, PRIOR_OTHER = 2.0, 0.5
 """Pseudo-counts of matches that agree, and that do not. They keep every weight finite."""
+LEAST_MOVERS = 0.06
+"""At least this share of matches has moved house. The personal fields may be too weak to show any of them."""
+MOST_DRAW = 0.002
+"""However far m moves, one imagined match stands for no more than this share, or a few would decide m."""
+NO_CHANCE = 500
 SETTLED_BITS = 0.03
 """EM stops when a round moves the average match's weight, and the prior, by less than this."""
-MOST_MESSAGES, UNSETTLED = 5, 0.01
-RATE_STEPS, BARRED = 30, -1000.0
+RATE_STEPS = 30
 UNSEEN_TRUST, MOST_UNSEEN = 0.95, 0.9
 """No pair shows the matches under the floor, so EM counts them a little short, lest they feed on themselves."""
 RARE, LEAST_EVIDENCE = 0.01, 3.0
 """Matches rarer than this share of the smaller table must add this much log-likelihood, or they count as chance."""
+PASSING = 0.002
+MOST_UNLIKE = {"forename": 0.3, "full_name": 0.3, "birth_date": 0.15, "personal_number": 0.15, "sex": 0.1}
+"""The most that matches are taken to differ on a field of each role, or to be only loosely alike."""
+LOOSE = 0.05
+"""A level is loose if this share of strangers passes it."""
 
 
 @dataclass(frozen=True)
@@ -33,82 +46,72 @@ class Counts:
     matches: Floats
 
 
-class Edges:
-    """The candidate pairs of a sample of left records, in the engine's table `edges`."""
+class Mixture:
+    """The edges of `left_rows` sampled records, and the imagined pairs that stand for those which its search missed."""
 
-    def __init__(self, engine: Engine, data: Data) -> None:
-        self.engine, self.data, self.left_rows, self.resumed = engine, data, 0, False
+    def __init__(self, data: Data, left_rows: int, model: Model, edges: Edges, drawn: Matches, unseen: Matches) -> None:
+        self.data, self.left_rows, self.edges, self.seen = data, left_rows, edges, len(edges.patterns)
+        missed = unseen.without(class_of(unseen.numbers) > 0)
+        self.patterns = np.asfortranarray(np.vstack([edges.patterns, missed.levels]))
+        # A new m shifts all pairs of a pattern alike.
+        self.loaded_bits, self.weights = m_bits(model, self.patterns).sum(axis=1), edges.weights.sum(axis=1)
+        self.unseen, self.classes = missed.shares, Classes(data, left_rows, model, edges, drawn, unseen)
 
-    def load(self, model: Model, unseen: Matches) -> None:
-        """Take up the table `pairs`. `unseen` holds the imagined matches that its search would have missed."""
-        self.engine.table("fit/levelled", fields=len(model.fields))
-        self.engine.table("fit/edges", resumed=self.resumed)
-        _, *levels = self.engine.arrays("fit/patterns", fields=len(model.fields)).values()
-        self.seen, self.unseen, self.resumed = len(levels[0]), unseen.shares, True
-        self.patterns = np.asfortranarray(np.vstack([np.column_stack(levels), unseen.levels]), np.int64)
-        self.barred = np.zeros(self.seen)
-        if model.relation == "duplicates":
-            possible = _mostly_alike(model, self.patterns) & _personally_alike(model, self.patterns)
-            self.barred, self.unseen = np.where(possible[: self.seen], 0, BARRED), self.unseen * possible[self.seen :]
-        self.loaded_bits = match_bits(model, self.patterns)
+    def rule_out(self, patterns: NDArray[np.bool_]) -> None:
+        self.loaded_bits += NO_CHANCE * patterns
 
     def restart(self, model: Model) -> Model:
         """The model with the m that the last probabilities give its new levels. That spares EM its first rounds."""
-        return maximise(model, self._counts(model, self.engine.arrays("fit/pattern_counts")["matches"], self.unseen))
+        return maximise(model, self._counts(model, self.unseen))
 
     def fit(self, model: Model, rounds: int) -> tuple[Model, Counts]:
-        """Run EM from a model with the same levels as the one loaded."""
-        shifts = match_bits(model, self.patterns) - self.loaded_bits
-        steps, drift = RATE_STEPS, 0.0
+        """Run EM from a model with the same levels and classes as the one loaded."""
+        shifts, steps, drift = self._shifts(model), RATE_STEPS, 0.0
         for _ in range(rounds):
             # Without the matches under the floor, m would look better than it is.
-            unseen = self.unseen * np.exp2(shifts[self.seen :])
+            unseen = np.minimum(self.unseen * np.exp2(shifts[self.seen :]), np.maximum(self.unseen, MOST_DRAW))
             unseen *= UNSEEN_TRUST * min(1, MOST_UNSEEN / max(unseen.sum(), 1e-9))
             model = replace(model, unseen=rounded(unseen.sum()))
-            found = self._expect(model, shifts[: self.seen])
-            prior, before = self._prior(model), shifts
-            model = replace(model, match_rate=self._match_rate(model, steps))
-            counts = self._counts(model, found, unseen)
+            prior, before, chances = self._prior(model), shifts, self.edges.probability
+            self.edges.expect(self.weights + shifts[self.edges.pattern] + prior - self.classes.discounts(model))
+            model = replace(model, match_rate=self._match_rate(model, steps), lookalikes=self.classes.maximise(model))
+            counts = self._counts(model, unseen)
             model = maximise(model, counts)
-            shifts = match_bits(model, self.patterns) - self.loaded_bits
+            shifts = self._shifts(model)
             moved = float(np.abs(shifts - before) @ counts.matches) / max(counts.matches.sum(), 1)
             last_drift, drift = drift, self._prior(model) - prior
             if drift * last_drift < 0:  # the last step overshot
                 steps = max(steps // 4, 1)
-            if max(moved, abs(drift)) <= SETTLED_BITS:
+            # Pairs pass slowly between the matches and a class, with little change in the average weight.
+            passing = np.abs(self.edges.probability - chances).sum() > PASSING * counts.matches.sum()
+            if max(moved, abs(drift)) <= SETTLED_BITS and not (model.lookalikes and passing):
                 break
         return model, counts
 
-    def could_be_chance(self, model: Model) -> bool:
+    def could_be_chance(self) -> bool:
         """Whether the tables may well have nobody in common. Left alone, EM lets one look-alike vouch for itself."""
-        partnered, records = self.engine.arrays("fit/partnered", by_pair=model.relation == "duplicates").values()
+        partnered, records = self.edges.partnered()
         found = float(records @ partnered)
         # The log-likelihood ratio of a Poisson number of matches to none.
         evidence = float(records @ -np.log(np.maximum(1 - partnered, 1e-4))) - found
         return found < RARE * min(self.left_rows, self.data.right.rows) and evidence < LEAST_EVIDENCE
 
-    def _counts(self, model: Model, found: Floats, unseen: Floats) -> Counts:
+    def _counts(self, model: Model, unseen: Floats) -> Counts:
         """The matches found, and the model's share of unseen ones, divided as `unseen` is."""
+        found = self.edges.by_pattern(self.edges.probability)
         missed = found.sum() * model.unseen / (1 - model.unseen)
-        return Counts(self.patterns, np.append(found, missed * unseen / max(unseen.sum(), 1e-12)))
+        matches = np.append(found, missed * unseen / max(unseen.sum(), 1e-12))
+        return Counts(self.patterns, matches)
 
     def _prior(self, model: Model) -> float:
         return prior_bits(model, self.left_rows, self.data.right.rows)
 
-    def _expect(self, model: Model, shifts: Floats) -> Floats:
-        """The matches of each pattern. A new m shifts all pairs of a pattern alike, so the engine needs only that."""
-        self.engine.put("shifts", pattern=np.arange(self.seen), bits=shifts + self._prior(model) + self.barred)
-        # Messages that lag behind a rising match rate promise right records twice, and so raise it further.
-        for _ in range(MOST_MESSAGES):
-            self.engine.table("fit/expected", "edges", relation=model.relation)
-            matches, unsettled = self.engine.arrays("fit/pattern_counts").values()
-            if abs(unsettled.sum()) <= UNSETTLED * matches.sum():
-                break
-        return matches
+    def _shifts(self, model: Model) -> Floats:
+        return np.asarray(m_bits(model, self.patterns).sum(axis=1) - self.loaded_bits)
 
     def _match_rate(self, model: Model, steps: int) -> float:
         """EM moves this slowly. Its next steps need only each record's odds of a partner, so take many at once."""
-        partnered, records = self.engine.arrays("fit/partnered", by_pair=model.relation == "duplicates").values()
+        partnered, records = self.edges.partnered()
         sizes, seen, gain = (self.left_rows, self.data.right.rows), 1 - model.unseen, 1.0
         start, most = expected_matches(model, *sizes) * seen, most_matches(model, *sizes) * seen
         room = 2 * most if model.relation == "duplicates" else self.left_rows
@@ -120,32 +123,8 @@ class Edges:
         return rounded(found / seen / self.left_rows)
 
 
-def _mostly_alike(model: Model, patterns: Levels) -> NDArray[np.bool_]:
-    """Whether half of the fields agree, a near miss counting half.
-
-    No rival limits a record's duplicates, so without this EM can take neighbours or namesakes for the matches.
-    """
-    near = (patterns > AGREE) & (patterns < [field.levels[-1] for field in model.fields])
-    return np.asarray(2 * (patterns == AGREE).sum(axis=1) + near.sum(axis=1) >= (patterns != MISSING).sum(axis=1))
-
-
-def _personally_alike(model: Model, patterns: Levels) -> NDArray[np.bool_]:
-    """Whether one of the fields that tell housemates apart is alike, if there are any."""
-    alike = [~np.isin(patterns[:, i], [MISSING, *levels]) for i, levels in model.impersonal_levels.items()]
-    return np.asarray(np.any(alike, axis=0) if alike else True)
-
-
-def match_bits(model: Model, patterns: Levels) -> Floats:
-    """log2 of each pattern's probability among matches, given its missing values."""
-    bits = np.zeros(len(patterns))
-    for i, field in enumerate(model.fields):
-        # The last column, which level -1 picks, is for missing values.
-        table = np.log2([(*context.m, 1) for context in field.contexts])
-        bits += table[context_of(model, field, patterns), patterns[:, i]]
-    return bits
-
-
 def maximise(model: Model, counts: Counts) -> Model:
+    counts = _with_movers(model, counts) if model.lookalikes else counts
     fields = (field if field.fixed_m else _with_m(model, field, counts) for field in model.fields)
     return replace(model, fields=tuple(fields))
 
@@ -161,14 +140,37 @@ def level_counts(model: Model, field: Field, counts: Counts) -> Floats:
 def _with_m(model: Model, field: Field, counts: Counts) -> Field:
     table, others = level_counts(model, field, counts), len(field.levels) - 1
     contexts = []
+    if _errs_alone(model, field):
+        table[:] = table.sum(axis=0)
     for context, row in zip(field.contexts, table, strict=True):
         # Where another field has already disagreed, there is no reason to expect this one to agree.
-        agree = PRIOR_AGREE if context.given is None else PRIOR_OTHER
+        agree = PRIOR_AGREE if context.given is None or _errs_alone(model, field) else PRIOR_OTHER
         smoothed = row + np.array([agree, *(PRIOR_OTHER * (np.array(context.u) + 1 / others) / 2)])
+        if has_generation(field):
+            smoothed[-1] = min(smoothed[-1], (smoothed[-2] + 1) * context.u[-1] / context.u[-2])
+        if field.role in MOST_UNLIKE and (context.given is None or _errs_alone(model, field)):
+            smoothed = _plausible(field, smoothed)
         contexts.append(replace(context, m=tuple(map(rounded, smoothed / smoothed.sum()))))
     return replace(field, contexts=tuple(contexts))
 
 
-def rounded(share: float) -> float:
-    """Five figures, so that the order in which threads added up does not show in the model."""
-    return float(f"{share:.5g}")
+def _with_movers(model: Model, counts: Counts) -> Counts:
+    places = [i for i, field in enumerate(model.fields) if field.role in ("place", "contact")]
+    mover = np.array([field.levels[-1] if i in places else MISSING for i, field in enumerate(model.fields)])
+    levels = counts.patterns[:, places]
+    moved = counts.matches @ ((levels == mover[places]) | (levels == MISSING)).all(axis=1)
+    lacking = max(LEAST_MOVERS * counts.matches.sum() - moved, 0)
+    return Counts(np.asfortranarray(np.vstack([counts.patterns, mover])), np.append(counts.matches, lacking))
+
+
+def _errs_alone(model: Model, field: Field) -> bool:
+    """A forename tells the sex, but a match whose sex is wrong is no likelier to have another forename."""
+    parents = {model.fields[model.index(name)].role for name in field.parents[:1]}
+    return field.role in IDENTIFYING and not parents & {"birth_date", "age", "forename"}
+
+
+def _plausible(field: Field, counts: Floats) -> Floats:
+    """The counts at each level, with the loose ones cut down to what the field's role allows."""
+    loose = np.array([False, *(u >= LOOSE and field.kind != "number" for u in field.contexts[-1].u[:-1]), True])
+    most = MOST_UNLIKE[field.role] / (1 - MOST_UNLIKE[field.role]) * counts[~loose].sum()
+    return np.asarray(counts * np.where(loose, min(most / counts[loose].sum(), 1), 1))

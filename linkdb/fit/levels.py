@@ -1,15 +1,18 @@
 """Each field's levels during a fit: its bands or likenesses, their u, and m to start from."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from msgspec.structs import replace
 
 from linkdb.engine import Engine
-from linkdb.fit.bands import learn_bands, with_margin
-from linkdb.fit.em import rounded
+from linkdb.fit.bands import DAYS, NUMBERS, learn_bands, with_margin
+from linkdb.fit.edges import Edges
+from linkdb.fit.generation import generation_level, with_generation
 from linkdb.fit.likenesses import learn_levels
 from linkdb.fit.trials import Trials
 from linkdb.likeness import FIRST, TESTS, likeness
-from linkdb.model import AGREE, Context, Field, Model
+from linkdb.model import AGREE, Context, Field, Model, rounded
 from linkdb.prepare import Data
 from linkdb.score.counts import add_texts
 from linkdb.score.sample import store_sample
@@ -19,30 +22,40 @@ from linkdb.spec import Band
 PLAUSIBLE_M = 0.9
 FULL_MARGIN = 0.005
 """With more than this share of matches in the outermost band, the next search looks wider."""
-LIKELY_PAIRS = 4_000
+LABELS = ("personal_number", "contact")
+"""The gap between two such numbers means nothing."""
+LIKELY_PAIRS, LEAST_LIKELY = 4_000, 0.02
 
 
 class Leveller:
     def __init__(self, engine: Engine, data: Data, model: Model, left: Records, right: Records, seed: int) -> None:
         self.engine, self.data, self.model, self.seed = engine, data, model, seed
         self.trials = Trials(engine, data, model, left, right, seed)
-        self.bands: dict[int, list[Band]] = {i: [] for i, each in enumerate(data.profiles) if each.learns_bands}
-        self.alike = {i: FIRST.get(f.kind, ()) for i, f in enumerate(model.fields) if data.profiles[i].learns_alike}
+        self.bands: dict[int, list[Band]] = {
+            i: [] for i, each in enumerate(data.profiles) if each.learns_bands and model.fields[i].role not in LABELS
+        }
+        self.alike = {i: _first_levels(f) for i, f in enumerate(model.fields) if data.profiles[i].learns_alike}
         self.alike_gain = dict.fromkeys(self.alike, 0.0)
 
-    def started(self, model: Model) -> Model:
-        """The model with its first levels, and a plausible m."""
-        fields = tuple(replace(f, alike=self.alike.get(i, f.alike)) for i, f in enumerate(model.fields))
+    def started(self, model: Model, agreeing: Mapping[int, float]) -> Model:
+        """The model with its first levels, and a plausible m where `agreeing` has none."""
+        fields = tuple(
+            replace(f, alike=self._alike(i) if i in self.alike else f.alike) for i, f in enumerate(model.fields)
+        )
         add_texts(self.engine, self.data, replace(model, fields=fields))
         self.trials.run([i for i, field in enumerate(fields) if field.alike], likely=False)
-        fields = tuple(self._with(i, f, f.bands, f.alike, PLAUSIBLE_M) for i, f in enumerate(fields))
+        fields = tuple(
+            self._with(i, f, f.bands, f.alike, min(agreeing.get(i, 1), PLAUSIBLE_M)) for i, f in enumerate(fields)
+        )
         return replace(model, fields=fields)
 
-    def learn_alike(self, matches: float) -> None:
-        """Learn likenesses from the likely pairs, of which there are about `matches`."""
+    def learn_alike(self, edges: Edges) -> None:
+        """Learn likenesses from the likely pairs."""
         if not self.alike:
             return
-        fields = self.data.by_values
+        fields, matches, rows = self.data.by_values, edges.probability.sum(), edges.probability > LEAST_LIKELY
+        records = {"left_record": edges.left_record[rows], "right_record": edges.right_record[rows]}
+        self.engine.put("probable", mass=edges.probability[rows], **{k: v.astype(np.int32) for k, v in records.items()})
         store_sample(self.engine, "few", "left", "left_sample", fields, LIKELY_PAIRS / max(matches, 1), self.seed + 1)
         self.engine.table("fit/likely")
         likely = self.trials.run(list(self.alike), likely=True)
@@ -51,36 +64,53 @@ class Leveller:
             if not len(seen.mass):
                 continue
             tried = self.trials.tried[i]
-            costs = [TESTS[likeness(text).test].cost for text in tried]
-            chosen, self.alike_gain[i] = learn_levels(seen, self.trials.by_chance[i], costs)
+            costs = {
+                k: TESTS[likeness(text).test].cost for k, text in enumerate(tried) if text not in self._generation(i)
+            }
+            # The search can join on a first level only, and without that it never sees a match whose fields all err.
+            typo = tried.index("typo") if "typo" in tried else None
+            chosen, self.alike_gain[i] = learn_levels(seen, self.trials.by_chance[i], costs, typo)
             self.alike[i] = tuple(tried[k] for k in chosen) or FIRST.get(self.model.fields[i].kind, ())
 
-    def learn_bands(self, model: Model) -> bool:
+    def learn_bands(self, model: Model, edges: Edges) -> bool:
         """Learn bands from the gaps of the likely pairs. Returns whether matches may lie beyond those searched."""
 
         def learn(i: int) -> tuple[list[Band], float]:
-            gaps = self.engine.arrays("fit/gap_counts", i=i, parent=model.parent(i))
-            return learn_bands(gaps["gap"], gaps["parted"], gaps["matches"], self.trials.random[i])
+            rows, parent = edges.levels[:, i] > AGREE, model.parent(i)
+            parted = np.zeros(rows.sum()) if parent is None else 1.0 * (edges.levels[rows, parent] > AGREE)
+            agreeing = edges.probability[edges.levels[:, i] == AGREE].sum()
+            return learn_bands(
+                edges.gaps[i][rows],
+                parted,
+                edges.probability[rows],
+                agreeing,
+                self.trials.random[i],
+                DAYS if model.fields[i].kind == "date" else NUMBERS,
+            )
 
         grew = False
-        for i, (bands, gain) in zip(list(self.bands), self.engine.each(learn, self.bands), strict=True):
-            field = model.fields[i]
+        for i in self.bands:
+            field, (bands, gain) = model.fields[i], learn(i)
             # Gaps and typing errors overlap, so a field takes only the one that says more.
             self.bands[i], before = bands if gain >= self.alike_gain.get(i, 0) else [], self.bands[i]
             is_wider = self.bands[i][-1:] not in ([], before[-1:])
-            grew |= is_wider and (not field.bands or field.contexts[-1].m[-2] > FULL_MARGIN)
+            outermost = field.contexts[-1].m[-2 - len(self._generation(i))] if field.bands else 1
+            grew |= is_wider and outermost > FULL_MARGIN
         return grew
 
     def levelled(self, model: Model, *, margins: bool) -> Model:
-        """The model with the levels last learned."""
+        """The model with the levels last learned, and with u counted for each value."""
         fields = list(model.fields)
         for i in self.bands.keys() | self.alike.keys():
             scale, learned = self.data.profiles[i].scale, self.bands.get(i, [])
             bands = tuple((low / scale, high / scale) for low, high in (with_margin(learned) if margins else learned))
-            alike = () if bands else self.alike.get(i, ())
+            if bands and self._generation(i):
+                bands = with_generation(fields[i], bands)
+            alike = () if bands else self._alike(i)
             if (bands, alike) != (fields[i].bands, fields[i].alike):
                 fields[i] = self._with(i, fields[i], bands, alike, fields[i].contexts[-1].m[AGREE])
-        return replace(model, fields=tuple(fields))
+        counted = (replace(field, own_u=len(field.levels) > 2 and not field.fixed_u) for field in fields)
+        return replace(model, fields=tuple(counted))
 
     def named(self, model: Model) -> Model:
         """The model, with the fields whose near misses meant nothing called what they are: categories."""
@@ -89,6 +119,20 @@ class Leveller:
             for field, profile in zip(model.fields, self.data.profiles, strict=True)
         )
         return replace(model, fields=tuple(fields))
+
+    def _alike(self, i: int) -> tuple[str, ...]:
+        learned = self.alike.get(i, ())
+        return (*learned, *(level for level in (*self._swap(i), *self._generation(i)) if level not in learned))
+
+    def _swap(self, i: int) -> tuple[str, ...]:
+        """Swapped names look like another person's until they have a level, so they could never be learned."""
+        other = {"forename": "surname", "surname": "forename"}.get(self.model.fields[i].role)
+        swaps = (f"swapped {field.name}" for field in self.model.fields if field.role == other)
+        return tuple(level for level in swaps if level in self.trials.tried[i])[:1]
+
+    def _generation(self, i: int) -> tuple[str, ...]:
+        level = generation_level(self.model.fields[i], self.data.profiles[i], self.model.fields)
+        return (level,) if level in self.trials.tried[i] else ()
 
     def _with(self, i: int, field: Field, bands: tuple[Band, ...], alike: tuple[str, ...], agree: float) -> Field:
         if field.fixed_m:
@@ -100,7 +144,15 @@ class Leveller:
             shares = self.trials.by_chance[i].shares([self.trials.tried[i].index(text) for text in alike])
 
         def context(agree: float, u: Floats, given: str | None) -> Context:
-            return Context((agree, *[max(1 - agree, 1e-6) / others] * others), tuple(map(rounded, u)), given)
+            # A field that agrees only by chance starts with no weight at any level.
+            rest = u if agree <= self.data.profiles[i].u else np.full(others, 1 / others)
+            return Context(
+                (max(agree, 1e-9), *map(rounded, max(1 - agree, 1e-6) * rest)), tuple(map(rounded, u)), given
+            )
 
-        parted = [context(0.5, shares[1], parent) for parent in field.parents[:1]]
+        parted = [context(min(agree, 0.5), shares[1], parent) for parent in field.parents[:1]]
         return replace(field, bands=bands, alike=alike, contexts=(*parted, context(agree, shares[0], None)))
+
+
+def _first_levels(field: Field) -> tuple[str, ...]:
+    return ("typo",) if field.role == "birth_date" and field.kind == "date" else FIRST.get(field.kind, ())

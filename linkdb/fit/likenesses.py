@@ -37,8 +37,11 @@ class Passed:
         return np.asarray(counts / counts.sum(axis=1, keepdims=True))
 
 
-def learn_levels(matches: Passed, chance: Passed, costs: list[int]) -> tuple[list[int], float]:
-    """Add the test that gains most, where it gains most, while one does. Also returns the gain for each match."""
+def learn_levels(matches: Passed, chance: Passed, costs: dict[int, int], first: int | None) -> tuple[list[int], float]:
+    """Add the test that gains most, where it gains most, while one does. Also returns the gain for each match.
+
+    The test `first` comes first if it gains anything.
+    """
     total = float(matches.mass.sum())
 
     def likelihood(chosen: list[int]) -> float:
@@ -51,10 +54,13 @@ def learn_levels(matches: Passed, chance: Passed, costs: list[int]) -> tuple[lis
         price = sum(max(LEAST_GAIN, LEAST_GAIN_EACH * total) * (0.7 + costs[k] / 25) for k in chosen)
         return float(counts @ np.log(ratios)) - price
 
-    chosen, best = list[int](), 0.0
-    useful = [k for k in range(len(costs)) if likelihood([k]) > 0]
+    useful = [k for k in costs if likelihood([k]) > 0]
+    chosen = [k for k in useful if k == first]
+    fixed, best = len(chosen), likelihood(chosen) if chosen else 0.0
     while len(chosen) < min(MAX_LEVELS, len(useful)):
-        options = [[*chosen[:at], k, *chosen[at:]] for k in useful if k not in chosen for at in range(len(chosen) + 1)]
+        options = [
+            [*chosen[:at], k, *chosen[at:]] for k in useful if k not in chosen for at in range(fixed, len(chosen) + 1)
+        ]
         if (gain := likelihood(more := max(options, key=likelihood))) <= best:
             break
         chosen, best = more, gain

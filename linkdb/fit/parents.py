@@ -9,6 +9,7 @@ from linkdb.model import Field
 from linkdb.prepare import Data
 from linkdb.score.sample import sample_records
 from linkdb.score.weights import Records
+from linkdb.spec import IDENTIFYING
 
 RIGHT_SAMPLE = 30_000
 MAX_PARENTS = 3
@@ -20,6 +21,7 @@ more of its own information."""
 RANGES, LEAST_RANGE_SHARE = 64, 0.1
 SHRINKAGE = (1.0, 20.0, 400.0)
 """Pseudo-counts that draw a conditional frequency toward the one with a parent fewer. The best one counts."""
+LEAST_FORETOLD, BORN = 0.1, ("birth_date", "age")
 SLOTS = 262_139
 
 Codes = NDArray[np.int64]
@@ -34,15 +36,27 @@ def learn_parents(engine: Engine, data: Data, seed: int) -> tuple[tuple[Field, .
     echo = min(ECHO * (data.right.rows / data.counted[1] - 1), MOST_ECHO)
     order = data.by_values
 
+    def may_depend(child: int, parent: int) -> bool:
+        """Duplicates that were not set aside tie a person's own fields to any other that has many values."""
+        roles = {fields[child].role, fields[parent].role}
+        is_echo = len(data.sides) == 1 and roles & set(IDENTIFYING) and not data.profiles[parent].is_group
+        return not is_echo or roles <= set(BORN)
+
     def with_parents(child: int) -> Field:
         present = ~np.isnan(columns[child])
         if not present.any() or fields[child].fixed_u:
             return fields[child]
-        own, options = codes[child][present], {i: codes[i][present] for i in order[: order.index(child)]}
+        own, options = (
+            codes[child][present],
+            {i: codes[i][present] for i in order[: order.index(child)] if may_depend(child, i)},
+        )
         chosen = _choose(own, options, echo)
         if not chosen and data.profiles[child].distinct > 8 * RANGES:
             # Codes keep the values' order. Values that never repeat may still lie close, as a town's postcodes do.
             chosen = _choose(own * RANGES // (own.max() + 1), options, max(echo, LEAST_RANGE_SHARE))[:1]
+        groups = {i: codes for i, codes in options.items() if data.profiles[i].is_group and fields[i].role not in BORN}
+        if not chosen and groups and data.profiles[child].distinct > 8 * RANGES:
+            chosen = _foretold(own, groups, echo)
         return replace(fields[child], parents=tuple(fields[i].name for i in chosen))
 
     return tuple(engine.each(with_parents, range(len(fields)))), right
@@ -60,7 +74,7 @@ def _right_sample(engine: Engine, data: Data, seed: int) -> Records:
 def _choose(child: Codes, options: dict[int, Codes], echo: float) -> tuple[int, ...]:
     chosen: tuple[int, ...] = ()
     family = np.zeros_like(child)
-    share = (_others(child) + 0.5) / (len(child) - 1 + 0.5 * int(child.max() + 1))
+    share = _plain_shares(child)
     while options and len(chosen) < MAX_PARENTS:
         families = {i: _combine(family, parent) for i, parent in options.items()}
         trials = {i: _given(child, each, share) for i, each in families.items()}
@@ -72,6 +86,19 @@ def _choose(child: Codes, options: dict[int, Codes], echo: float) -> tuple[int, 
             chosen, share, family = (*chosen, best), trials[best][1], finer
         del options[best]
     return chosen
+
+
+def _foretold(child: Codes, options: dict[int, Codes], echo: float) -> tuple[int, ...]:
+    """The field that the child says most about. Values that never repeat hide a dependence the other way round."""
+    gains = {
+        i: _given(parent, child, _plain_shares(parent))[0] - echo * _entropy(parent) for i, parent in options.items()
+    }
+    best = max(gains, key=gains.__getitem__)
+    return (best,) if gains[best] >= LEAST_FORETOLD else ()
+
+
+def _plain_shares(codes: Codes) -> Shares:
+    return (_others(codes) + 0.5) / (len(codes) - 1 + 0.5 * int(codes.max() + 1))
 
 
 def _given(child: Codes, family: Codes, fewer: Shares) -> tuple[float, Shares]:

@@ -9,13 +9,16 @@ import numpy as np
 
 from linkdb.engine import Engine
 from linkdb.fit.bands import RandomPairs
+from linkdb.fit.generation import generation_level
 from linkdb.fit.likenesses import Passed
 from linkdb.likeness import TRIED
-from linkdb.model import Model
-from linkdb.prepare import Data
+from linkdb.model import Field, Model
+from linkdb.prepare import Data, Profile
 from linkdb.score.weights import Records, resolved
 
 RANDOM_PAIRS, MOST_SWAPS = 2_000, 13
+LEAST_VARIATION = 0.2
+"""A percentage means something for whole numbers only if their standard deviation is this share of their mean."""
 
 
 class Trials:
@@ -72,7 +75,8 @@ class Trials:
         others = zip(self.model.fields, self.data.profiles, strict=True)
         # A field lists itself, which never passes, so that all of its kind have the same tests.
         texts = [f.name for f, p in others if f.kind == field.kind == "text" and (p.learns_alike or f.alike)]
-        own = (text for text in TRIED[field.kind] if profile.scale == 1 or text.startswith("relative"))
+        own = [text for text in TRIED[field.kind] if _makes_sense(text, field, profile)]
+        own += filter(None, [generation_level(field, profile, self.model.fields)])
         return (*own, *(f"swapped {name}" for name in texts[:MOST_SWAPS]))
 
     def _random_pairs(self, i: int) -> RandomPairs:
@@ -80,3 +84,14 @@ class Trials:
         if (parent := self.model.parent(i)) is None:
             return RandomPairs(*values, *map(np.zeros_like, values))
         return RandomPairs(*values, self.left[f"l{parent}"], self.right[f"r{parent}"])
+
+
+def _makes_sense(level: str, field: Field, profile: Profile) -> bool:
+    """A label has no size, and a quantity no first digits."""
+    if field.kind != "number":
+        return True
+    if level.startswith("relative"):
+        is_quantity = not profile.is_year and profile.spread >= LEAST_VARIATION * abs(profile.mean)
+        return profile.scale > 1 or (field.role == "none" and is_quantity)
+    is_time = profile.is_year or field.role in ("birth_date", "age")
+    return profile.scale == 1 and (level == "typo" or not is_time)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from linkdb.engine import Engine
 from linkdb.engine.templates import name as quoted
@@ -16,12 +16,23 @@ from linkdb.spec import FieldSpec, Kind, Spelling
 
 FRACTION_SCALE = 10**6
 SMALL_CODES, LARGEST_CODE = 2**31 - 1, 2**52
+COMMONEST = 40
 LEAST_OVERLAP, LEAST_REPEATS = 0.5, 5
 APART = (
     "the two tables' values hardly overlap, so the field can seldom agree. If they code it differently, give the"
     ' field a `recode` in a spec from the values of one to those of the other, as in { 1 = "Male", 2 = "Female" }.'
 )
 ZONED_TIMES = "times with a zone count on their day in UTC. If another zone is meant, convert them to dates first."
+
+
+class Common(NamedTuple):
+    """One of a field's commonest values."""
+
+    code: int
+    text: str
+    written: str
+    records: int
+    """In the table that has most."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +58,12 @@ class Profile:
     """A number that is no value's code, of the codes' own type."""
     labels: dict[int, str]
     """The values behind the commonest codes, if they were asked for."""
+    values: int
+    """The records that have a value, in the table that has most."""
+    mean: float
+    spread: float
+    """The mean and standard deviation of numbers, or of dates in days."""
+    commonest: tuple[Common, ...] = ()
     caution: str | None = None
     """How the values may have been read otherwise than the user meant."""
 
@@ -54,6 +71,19 @@ class Profile:
     def u(self) -> float:
         """The share that agree, of the pairs with both values."""
         return self.chance / max((1 - self.left_missing) * (1 - self.right_missing), 1e-12)
+
+    @property
+    def may_be_missing(self) -> bool:
+        return bool(self.left_missing or self.right_missing)
+
+    @property
+    def is_group(self) -> bool:
+        """Whether its values are shared by large groups, as a country is."""
+        return self.u > 0.02
+
+    @property
+    def is_year(self) -> bool:
+        return self.form == "number" and self.scale == 1 and 1700 < self.mean < 2100 and self.spread < 200
 
     @property
     def useless(self) -> str | None:
@@ -90,7 +120,7 @@ def encode(
     check_levels(spec.levels or (), name, kind, has_fractions=scale > 1)
     engine.table("prepare/codes", f"codes_{i}", scale=scale, is_small=is_small, **values.meaning | {"kind": coding})
     engine.drop(values.texts)
-    distinct, right_distinct, *counts = engine.rows("prepare/profile", i=i, sides=sources)[0]
+    distinct, right_distinct, *counts, mean, mean_square = engine.rows("prepare/profile", i=i, sides=sources)[0]
     read, agreeing, shared = counts[:2], counts[2], counts[3:]
     for table, reading, count in zip(sources, readings, read, strict=False):
         if spec.kind and count < reading.shape.records / 2 and reading.shape.distinct > 1:
@@ -126,8 +156,19 @@ def encode(
         form="number" if coding == "number" else "date" if kind == "date" else "text",
         no_code=LARGEST_CODE + 1 if coding == "number" and not is_small else SMALL_CODES,
         labels=dict(engine.rows("prepare/labels", i=i)) if labelled else {},
+        values=max(read),
+        mean=mean / scale,
+        spread=max(mean_square - mean**2, 0) ** 0.5 / scale,
         caution=_caution(kind, readings, read, shared),
     )
+
+
+def commonest(engine: Engine, i: int, kind: Kind) -> tuple[Common, ...]:
+    """From the table `codes_{i}`. A date is written as every table can read it."""
+    values: dict[int, Common] = {}
+    for code, text, written, records in engine.rows("prepare/commonest", i=i, size=2 * COMMONEST):
+        values.setdefault(code, Common(code, text, text if kind == "date" else written, records))
+    return tuple(values.values())[:COMMONEST]
 
 
 def _coding(values: Values) -> tuple[Kind, Kind, int, bool]:

@@ -1,7 +1,7 @@
 """From two input tables to `left_records` and `right_records`."""
 
 import dataclasses
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,12 +11,12 @@ from linkdb.engine import Engine
 from linkdb.errors import InputError
 from linkdb.likeness import likeness
 from linkdb.model import Field, Model
-from linkdb.prepare.fields import Profile, encode, source_sql
+from linkdb.prepare.fields import Profile, commonest, encode, source_sql
 from linkdb.prepare.ids import find_id
 from linkdb.prepare.pairing import pair_columns
 from linkdb.prepare.parts import find_parts, without_parts
 from linkdb.read import Table
-from linkdb.spec import FieldSpec, Ids, Spec
+from linkdb.spec import FieldSpec, Ids, Spec, Spelling
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,8 @@ class Data:
     """The same for each level that the user wrote in SQL."""
     counted: tuple[str, int]
     """The table of right records that values are counted on, and its size."""
+    surplus: int = 0
+    """The records in the table `surplus`, which a fit passes over."""
 
     @property
     def by_values(self) -> list[int]:
@@ -44,6 +46,11 @@ class Data:
         return sorted(
             range(len(self.fields)), key=lambda i: (self.profiles[i].right_distinct, -self.profiles[i].chance)
         )
+
+    @property
+    def sides(self) -> list[str]:
+        """Those that have records of their own."""
+        return ["left"] if self.left.types is self.right.types else ["left", "right"]
 
     @property
     def cautions(self) -> list[str]:
@@ -60,16 +67,26 @@ class _Coded(NamedTuple):
     """Its SQL in each table."""
 
 
-def prepare(engine: Engine, left: Table, other: Table | None, spec: Spec, model: Model | None = None) -> Data:
-    """Encode the fields of the model or, without one, those that the spec lists or the tables share.
+def encode_records(
+    engine: Engine,
+    left: Table,
+    other: Table | None,
+    spec: Spec,
+    model: Model | None,
+    placeholders: Mapping[str, tuple[str, ...]],
+    with_id: bool = False,
+    without: Collection[str] = (),
+) -> Data:
+    """Each field's `placeholders` count as missing. If `with_id`, the id column is a field too.
 
-    With no `other` table, the left one is on both sides, and only `left_records` is made.
+    The fields `without` are left out.
     """
     right, tables = other or dataclasses.replace(left, side="right"), (left, other) if other else (left,)
     listed = _fields_of(model, spec) if model else spec
     ids = Ids(*engine.each(lambda pair: _id(engine, *pair, listed), [(left, right), (right, left)]))
-    wanted, unpaired = pair_columns(left, right, ids, listed)
-    coded, unused = _encode_all(engine, tables, wanted, spec, model)
+    wanted, unpaired = pair_columns(left, right, Ids() if with_id else ids, listed)
+    wanted = {name: wish for name, wish in wanted.items() if name not in without}
+    coded, unused = _encode_all(engine, tables, wanted, spec, model, placeholders)
     if not coded:
         reasons = "; ".join(f"{name} is {unused[name]}" for name in wanted)
         raise InputError(f"{left.label} and {right.label} share no usable field: {reasons}. Add a field that varies.")
@@ -81,12 +98,18 @@ def prepare(engine: Engine, left: Table, other: Table | None, spec: Spec, model:
     for side in sources:
         engine.view("prepare/ids", f"{side}_ids", side=side, column=getattr(ids, side))
     engine.drop(*(f"codes_{k}" for k in range(len(wanted))))
+    engine.drop(*(f"typos_{i}" for i in range(len(coded))))  # those of any fields that were prepared before
     counted = "right_records", right.rows
     return Data(left, right, ids, fields, profiles, sources, unpaired | unused, blocks, own_levels, counted)
 
 
 def _encode_all(
-    engine: Engine, tables: Sequence[Table], wanted: Mapping[str, FieldSpec], spec: Spec, model: Model | None
+    engine: Engine,
+    tables: Sequence[Table],
+    wanted: Mapping[str, FieldSpec],
+    spec: Spec,
+    model: Model | None,
+    placeholders: Mapping[str, tuple[str, ...]],
 ) -> tuple[list[_Coded], dict[str, str]]:
     """The fields that can tell records apart, and why the others cannot."""
     wanted = {name: spec.spelled(wish) for name, wish in wanted.items()}
@@ -96,9 +119,13 @@ def _encode_all(
 
     def code(k: int) -> _Coded:
         sql = without_parts(given, name := names[k], parts.get(name, ()))
-        return _Coded(
-            k, *encode(engine, k, name, wanted[name], sql, (model or spec).method == "blake"), [*sql.values()]
-        )
+        wish, dummies = wanted[name], placeholders.get(name, ())
+        emptied = replace(wish, missing=(*wish.missing, *dummies))
+        field, profile = encode(engine, k, name, emptied, sql, (model or spec).method == "blake")
+        field = replace(field, spelling=Spelling(**wish.said), placeholders=dummies)
+        if not model:
+            profile = dataclasses.replace(profile, commonest=commonest(engine, k, field.kind))
+        return _Coded(k, field, profile, [*sql.values()])
 
     coded = engine.each(code, range(len(names)))
     useless = {f.name: p.useless for _, f, p, _ in coded if p.useless and not model and not (f.fixed_m and f.fixed_u)}

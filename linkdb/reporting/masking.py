@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from linkdb.cluster.households import HOUSEHOLDS
+from linkdb.assess.verdict import DOUBTED, ONLY_HOUSEMATES, PLACEHOLDERS
 from linkdb.prepare.fields import APART, ZONED_TIMES
 from linkdb.reporting.disclosure import Screen
 
@@ -13,6 +13,9 @@ LARGEST_SETTING = 10_000
 FILE, COUNT, WORDS = r"(?P<file>.+)", r"(?P<count>[\d,]+)", r"[^\d]*"
 NOTES = (
     f"The model is poorly determined: it rests on about {COUNT} matches{WORDS}",
+    f"{DOUBTED}{WORDS}",
+    re.escape(ONLY_HOUSEMATES),
+    f".+?: {PLACEHOLDERS} (?P<values>.+)\\.",
     f"These fields cannot tell{WORDS}",
     f"The search was over its budget{WORDS}{COUNT} of the expected{WORDS}",
     r"Pass \d+ made no links: its block, (?P<sql>.+), holds no pair that reaches the floor\.",
@@ -21,7 +24,7 @@ NOTES = (
     f"{COUNT} of the rules' links weigh under 0 bits{WORDS}",
     f"In {FILE}, {COUNT} of the records repeat another{WORDS}",
     rf".+: values that are not a real \w+ count as missing \({COUNT}\)\.",
-    *(f".+: {re.escape(caution)}" for caution in (APART, ZONED_TIMES, HOUSEHOLDS)),
+    *(f".+: {re.escape(caution)}" for caution in (APART, ZONED_TIMES)),
 )
 """The notes that are known to be safe once their named parts are screened. No other is shown."""
 NO_LINKS = "No links were made."
@@ -49,6 +52,8 @@ def _note(screen: Screen, text: str) -> str:
     for part in sorted(match.groupdict(), key=match.start, reverse=True):
         if part == "count":
             safe = screen.count(int(match[part].replace(",", ""))).words
+        elif part == "values":
+            safe = "see the run's summary"
         else:
             safe = file_name(match[part]) if part == "file" else sql(screen, match[part])
         text = text[: match.start(part)] + safe + text[match.end(part) :]

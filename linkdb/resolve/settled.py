@@ -5,7 +5,7 @@ from linkdb.errors import InputError
 from linkdb.model import Model, ModelRelation
 from linkdb.prepare import Data, Join
 from linkdb.read import Table
-from linkdb.score.weights import comparisons
+from linkdb.score.weights import scoring
 from linkdb.search import pair_budget
 from linkdb.spec import Value
 
@@ -46,7 +46,7 @@ def settle(engine: Engine, data: Data, model: Model, rules: tuple[Join, ...]) ->
             )
         total, before = engine.table("resolve/settled", rank=rank, **values), total
         counts.append(RuleCount(rule.text, total - before))
-    engine.table("resolve/sure", "decided", pairs="settled", comparisons=comparisons(model, data))
+    engine.table("resolve/sure", "decided", pairs="settled", **scoring(model, data))
     engine.table("resolve/sure_pairs", "considered")
     engine.drop("settled", "left_keys", "right_keys")
     return by_decision, tuple(counts)

@@ -8,8 +8,8 @@ from linkdb.cluster import KEY
 from linkdb.engine.templates import name
 from linkdb.explanation import REASONS
 from linkdb.linkage import Linkage
-from linkdb.model import MISSING
-from linkdb.score.weights import BIT, comparisons
+from linkdb.model import LOOKS_LIKE, MISSING
+from linkdb.score.weights import BIT, scoring
 from linkdb.spec import Value
 
 LEAST_DOUBT = 0.01
@@ -32,6 +32,8 @@ class Candidate(Value, frozen=True):
     fair: bool
     levels: list[str]
     weights: list[float]
+    looks_like: str | None
+    """What the two are, if they are not one person, and not strangers either."""
 
 
 class Case(Value, frozen=True):
@@ -109,13 +111,14 @@ def _doubts(run: Linkage, between: list[float] | None) -> int:
 
 def _cases(run: Linkage) -> Iterator[Case]:
     names = [{MISSING: "missing", **dict(enumerate(field.level_names))} for field in run.model.fields]
-    rows = run.engine.rows("review/pairs", pairs="review_pairs", comparisons=comparisons(run.model, run.prepared()))
+    rows = run.engine.rows("review/pairs", pairs="review_pairs", **scoring(run.model, run.prepared()))
     for (left, reason, found), pairs in groupby(rows, itemgetter(0, 1, 2)):
         candidates = []
-        for _, _, _, right, weight, probability, linked, fair, *by_field in pairs:
+        for _, _, _, right, weight, probability, linked, fair, lookalike, *by_field in pairs:
             levels = [named[level] for named, level in zip(names, by_field[0::2], strict=True)]
             weights = [round(bits / BIT, 3) for bits in by_field[1::2]]
-            candidates.append(Candidate(right, weight, probability, linked, fair, levels, weights))
+            looks_like = None if lookalike is None else LOOKS_LIKE[run.model.lookalikes[lookalike].name]
+            candidates.append(Candidate(right, weight, probability, linked, fair, levels, weights, looks_like))
         yield Case(left, reason and REASONS[reason].format(floor=run.summary.floor), found, candidates)
 
 

@@ -6,13 +6,18 @@ from collections.abc import Mapping
 from linkdb.engine import Engine
 from linkdb.model import Field, Model
 from linkdb.prepare import Data
-from linkdb.score.weights import BIT, lineage, resolved
+from linkdb.score.weights import BIT, ancestors, bands_in_codes, counted_levels, resolved
+
+SLOTS, STEPS = 1_024, (1, 3, 9, 27, 81)
+"""The right records are cut into slots, and a left value is compared with those that lie these steps to either side."""
+COMMON = 256
+"""A value is common if one right record in this many holds it."""
 
 
 def count_values(engine: Engine, data: Data, model: Model) -> None:
     """Make `left_weights`: the left records, each with the chance that a right record agrees with it."""
     counted = {i: [model.index(p) for p in field.parents] for i, field in enumerate(model.fields) if not field.fixed_u}
-    heirs = [i for i in counted if lineage(model, data, i)]
+    heirs = [i for i, parents in counted.items() if parents]
     tables = {f"shares_{i}": (i, parents) for i, parents in counted.items()}
     tables.update({f"alone_{i}": (i, []) for i in heirs})
 
@@ -23,9 +28,44 @@ def count_values(engine: Engine, data: Data, model: Model) -> None:
 
     engine.each(count, tables)
     categories = {i: _category_bits(model.fields[i], data.profiles[i].labels) for i in counted}
-    engine.table("score/left_weights", counted=counted, heirs=heirs, categories=categories, right_rows=data.counted[1])
+    firsts = {i: a.alone for i in heirs for a in ancestors(model, i) if a.field == counted[i][0] and counted[i][1:]}
+    sizes = {"counted_rows": data.counted[1], "right_rows": data.right.rows}
+    engine.table("score/left_weights", counted=counted, heirs=heirs, firsts=firsts, categories=categories, **sizes)
     engine.drop(*tables)
     add_texts(engine, data, model)
+    add_near_counts(engine, data, model)
+
+
+def add_near_counts(engine: Engine, data: Data, model: Model, known: Model | None = None) -> None:
+    """Give each left record the share of right records at each near level, unless it has the levels of `known`."""
+    had = {(f.name, f.bands, f.alike) for f in known.fields if f.own_u} if known else set()
+    new = (i for i, field in enumerate(model.fields) if (field.name, field.bands, field.alike) not in had)
+    if not (levels := {i: counted for i in new if (counted := counted_levels(model.fields[i]))}):
+        return
+
+    def count(i: int) -> None:
+        field, profile = model.fields[i], data.profiles[i]
+        both = {"i": i, "levels": levels[i], "records": data.counted[0]}
+        if field.bands:
+            engine.table("score/in_bands", f"near_{i}", bands=bands_in_codes(field.bands, profile.scale), **both)
+        else:
+            likes = resolved(model, data, field.alike)
+            engine.table(
+                "score/in_likenesses",
+                f"near_{i}",
+                likes=likes,
+                form=profile.form,
+                slots=SLOTS,
+                steps=STEPS,
+                common=COMMON,
+                **both,
+            )
+
+    engine.each(count, levels)
+    outdated = tuple(f"near{i}_" for i in levels)
+    kept = [column for column in engine.columns("left_weights") if not column.startswith(outdated)]
+    engine.table("score/with_near", "left_weights", kept=kept, fields=levels)
+    engine.drop(*(f"near_{i}" for i in levels))
 
 
 def add_texts(engine: Engine, data: Data, model: Model) -> None:

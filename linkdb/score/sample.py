@@ -19,12 +19,10 @@ def sample_records(
     engine: Engine, side: str, source: str, by: Sequence[int], size: int, rows: int, seed: int, columns: list[str]
 ) -> Records:
     """The `columns` of about `size` of the `rows` records in `source`."""
-    store_sample(engine, "drawn", side, source, by, size / rows, seed)
-    records = engine.arrays(
-        "score/in_order", columns=[*columns, f"{side}_record"], first=[f"{side[0]}{i}" for i in by], size=10 * size
-    )
-    engine.drop("drawn")
-    return records
+    drawn = {"side": side, "source": source, "share": size / rows, "hash": value_hash(by, seed), "size": 10 * size}
+    first, record = [f"{side[0]}{i}" for i in by], f"{side}_record"
+    records = engine.arrays("score/in_order", columns=[*columns, record], first=first, **drawn)
+    return records if len(records[record]) else sample_records(engine, side, source, by, 4 * size, rows, seed, columns)
 
 
 def value_hash(fields: Sequence[int], seed: int) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,12 +29,14 @@ class Term(NamedTuple):
     column: str | None
     capped: bool
     ceiling: tuple[int, str] | None = None
-    """For near agreement: a constant plus a column that it cannot pass, so that it weighs less on a common value."""
+    """For a likeness: a constant plus a column that it cannot pass, so that it weighs less on a common value."""
+    own: tuple[int, str] | None = None
+    """The same for a value that has more right records at this level than most do."""
 
     def on(self, records: Records) -> Floats:
         bits = self.constant + (records[self.column] if self.column else np.zeros(len(records["l0"])))
-        if self.ceiling:
-            bits = np.minimum(bits, self.ceiling[0] + records[self.ceiling[1]])
+        for constant, column in filter(None, (self.ceiling, self.own)):
+            bits = np.minimum(bits, constant + records[column])
         return np.minimum(bits, 0) if self.capped else bits
 
 
@@ -46,6 +48,24 @@ class Case(NamedTuple):
     terms: tuple[Term, ...]
 
 
+class ClassTerms(NamedTuple):
+    """A class of look-alikes by the fields' positions, with its rate and its ratios as weights."""
+
+    rate: int
+    shared: dict[int, float]
+    own: dict[int, list[int]]
+    agrees: list[int]
+
+
+class Ancestor(NamedTuple):
+    field: int
+    differs: int
+    """Its level of plain disagreement."""
+    is_parent: bool
+    alone: str
+    """The column that says how rare its value is, whatever its own parents."""
+
+
 @dataclass(frozen=True)
 class Comparison:
     bands: tuple[tuple[int, int], ...]
@@ -54,8 +74,27 @@ class Comparison:
     cases: tuple[Case, ...]
     lineage: tuple[int, ...]
     """Where all of these fields are missing, agreement takes the column `alone{i}` in place of `same{i}`."""
+    ancestors: tuple[Ancestor, ...]
+    """Where a parent is missing or differs, it takes `alone{i}` less what those of these that are alike have counted."""
     elders: tuple[int, ...]
-    """It does not if one of these agrees too."""
+    """It takes neither if one of these agrees too."""
+
+
+def scoring(model: Model, data: Data) -> dict[str, Any]:
+    """What the templates that weigh pairs take."""
+    return {"comparisons": comparisons(model, data), "lookalikes": class_terms(model)}
+
+
+def class_terms(model: Model) -> list[ClassTerms]:
+    return [
+        ClassTerms(
+            _bits(each.rate),
+            {model.index(name): share for name, share in each.shared.items()},
+            {model.index(name): list(map(_bits, ratios)) for name, ratios in each.own.items()},
+            list(map(model.index, each.agrees)),
+        )
+        for each in model.lookalikes
+    ]
 
 
 def comparisons(model: Model, data: Data) -> list[Comparison]:
@@ -73,6 +112,7 @@ def comparisons(model: Model, data: Data) -> list[Comparison]:
                 for context in field.contexts
             ),
             lineage(model, data, i),
+            ancestors(model, i),
             _elders(model, i),
         )
         for i, (field, profile) in enumerate(zip(model.fields, data.profiles, strict=True))
@@ -112,8 +152,16 @@ def lineage(model: Model, data: Data, i: int) -> tuple[int, ...]:
     while parent is not None:
         line.append(parent)
         parent = model.parent(parent)
-    can_be_missing = all(data.profiles[j].left_missing or data.profiles[j].right_missing for j in line)
-    return tuple(line) if can_be_missing else ()
+    return tuple(line) if all(data.profiles[j].may_be_missing for j in line) else ()
+
+
+def ancestors(model: Model, i: int) -> tuple[Ancestor, ...]:
+    above = {j: model.fields[j] for j in model.ancestors(i) if model.fields[i].inherits}
+    return tuple(
+        Ancestor(j, f.levels[-1], f.name in model.fields[i].parents, f"{'alone' if f.parents else 'same'}{j}")
+        for j, f in above.items()
+        if all(each.inherits for each in above.values())
+    )
 
 
 def _elders(model: Model, i: int) -> tuple[int, ...]:
@@ -138,8 +186,20 @@ def _term(i: int, field: Field, context: Context, level: int) -> Term:
         u, column = 1, f"same{i}"
     else:
         u, column = context.u[level - 1], None if field.parts_from_parent(context) else f"other{i}"
-    bits = round(BIT * math.log2(context.m[level] / u))
-    differs = level == field.levels[-1]
-    if field.alike and level != AGREE and not differs:
-        return Term(bits, column, False, (round(BIT * math.log2(context.m[level])), f"same{i}"))
-    return Term(min(bits, 0) if differs and not column else bits, column, capped=differs and bool(column))
+    bits, m_bits = _bits(context.m[level] / u), _bits(context.m[level])
+    if level == field.levels[-1]:
+        return Term(bits if column else min(bits, 0), column, capped=bool(column))
+    ceiling = (m_bits, f"same{i}") if field.alike and level != AGREE else None
+    return Term(bits, column, False, ceiling, (m_bits, f"near{i}_{level}") if level in counted_levels(field) else None)
+
+
+def counted_levels(field: Field) -> list[int]:
+    """The near levels at which each left value's right records are counted. The others read further columns."""
+    if not field.own_u:
+        return []
+    tests = [likeness(text).test for text in field.alike] or ["band"] * len(field.bands)
+    return [level for level, test in enumerate(tests, 1) if test not in ("swapped", "sql")]
+
+
+def _bits(ratio: float) -> int:
+    return round(BIT * math.log2(ratio))

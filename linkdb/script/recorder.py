@@ -20,6 +20,7 @@ FLOOR = Sql("(select floor from sizes)")
 IN_GENERAL = {
     "prior": Sql("(select prior from sizes)"),
     "right_rows": Sql("(select right_rows from sizes)"),
+    "counted_rows": Sql("(select right_rows from sizes)"),
     "is_small": False,
     "limit": None,
 }

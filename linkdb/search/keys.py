@@ -1,10 +1,12 @@
 """Keys that may overlap, for a search that need not be exact. Each finds most new matches for its cost."""
 
+import math
 from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
 
+from linkdb.score.matches import DRAWS
 from linkdb.search.regions import with_slot
 from linkdb.search.tree import Node, Trees
 
@@ -20,15 +22,22 @@ class Keys:
         self.inside = np.array([trees.inside(i, slot) for i, slot in self.parts], np.float32).T
         self.child, self.prices = cache(trees.child), cache(self._prices)
 
-    def best(self, budget: float, worth: float) -> list[Node]:
-        """Within the budget, the keys that cost less than `worth` pairs times the share of matches that they add."""
+    def best(self, budget: float, worth: float, least: float) -> list[Node]:
+        """Within the budget, the keys that cost less than `worth` pairs times the share of matches that they add.
+
+        The cheapest of keys must add the share `least`, and a dearer one more.
+        """
         unfound, keys = np.zeros(len(self.inside), np.float32), list[Node]()
-        unfound[self.root.draws] = self.trees.matches.shares[self.root.draws] + CAUTION / len(unfound)
+        is_match = self.trees.matches.numbers < DRAWS
+        unfound[self.root.draws] = (
+            self.trees.matches.shares[self.root.draws] + CAUTION / DRAWS * is_match[self.root.draws]
+        )
         while len(keys) < MOST_KEYS:
             tried = [
                 (unfound[key.draws].sum() / self.trees.cost(key), key)
                 for key in self._tried(unfound)
                 if key.pairs <= budget
+                and unfound[key.draws].sum() >= least * math.sqrt(self.trees.cost(key) / self.trees.overhead)
             ]
             yield_, key = max(tried, key=lambda each: each[0], default=(0, self.root))
             if yield_ * worth <= 1:

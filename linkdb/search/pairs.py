@@ -9,14 +9,14 @@ from typing import Any, Self
 import numpy as np
 
 from linkdb.engine import Engine
-from linkdb.model import Model
+from linkdb.model import AGREE, Model
 from linkdb.prepare import Data
 from linkdb.score.matches import Matches, imagine, typical_records, weight_columns
 from linkdb.score.probabilities import prior_bits
 from linkdb.score.sample import value_hash
-from linkdb.score.weights import BIT, comparison_cost
+from linkdb.score.weights import BIT, comparison_cost, scoring
 from linkdb.search.plan import Budget, Plan, best_within, covering_plan
-from linkdb.search.regions import Sample, Space
+from linkdb.search.regions import Region, Sample, Space
 from linkdb.search.tree import Trees
 from linkdb.spec import Spec
 
@@ -39,6 +39,19 @@ class Found:
     """False if keys were dropped, or the floor raised, to keep within the budget."""
     unseen: Matches
     """The imagined matches that the search would have missed."""
+    keys: tuple[Region, ...] | None = None
+    """Those of a search that was not exact."""
+
+    def would_miss(self, matches: Matches) -> Matches:
+        """Those of some other imagined matches that this search would have missed."""
+        if self.keys is None:
+            return matches.under(self.floor)
+        held = np.zeros(len(matches.shares), bool)
+        for key in self.keys:
+            joined = [i for i, slot in enumerate(key) if slot.joined]
+            levels = matches.levels[:, joined]
+            held |= ((levels >= AGREE) & (levels <= [key[i].worst for i in joined])).all(axis=1)
+        return matches.without(held & (matches.weights >= self.floor))
 
 
 def negligible_weight(prior: float) -> int:
@@ -72,6 +85,8 @@ class Search:
     """Whether to leave out the pairs in `rulings`."""
     gaps: Sequence[int] | None = None
     """For a fit: the pairs keep their levels, and their gaps in these fields."""
+    even: int | None = None
+    """Look-alikes are kept too, although under the floor, if their fields alone weigh this much."""
 
     @classmethod
     def usual(
@@ -114,7 +129,7 @@ class Search:
         self.engine.drop("seekers", "reach", "best")
         cut = next((plan for plan in plans if not plan.exact), None)
         if plans and plans[0] is cut:  # later plans are for a few stray records
-            return Found(pairs, cut.floor, False, self._unseen(cut))
+            return Found(pairs, cut.floor, False, self._unseen(cut), tuple(key.region for key in cut.keys))
         return Found(pairs, self.floor, cut is None, self.matches.under(self.floor))
 
     def _unseen(self, plan: Plan) -> Matches:
@@ -169,12 +184,14 @@ class Search:
             self.engine.once("search/typos", f"typos_{i}", i=i)
         most = int(max(OVERRUN * self.budget.most, LEAST_OVERRUN))
         limit = most if self.engine is self.engine.local else None  # Spark would gather them all in one task
-        both = {"right": self.right, "comparisons": space.comparisons, "floor": plan.floor, "exact": plan.exact}
+        both = {"right": self.right, "floor": plan.floor, "exact": plan.exact, **scoring(self.model, self.data)}
         joins = {"keys": keys, "whole": space.whole, "block": self.block, "crowd": plan.crowd, "limit": limit}
         made = self.engine.table("search/joined", **joins, **both)
         if made < most:
             hopes = space.hopes() if plan.exact and any(field.alike for field in self.model.fields) else None
-            self.engine.insert("search/weighed", "pairs", hopes=hopes, gaps=self.gaps, ruled=self.ruled, **both)
+            self.engine.insert(
+                "search/weighed", "pairs", hopes=hopes, gaps=self.gaps, ruled=self.ruled, even=self.even, **both
+            )
         self.engine.drop("joined")
         return made < most
 

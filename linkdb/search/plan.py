@@ -6,14 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from linkdb.model import Model
 from linkdb.search.keys import Keys
 from linkdb.search.tree import Node, Rows, Trees
 
 LEAST_SPLITS, MOST_SPLITS = 30, 200
 SMALL_SPACE = 200_000
-FIT_WORTH, MATCH_WORTH = 10_000, 200_000
+FIT_WORTH, MATCH_WORTH = 30_000, 200_000
 """The pairs that one more match is worth: to a fit, and to the result."""
-LARGE_LOSS, LEAST_NEED = 0.05, 0.001
+FIT_GAIN = 0.002
+"""A fit needs shares and not the last match, so each of its keys must add this share of the matches."""
+DUPLICATE_WORTH, LEAST_WORTH = 5_000, 500
+LARGE_LOSS = 0.05
 
 
 class Budget(NamedTuple):
@@ -42,15 +46,14 @@ class Plan:
 def covering_plan(trees: Trees, floor: int, budget: Budget) -> Plan:
     """The exact plan if the budget allows it. If not, the best keys, and perhaps a higher floor."""
     if not budget.exact and trees.seekers * trees.right_rows > SMALL_SPACE:
-        return best_within(trees, floor, budget.most, FIT_WORTH / max(trees.space.model.match_rate, 1))
+        return best_within(trees, floor, budget.most, FIT_WORTH / max(trees.space.model.match_rate, 1), FIT_GAIN)
     allowed = budget.exact or SMALL_SPACE
     root = trees.grow(floor, int(np.clip(allowed / trees.overhead, LEAST_SPLITS, MOST_SPLITS)))
     leaves = _cheapest(trees, root)
     if sum(leaf.pairs for leaf in leaves) <= allowed:
         return Plan([n for n in leaves if len(n.rows)], floor, True, tuple(n for n in leaves if not len(n.rows)))
 
-    # In a large cluster, other pairs make up for one that is missed.
-    worth = MATCH_WORTH * max(math.exp(-0.7 * max(trees.space.model.match_rate - 1, 0)), LEAST_NEED)
+    worth = _match_worth(trees.space.model)
     plans, above = [best_within(trees, floor, budget.most, worth)], trees.recall(root.draws)
     if (lost := above - trees.recall(plans[0].draws)) > LARGE_LOSS and trees.space.model.relation != "duplicates":
         # A higher floor leaves out the records with common values, which make a key dear.
@@ -60,13 +63,20 @@ def covering_plan(trees: Trees, floor: int, budget: Budget) -> Plan:
     return max(plans, key=lambda plan: trees.recall(plan.draws))
 
 
+def _match_worth(model: Model) -> float:
+    """A record has several chances to meet its cluster, and in a large one, other pairs make up for one that is missed."""
+    if model.relation != "duplicates":
+        return MATCH_WORTH
+    return max(DUPLICATE_WORTH * math.exp(-0.7 * max(model.match_rate - 1, 0)), LEAST_WORTH)
+
+
 def _cheapest(trees: Trees, node: Node) -> list[Node]:
     """The leaves, after undoing the splits that did not pay."""
     below = [leaf for child in node.children for leaf in _cheapest(trees, child)]
     return below if below and sum(map(trees.cost, below)) < trees.cost(node) else [node]
 
 
-def best_within(trees: Trees, floor: int, budget: float, pairs_each: float) -> Plan:
+def best_within(trees: Trees, floor: int, budget: float, pairs_each: float, least: float = 0) -> Plan:
     """The keys that find most matches within the budget, if a match is worth `pairs_each` pairs."""
     worth = max(pairs_each * trees.seekers, 10 * trees.overhead)
-    return Plan(Keys(trees, floor).best(budget, worth), floor, exact=False)
+    return Plan(Keys(trees, floor).best(budget, worth, least), floor, exact=False)

@@ -50,7 +50,7 @@ class Space:
         )
         self.given = [[case.given for case in each.cases if case.given is not None] for each in self.comparisons]
         self.affected = [[i, *(j for j, given in enumerate(self.given) if i in given)] for i in range(len(self.given))]
-        self.ancestors = [self._ancestors(field.name) for field in model.fields]
+        self.ancestors = [model.ancestors(i) for i in range(len(model.fields))]
         self._bound = cache(self._bound_given)
 
     def bound(self, region: Region, i: int) -> Bound:
@@ -99,13 +99,16 @@ class Space:
     def _bound_given(self, i: int, slot: Slot, *given: Slot) -> Bound:
         zero = Term(0, None, False)
         terms = [] if slot.right_missing == "never" else [zero]
-        if slot.right_missing != "always":
-            for case in self._possible(self.comparisons[i].cases, given):
-                terms += case.terms[slot.best : slot.worst + 1]
-        lineage = self.comparisons[i].lineage
-        has_ancestor = any(other.joined for j, other in zip(self.given[i], given, strict=True) if j in lineage)
-        if slot.best == AGREE and lineage and not has_ancestor:
-            terms += [term._replace(column=f"alone{i}") for term in terms if term.column == f"same{i}"]
+        each, parent = self.comparisons[i], self.model.parent(i)
+        line = {*each.lineage, *(parent for _ in each.ancestors)}
+        has_ancestor = any(other.joined for j, other in zip(self.given[i], given, strict=True) if j in line)
+        may_lack_parent = parent is not None and self.profiles[parent].may_be_missing
+        for case in self._possible(each.cases, given) if slot.right_missing != "always" else ():
+            terms += [term._replace(own=None) for term in case.terms[slot.best : slot.worst + 1]]
+            if slot.best == AGREE and line and not has_ancestor and (may_lack_parent or case.given == parent):
+                terms.append(case.terms[AGREE]._replace(column=f"alone{i}"))
+            if slot.best == AGREE and each.ancestors and len(self.model.fields[i].parents) > 1:
+                terms.append(case.terms[AGREE]._replace(column=f"beside{i}"))
         best: dict[tuple[str | None, bool, bool], Term] = {}
         for term in terms:
             other = best.setdefault(shape := (term.column, term.capped, bool(term.ceiling)), term)
@@ -122,15 +125,6 @@ class Space:
             if slot.best >= case.level and slot.right_missing == "never" and left_present:
                 return
         yield cases[-1]
-
-    def _ancestors(self, name: str) -> set[int]:
-        found: set[int] = set()
-        waiting = [name]
-        while waiting:
-            parents = {self.model.index(p) for p in self.model.fields[self.model.index(waiting.pop())].parents} - found
-            found |= parents
-            waiting += [self.model.fields[i].name for i in parents]
-        return found
 
 
 class Sample:
@@ -155,7 +149,7 @@ class Sample:
         field, profile = self.space.model.fields[i], self.space.profiles[i]
         agree = profile.chance if field.fixed_u else np.exp2(-self.records[f"same{i}"] / BIT)
         if field.parents and not field.fixed_u and not beside_parent:
-            agree = np.minimum(agree * profile.chance / np.mean(agree), 1)
+            agree = np.exp2(-self.records[f"alone{i}"] / BIT)
         if level and field.alike:
             return np.minimum(agree + field.contexts[-1].u[level - 1], 1)
         near = sum(field.contexts[-1].u[:level])

@@ -10,7 +10,7 @@ from linkdb.findings import Agreement, AtThreshold, Bias, CalibrationBin, Patter
 from linkdb.linkage import Linkage
 from linkdb.read import Source
 from linkdb.run import Run
-from linkdb.score.weights import comparisons
+from linkdb.score.weights import scoring
 from linkdb.validation.coverage import Coverage, covered
 from linkdb.validation.results import ValidationResult, validation_result
 
@@ -73,9 +73,9 @@ def _calibration(engine: Engine) -> Iterator[CalibrationBin]:
 
 def _patterns(linkage: Linkage) -> Iterator[Pattern]:
     """Blake's Table 2, for each side. A record with different partners gives a pair to both."""
-    terms = comparisons(linkage.model, linkage.prepared())
+    terms = scoring(linkage.model, linkage.prepared())
     for made_by in ("run", "reference"):
-        for agrees, *figures in linkage.engine.rows("validate/patterns", made_by=made_by, comparisons=terms):
+        for agrees, *figures in linkage.engine.rows("validate/patterns", made_by=made_by, **terms):
             names = tuple(field.name for field, agreed in zip(linkage.model.fields, agrees, strict=True) if agreed)
             yield Pattern(made_by, names, *figures)
 

@@ -12,11 +12,11 @@ from linkdb.engine import Engine
 from linkdb.engine.templates import literal, name
 from linkdb.model import AGREE, Context, Field, Model
 from linkdb.prepare import Data
-from linkdb.score.weights import BIT, Case, Records, comparisons
+from linkdb.score.weights import BIT, Case, Records, comparisons, scoring
 from linkdb.spec import Spec
 from linkdb.write.workbook import write_workbook
 
-FORMAT = 1
+FORMAT = 2
 TABLES = (
     "linkdb_run",
     "left_rows",
@@ -39,8 +39,8 @@ def publish(engine: Engine, data: Data, model: Model, spec: Spec, summary: Summa
     (engine.table if linking else engine.view)("write/links", ranked=bool(spec.rules))
     engine.view("cluster/no_clusters" if linking else "cluster/clusters", "clusters", several=data.ids.left == KEY)
     engine.view("write/linked", columns=list(_side_by_side(data, engine.columns("links"))), ids=data.ids)
-    engine.view("write/candidates", pairs="considered", comparisons=comparisons(model, data), fields=model.fields)
-    engine.view("write/unlinked" if linking else "cluster/alone", "unlinked")
+    engine.view("write/candidates", pairs="considered", fields=model.fields, **scoring(model, data))
+    engine.view("write/unlinked" if linking else "cluster/alone", "unlinked", floor=summary.floor)
     engine.view("write/decisions")
     engine.table("write/weights", rows=list(_weights(engine, data, model)))
     stored = {"spec": spec, "model": model, "summary": summary}
@@ -99,7 +99,7 @@ def _levels(
     field: Field, given: str | None, value: str | None, m: tuple[float, ...], case: Case, record: Records
 ) -> Iterator[tuple[str | float | None, ...]]:
     for level, share, term in zip(field.level_names, m, case.terms, strict=True):
-        weight = float(term.on(record)[0]) / BIT
+        weight = float(term._replace(own=None).on(record)[0]) / BIT
         yield field.name, level, given, value, share, float(f"{share / 2**weight:.5g}"), round(weight, 6)
 
 

@@ -10,7 +10,7 @@ select
     case
         when count(weight) = 0 then 'no candidate'
         when max(probability) > 0.500001 then 'loosely tied'
-        when bool_or(probability = 0 and pass = 1) then 'housemate'
+        when bool_or(weight / 1e6 < {{ floor | literal }} and pass = 1) then 'housemate'
         else 'too weak'
     end as reason,
     count(weight) as candidates, max(weight) / 1e6 as best_weight, round(max(probability), 6) as best_probability

@@ -1,12 +1,12 @@
--- One row for each pair of lookalikes. Where housemates look alike, a pair must agree on a field that tells them apart,
--- and one that agrees on several is someone who has moved.
-select right_record from lookalikes{{ " where agrees" ~ personal | join(" or agrees") if personal }}
-{% if personal | length > 1 %}
-union all
+-- One row for each pair that agrees on most of the information that both records hold, unless it has `least` personal
+-- fields or more and differs on them all, as housemates do.
 select p.right_record
-from pairs as p anti join lookalikes using (left_record, right_record)
-join left_records as l on l.left_record = p.left_record
+from pairs as p
+join left_weights as l on l.left_record = p.left_record
 join right_records as r on r.right_record = p.right_record
-where true{% for i in personal %} and l{{ i }} = r{{ i }}{% endfor %}
+where 0{% for i in fields %} + coalesce(cast(l{{ i }} = r{{ i }} as integer) - {{ share | literal }}, 0) * same{{ i }}{% endfor %} >= 0
+{% if personal %}
+    and ({% for i in personal %}l{{ i }} = r{{ i }} or {% endfor %}
 
+        0{% for i in personal %} + cast(l{{ i }} is not null and r{{ i }} is not null as integer){% endfor %} < {{ least }})
 {% endif %}

@@ -7,7 +7,8 @@ with recursive strongest as (
         select *, row_number() over (partition by own order by {{ strength }}, other) as choice
         from ties
         -- Half of the smaller cluster is enough, if more than one pair says so. A reviewer's matches come first.
-        where ruling = 1 or (tie > case when pairs > 1.5 then 0.499 else 0.500001 end and density > {{ density | literal }}
+        where ruling = 1 or (tie > case when pairs > 1.5 then 0.499 else 0.500001 end 
+            and density > case when size = 1 then {{ density[0] | literal }} else {{ density[1] | literal }} end
             {{- " and (select max(ruling) from ties) = 0" if guarded }})
     ) as choices
     where choice = 1

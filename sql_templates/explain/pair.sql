@@ -1,4 +1,4 @@
--- One row: a left record compared with one right record, or else with the one that weighs most.
+-- One row: a left record compared with one right record, or else with the one whose fields weigh most.
 -- Among duplicates, the record that has the earlier place is the left one, as it is in the run.
 {% from "score/_weights.sql" import scored %}
 with both_sides as (
@@ -11,9 +11,9 @@ with both_sides as (
     where right_record = {{ left }}{{ " and left_record = " ~ right if right }} and left_place < right_place
     {% endif %}
 ),
-{{ scored("both_sides", comparisons) }}
+{{ scored("both_sides", comparisons, lookalikes) }}
 select
     case when left_record = {{ left }} then right_record else left_record end as other,
-    weight{% for i in range(comparisons | length) %}, level{{ i }}, weight{{ i }}{% endfor %}
+    weight, lookalike{% for i in range(comparisons | length) %}, level{{ i }}, weight{{ i }}{% endfor %}
 
-from scored order by weight desc, other limit 1
+from scored order by fields_weight desc, other limit 1

@@ -5,7 +5,7 @@ with meant as (
 
 ),
 spelled as (
-    select side, {% for side in sides %}{{ side }}_raw, {% endfor %}n, value,
+    select side, {% for side in sides %}{{ side }}_raw, {% endfor %}n, written, value,
     {% if kind == "date" %}
         cast(value as varchar)
     {% else %}
@@ -31,4 +31,4 @@ coded as (
         as code
     from spelled where text <> ''
 )
-select side, {% for side in sides %}{{ side }}_raw, {% endfor %}n, text, code from coded
+select side, {% for side in sides %}{{ side }}_raw, {% endfor %}n, written, text, code from coded

@@ -38,7 +38,7 @@ meanings as (
     select *, {% call(reading) by_side() %}{{ as_number("text", reading.decimal) }}{% endcall %} as value from present
 )
 {% endif %}
-select side, {% for side in sides %}{{ side }}_raw, {% endfor %}n, text, value
+select side, {% for side in sides %}{{ side }}_raw, {% endfor %}n, written, text, value
 from meanings
 {% if kind == "number" or are_numbers %}
 where value is not null{{ " or not " ~ are_numbers if are_numbers is string }}

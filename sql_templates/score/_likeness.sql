@@ -4,6 +4,7 @@
 {% macro key(like, text) -%}
 {% if like.test == "prefix" %}left({{ text }}, {{ like.argument | int }})
 {%- elif like.test == "stem" %}nullif(left({{ text }}, greatest(length({{ text }}) - {{ like.argument | int }}, 0)), '')
+{%- elif like.test in ("month", "year") %}left({{ text }}, {{ 7 if like.test == "month" else 4 }})
 {%- elif like.test == "mailbox" %}split_part({{ text }}, '@', 1)
 {%- else %}nullif(regexp_replace(strip_accents({{ text }}), '[^\p{L}\p{N}\p{M}]', '', 'g'), ''){% endif %}
 {%- endmacro %}
@@ -50,6 +51,7 @@ case when abs(length({{ l }}) - length({{ r }})) <= 1 and greatest(length({{ l }
 {%- elif like.test == "swapped" %}coalesce({{ l }} = right_text{{ like.argument }} or {{ r }} = left_text{{ like.argument }}, false)
 {%- elif like.test == "day_month" %}{{ l }} = concat(left({{ r }}, 5), right({{ r }}, 2), substring({{ r }}, 5, 3))
 {%- elif like.test == "relative" %}abs(cast(r{{ i }} as double) - l{{ i }}) <= {{ like.argument | literal }} * greatest(abs(l{{ i }}), abs(r{{ i }}))
+{%- elif like.test in ("years", "gap") %}abs(cast(r{{ i }} as bigint) - l{{ i }}) <= {{ (like.argument * (365.25 if like.test == "years" else 1)) | round(0, "ceil") | int }}
 {%- elif like.test == "sql" %}{{ like.argument }}
 {%- else %}{{ key(like, l) }} = {{ key(like, r) }}{% endif %}
 {%- endmacro %}

@@ -1,6 +1,7 @@
 {# The comparison of a left record's codes l0, l1, ... with a right record's r0, r1, ... #}
 
 {% from "score/_likeness.sql" import alike, measures %}
+{% from "score/_lookalikes.sql" import discounted %}
 
 {# Whether field i is at `level` or better. Null where a side is missing. #}
 {% macro within(i, each, level) -%}
@@ -20,8 +21,10 @@ case when l{{ i }} = r{{ i }} then 0 when l{{ i }} is null or r{{ i }} is null t
 {# log2(m / u), in millionths of a bit. The part of u that depends on the value is a column of the left record. #}
 {% macro term(term, right_bits=none) -%}
 {% set bits = term.constant ~ (" + " ~ term.column if term.column else "") %}
-{% if term.ceiling %}
-least({{ bits }}, {{ term.ceiling[0] }} + {{ "least(" ~ term.ceiling[1] ~ ", " ~ right_bits ~ ")" if right_bits else term.ceiling[1] }})
+{% if term.ceiling or term.own %}
+least({{ bits }}
+    {%- if term.ceiling %}, {{ term.ceiling[0] }} + {{ "least(" ~ term.ceiling[1] ~ ", " ~ right_bits ~ ")" if right_bits else term.ceiling[1] }}{% endif %}
+    {%- if term.own %}, {{ term.own | join(" + ") }}{% endif %})
 {%- else %}
 {{ "least(" ~ bits ~ ", 0)" if term.capped else bits }}
 {%- endif %}
@@ -43,13 +46,29 @@ case
 {%- endif %}
 {%- endmacro %}
 
-{# What a fit reads of a scored pair, besides its weight: each field's level, and the gap in those of `gaps`. #}
-{% macro levels_and_gaps(fields, gaps) -%}
-{% for i in range(fields) %}, level{{ i }}{% endfor %}{% for i in gaps %}, cast(r{{ i }} as bigint) - l{{ i }} as gap{{ i }}{% endfor %}
+{# What field i adds by agreeing where its parents do not. With its ancestors, it is at least as rare as it is alone. #}
+{% macro inherited(i, each) -%}
+case when level{{ i }} = 0{% for j in each.elders %} and level{{ j }} <> 0{% endfor %} then case
+    {% if each.lineage %}
+            when level{{ each.lineage | join(" < 0 and level") }} < 0 then alone{{ i }} - same{{ i }}
+    {% endif %}
+    {% if each.ancestors %}
+            when false{% for a in each.ancestors if a.is_parent %} or level{{ a.field }} in (-1, {{ a.differs }}){% endfor %}
+
+            then greatest(0, cast(alone{{ i }} as bigint) - same{{ i }}
+                {%- for a in each.ancestors %} - case when level{{ a.field }} in (-1, {{ a.differs }}) then 0 else {{ a.alone }} end{% endfor %})
+    {% endif %}
+        else 0 end else 0 end
 {%- endmacro %}
 
-{# Adds levels and weights to the rows of `pairs`, as the table `scored`. #}
-{% macro scored(pairs, comparisons) -%}
+{# What a fit reads of a scored pair: each field's level and weight, and the gap in those of `gaps`. #}
+{% macro levels_and_gaps(fields, gaps) -%}
+{% for i in range(fields) %}, level{{ i }}, weight{{ i }}{% endfor %}{% for i in gaps %}, cast(r{{ i }} as bigint) - l{{ i }} as gap{{ i }}{% endfor %}
+{%- endmacro %}
+
+{# Adds levels and weights to the rows of `pairs`, as the table `scored`. Those whose fields weigh under `floor` may be
+   left out. #}
+{% macro scored(pairs, comparisons, lookalikes, floor=none) -%}
 measured as (
     select *
     {% for each in comparisons %}
@@ -69,17 +88,21 @@ weighed as (
     {% for each in comparisons %}
     {% set i = loop.index0 %}
     , {{ weight(i, each.cases) }}
-    {% if each.lineage %}
-        + case when level{{ i }} = 0 and level{{ each.lineage | join(" < 0 and level") }} < 0{% for j in each.elders %} and level{{ j }} <> 0{% endfor %}
-
-            then alone{{ i }} - same{{ i }} else 0 end
+    {% if each.lineage or each.ancestors %}
+        + {{ inherited(i, each) }}
     {% endif %}
         as weight{{ i }}
     {% endfor %}
     from levelled
 ),
-scored as (
-    select *, cast(0 as bigint){% for i in range(comparisons | length) %} + weight{{ i }}{% endfor %} as weight
+summed as (
+    select *, cast(0 as bigint){% for i in range(comparisons | length) %} + weight{{ i }}{% endfor %} as fields_weight
     from weighed
-)
+),
+{% if lookalikes %}
+{{ discounted("summed" if floor is none else "summed where fields_weight >= " ~ floor, lookalikes) }},
+scored as (select *, fields_weight - discount as weight from discounted)
+{% else %}
+scored as (select *, fields_weight as weight, 0 as discount, cast(null as integer) as lookalike from summed)
+{% endif %}
 {%- endmacro %}

@@ -6,5 +6,5 @@ with both_sides as (
     join left_weights as l on l.left_record = p.left_record
     join right_records as r on r.right_record = p.right_record
 ),
-{{ scored("both_sides", comparisons) }}
+{{ scored("both_sides", comparisons, lookalikes) }}
 select * from scored

@@ -1,2 +1,7 @@
--- At most `size` of the drawn records, in an order that only their values decide.
-select {{ columns | join(", ") }} from drawn order by {{ (first + columns) | unique | join(", ") }} limit {{ size }}
+-- At most `size` sampled records, in an order that only their values decide.
+select {{ columns | join(", ") }}
+from (
+{% include "score/sample.sql" %}
+
+) as drawn
+order by {{ (first + columns) | unique | join(", ") }} limit {{ size }}

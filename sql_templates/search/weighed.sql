@@ -1,4 +1,4 @@
--- One row for each joined pair that reaches the floor.
+-- One row for each joined pair that reaches the floor{{ ", or whose fields alone would give it even odds" if even is not none }}.
 {% from "score/_weights.sql" import levels_and_gaps, scored %}
 {% from "search/_bounds.sql" import best %}
 with both_sides as (
@@ -19,9 +19,9 @@ hopeful as (
         >= greatest(floor, {{ floor }})
 ),
 {% endif %}
-{{ scored("hopeful" if hopes else "both_sides", comparisons) }}
+{{ scored("hopeful" if hopes else "both_sides", comparisons, lookalikes, "greatest(floor, %s)" % floor) }}
 select left_record, right_record, weight{{ levels_and_gaps(comparisons | length, gaps) if gaps is not none }}
-from scored where weight >= greatest(floor, {{ floor }})
+from scored where (weight >= greatest(floor, {{ floor }}){{ " or fields_weight >= %d" % even if even is not none }})
 {% if ruled %}
     and not exists (
         select 1 from rulings where rulings.left_record = scored.left_record and rulings.right_record = scored.right_record

@@ -81,6 +81,11 @@ function showFields({ left, candidates }, pair, rival) {
     const weight = [element("td", "number", signed(bits)), weightBar(bits, longest)];
     return row(kind, name, ...cells, element("td", "level", level), ...weight, rivalValue(i, i));
   });
+  const discount = pair.weights.reduce((rest, bits) => rest - bits, pair.weight);
+  if (discount < -0.05) {
+    const weight = [element("td", "number", signed(discount)), element("td", "bar"), rival && element("td", "rival")];
+    fields.push(row("lookalike", "Look-alikes", spanning("td", 3, capital(pair.looks_like ?? "relatives are possible")), ...weight));
+  }
   const sum = element("td", "number", signed(pair.weight));
   const rivalSum = rival && element("td", "rival", `${signed(rival.weight)} bits`);
   const total = row("total", "Total", spanning("td", 3), sum, element("td", "bar", "bits"), rivalSum);
@@ -143,7 +148,8 @@ function showCase() {
   const held = holder ? ` You matched left ${holder.left} to right ${holder.right}.` : "";
   byId("title").textContent = `${state.place + 1}. ${capital(LEFT)} ${current.left}`;
   byId("decision").replaceChildren(tag(state.decisions.of(current.left, pair.right)));
-  byId("verdict").replaceChildren(verdict(current, pair), element("b", "", held));
+  const alike = pair.looks_like ? ` If not one person, they look like ${pair.looks_like}.` : "";
+  byId("verdict").replaceChildren(verdict(current, pair) + alike, element("b", "", held));
   showFields(current, pair, rival);
   showCandidates(current, pair);
   showClaims(pair.right, claims, rival);

@@ -1,0 +1,9 @@
+{# The records of every side as one table, with the left's names for these fields. #}
+{% macro both(sides, fields) -%}
+(
+{% for side in sides %}
+    select {% for i in fields %}{{ side[0] }}{{ i }} as l{{ i }}{{ ", " if not loop.last }}{% endfor %} from {{ side }}_records
+    {{ "union all" if not loop.last }}
+{% endfor %}
+) as records
+{%- endmacro %}
