@@ -79,9 +79,7 @@ def link(
                 wishes = replace(wishes, threshold=used.threshold)
             outcome = resolve(engine, data, used, wishes, rules, rulings, stage)
             stage("Assessing the links")
-            summary = assess(
-                engine, data, used, wishes, outcome, judge.check if judge else check, fitted=not saved, judge=judge
-            )
+            summary = assess(engine, data, used, wishes, outcome, check, fitted=not saved, judge=judge)
         stage("Writing the results")
         inputs = input_files(left, right, spec, model, decisions)
         return finish(engine, data, used, wishes, summary, inputs, destination)

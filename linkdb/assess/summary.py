@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Literal
 
+import msgspec
+
 from linkdb.cluster import KEY
 from linkdb.model import LOOKS_LIKE, LookalikeName
 from linkdb.read import ROW
@@ -51,7 +53,7 @@ class Summary(Value, frozen=True):
     """False if the run applied a saved model."""
     false_by_rules: float = 0.0
     """The part of the expected false links that the rules made."""
-    roles: dict[str, Role] = {}
+    roles: dict[str, Role] = msgspec.field(default_factory=dict)
     """Of the fields that have one."""
     lookalikes: tuple[LookalikeName, ...] = ()
     """The classes of pairs that the model tells from matches."""

@@ -54,6 +54,7 @@ def assess(
     fitted: bool,
     judge: Judge | None = None,
 ) -> Summary:
+    check = judge.check if judge else check
     links, false, missed, false_by_rules = _errors(engine, outcome, judge)
     unnoticed = 0.0 if links else _unnoticed(engine, data, model, spec, judge)
     if isinstance(outcome, Clustering):

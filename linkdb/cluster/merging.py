@@ -14,7 +14,7 @@ from linkdb.search import Search
 from linkdb.spec import Spec
 
 LEAST_PROBABILITY = 0.02
-LEAST_DENSITY = 0.12, 0.25
+LEAST_DENSITY = 0.06, 0.22
 """A record, or a larger cluster, joins another only if the mean probability of all their pairs passes this. Or records
 with few values would gather many people of one name."""
 SURE = 0.99

@@ -144,7 +144,7 @@ class Classes:
         free_share, gain = max(free_share, LEAST_FREE), 1.0
         for _ in range(RATE_STEPS):  # EM moves a rate slowly, and its next steps need only the pairs' odds
             found = chances * gain / (1 + chances * (gain - 1))
-            pairs = max(found.sum(), found @ free[rows] / free_share)
+            pairs = max(float(found.sum()), float(found @ free[rows]) / free_share)
             gain = (pairs + PRIOR_PAIRS) / (lookalike.rate * self.left_rows * seen + PRIOR_PAIRS)
         records = 1 + model.match_rate if model.relation == "duplicates" else 1
         return rounded(min(gain * lookalike.rate, LARGEST_HOME * records / free_share))

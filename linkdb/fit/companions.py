@@ -6,7 +6,7 @@ from graphlib import CycleError
 import numpy as np
 from msgspec.structs import replace
 
-from linkdb.fit.em import Counts, maximise
+from linkdb.fit.maximise import Counts, maximise
 from linkdb.model import AGREE, MISSING, Model
 from linkdb.score.weights import Floats
 

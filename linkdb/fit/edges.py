@@ -68,7 +68,7 @@ class Edges:
         return np.bincount(self.pattern, mass, len(self.patterns)).astype(float)
 
     def partnered(self) -> tuple[Floats, Floats]:
-        """Each probability, to four places, and the left records with that chance of a partner, or the duplicate pairs."""
+        """Each probability, to four places, and the left records that have it of a partner, or the duplicate pairs."""
         chances = self.probability if self.relation == "duplicates" else np.bincount(self.left, self.probability)
         counts = np.bincount(np.round(1e4 * chances).astype(np.intp))
         return np.flatnonzero(counts) / 1e4, counts[counts > 0].astype(float)

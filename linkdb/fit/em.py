@@ -1,49 +1,32 @@
 """Expectation-maximisation of m, the match rate and the classes of look-alikes."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from linkdb.fit.classes import Classes
 from linkdb.fit.edges import Edges
-from linkdb.fit.generation import has_generation
-from linkdb.model import MISSING, Field, Model, rounded
+from linkdb.fit.maximise import Counts, maximise, with_movers
+from linkdb.model import Model, rounded
 from linkdb.prepare import Data
 from linkdb.score.matches import Matches, class_of
-from linkdb.score.patterns import Levels, context_of, m_bits
+from linkdb.score.patterns import m_bits
 from linkdb.score.probabilities import expected_matches, most_matches, prior_bits
 from linkdb.score.weights import Floats
-from linkdb.spec import IDENTIFYING
 
-PRIOR_AGREE, PRIOR_OTHER = 2.0, 0.5
-"""Pseudo-counts of matches that agree, and that do not. They keep every weight finite."""
-LEAST_MOVERS = 0.06
-"""At least this share of matches has moved house. The personal fields may be too weak to show any of them."""
 MOST_DRAW = 0.002
 """However far m moves, one imagined match stands for no more than this share, or a few would decide m."""
 NO_CHANCE = 500
+"""The bits that a pattern loses if it is ruled out."""
 SETTLED_BITS = 0.03
 """EM stops when a round moves the average match's weight, and the prior, by less than this."""
+PASSING = 0.002
+"""Nor does it stop while a round passes this share of the matches to the classes, or back."""
 RATE_STEPS = 30
 UNSEEN_TRUST, MOST_UNSEEN = 0.95, 0.9
 """No pair shows the matches under the floor, so EM counts them a little short, lest they feed on themselves."""
 RARE, LEAST_EVIDENCE = 0.01, 3.0
 """Matches rarer than this share of the smaller table must add this much log-likelihood, or they count as chance."""
-PASSING = 0.002
-MOST_UNLIKE = {"forename": 0.3, "full_name": 0.3, "birth_date": 0.15, "personal_number": 0.15, "sex": 0.1}
-"""The most that matches are taken to differ on a field of each role, or to be only loosely alike."""
-LOOSE = 0.05
-"""A level is loose if this share of strangers passes it."""
-
-
-@dataclass(frozen=True)
-class Counts:
-    """The matches expected to show each pattern of levels."""
-
-    patterns: Levels
-    matches: Floats
 
 
 class Mixture:
@@ -78,11 +61,10 @@ class Mixture:
             counts = self._counts(model, unseen)
             model = maximise(model, counts)
             shifts = self._shifts(model)
-            moved = float(np.abs(shifts - before) @ counts.matches) / max(counts.matches.sum(), 1)
+            moved = float(np.abs(shifts - before) @ counts.matches[: len(shifts)]) / max(counts.matches.sum(), 1)
             last_drift, drift = drift, self._prior(model) - prior
             if drift * last_drift < 0:  # the last step overshot
                 steps = max(steps // 4, 1)
-            # Pairs pass slowly between the matches and a class, with little change in the average weight.
             passing = np.abs(self.edges.probability - chances).sum() > PASSING * counts.matches.sum()
             if max(moved, abs(drift)) <= SETTLED_BITS and not (model.lookalikes and passing):
                 break
@@ -101,7 +83,7 @@ class Mixture:
         found = self.edges.by_pattern(self.edges.probability)
         missed = found.sum() * model.unseen / (1 - model.unseen)
         matches = np.append(found, missed * unseen / max(unseen.sum(), 1e-12))
-        return Counts(self.patterns, matches)
+        return with_movers(model, self.data, Counts(self.patterns, matches))
 
     def _prior(self, model: Model) -> float:
         return prior_bits(model, self.left_rows, self.data.right.rows)
@@ -121,56 +103,3 @@ class Mixture:
             if not 0.5 < gain < 2:
                 break
         return rounded(found / seen / self.left_rows)
-
-
-def maximise(model: Model, counts: Counts) -> Model:
-    counts = _with_movers(model, counts) if model.lookalikes else counts
-    fields = (field if field.fixed_m else _with_m(model, field, counts) for field in model.fields)
-    return replace(model, fields=tuple(fields))
-
-
-def level_counts(model: Model, field: Field, counts: Counts) -> Floats:
-    """The matches at each of a field's levels, with a row for each context."""
-    level, width = counts.patterns[:, model.index(field.name)], len(field.levels)
-    cells = context_of(model, field, counts.patterns) * width + np.maximum(level, 0)
-    table = np.bincount(cells, counts.matches * (level != MISSING), len(field.contexts) * width)
-    return table.astype(float).reshape(-1, width)
-
-
-def _with_m(model: Model, field: Field, counts: Counts) -> Field:
-    table, others = level_counts(model, field, counts), len(field.levels) - 1
-    contexts = []
-    if _errs_alone(model, field):
-        table[:] = table.sum(axis=0)
-    for context, row in zip(field.contexts, table, strict=True):
-        # Where another field has already disagreed, there is no reason to expect this one to agree.
-        agree = PRIOR_AGREE if context.given is None or _errs_alone(model, field) else PRIOR_OTHER
-        smoothed = row + np.array([agree, *(PRIOR_OTHER * (np.array(context.u) + 1 / others) / 2)])
-        if has_generation(field):
-            smoothed[-1] = min(smoothed[-1], (smoothed[-2] + 1) * context.u[-1] / context.u[-2])
-        if field.role in MOST_UNLIKE and (context.given is None or _errs_alone(model, field)):
-            smoothed = _plausible(field, smoothed)
-        contexts.append(replace(context, m=tuple(map(rounded, smoothed / smoothed.sum()))))
-    return replace(field, contexts=tuple(contexts))
-
-
-def _with_movers(model: Model, counts: Counts) -> Counts:
-    places = [i for i, field in enumerate(model.fields) if field.role in ("place", "contact")]
-    mover = np.array([field.levels[-1] if i in places else MISSING for i, field in enumerate(model.fields)])
-    levels = counts.patterns[:, places]
-    moved = counts.matches @ ((levels == mover[places]) | (levels == MISSING)).all(axis=1)
-    lacking = max(LEAST_MOVERS * counts.matches.sum() - moved, 0)
-    return Counts(np.asfortranarray(np.vstack([counts.patterns, mover])), np.append(counts.matches, lacking))
-
-
-def _errs_alone(model: Model, field: Field) -> bool:
-    """A forename tells the sex, but a match whose sex is wrong is no likelier to have another forename."""
-    parents = {model.fields[model.index(name)].role for name in field.parents[:1]}
-    return field.role in IDENTIFYING and not parents & {"birth_date", "age", "forename"}
-
-
-def _plausible(field: Field, counts: Floats) -> Floats:
-    """The counts at each level, with the loose ones cut down to what the field's role allows."""
-    loose = np.array([False, *(u >= LOOSE and field.kind != "number" for u in field.contexts[-1].u[:-1]), True])
-    most = MOST_UNLIKE[field.role] / (1 - MOST_UNLIKE[field.role]) * counts[~loose].sum()
-    return np.asarray(counts * np.where(loose, min(most / counts[loose].sum(), 1), 1))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linkdb.fit.em import Counts, level_counts
+from linkdb.fit.maximise import Counts, level_counts
 from linkdb.likeness import likeness
 from linkdb.model import Model
 from linkdb.prepare import Data

@@ -78,7 +78,7 @@ def fit(engine: Engine, start: Start, seed: int, without: Callable[[Collection[s
 
 
 def apply(engine: Engine, start: Start, saved: Model) -> Fitted:
-    """A model that was fitted before, for the relation of `start`. Its match rate holds only for the same kind of run."""
+    """A model that was fitted before, for the relation of `start`. Its match rate holds for its own kind of run."""
     data, plain, witnesses = start
     is_same_kind = (saved.relation == "duplicates") == (plain.relation == "duplicates")
     rate = saved.match_rate if is_same_kind else plain.match_rate

@@ -77,16 +77,11 @@ class Leveller:
 
         def learn(i: int) -> tuple[list[Band], float]:
             rows, parent = edges.levels[:, i] > AGREE, model.parent(i)
-            parted = np.zeros(rows.sum()) if parent is None else 1.0 * (edges.levels[rows, parent] > AGREE)
+            parted = np.zeros(len(edges)) if parent is None else (edges.levels[:, parent] > AGREE).astype(float)
+            gaps = edges.gaps[i][rows], parted[rows], edges.probability[rows]
             agreeing = edges.probability[edges.levels[:, i] == AGREE].sum()
-            return learn_bands(
-                edges.gaps[i][rows],
-                parted,
-                edges.probability[rows],
-                agreeing,
-                self.trials.random[i],
-                DAYS if model.fields[i].kind == "date" else NUMBERS,
-            )
+            round_gaps = DAYS if model.fields[i].kind == "date" else NUMBERS
+            return learn_bands(*gaps, agreeing, self.trials.random[i], round_gaps)
 
         grew = False
         for i in self.bands:

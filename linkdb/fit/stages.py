@@ -9,10 +9,11 @@ from linkdb.engine import Engine
 from linkdb.fit.check import unconfirmed
 from linkdb.fit.companions import learn_companions
 from linkdb.fit.edges import Edges
-from linkdb.fit.em import Counts, Mixture
+from linkdb.fit.em import Mixture
 from linkdb.fit.idle import idle_fields
 from linkdb.fit.levels import Leveller
 from linkdb.fit.lookalikes import first_lookalikes, lenient, with_first_ratios
+from linkdb.fit.maximise import Counts
 from linkdb.fit.witnesses import Witnesses
 from linkdb.model import Model
 from linkdb.prepare import Data

@@ -68,7 +68,7 @@ def _corroborated(data: Data, key: list[int], counts: Sequence[int]) -> tuple[se
 def _keys(data: Data) -> Iterator[list[int]]:
     """Each field whose values are rare enough by themselves, and then the others in groups that are."""
     needed, key, bits = math.log2(max(data.right.rows / MOST_HOLDERS, 2)), list[int](), 0.0
-    for i in sorted(data.by_values[::-1], key=lambda i: data.fields[i].role == "none"):
+    for i in sorted(data.by_values, key=lambda i: data.fields[i].role != "none")[::-1]:
         if math.log2(max(data.profiles[i].right_distinct, 1)) >= needed:
             yield [i]
             continue

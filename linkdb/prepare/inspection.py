@@ -7,12 +7,12 @@ from itertools import islice, product
 from msgspec.structs import replace
 
 from linkdb.engine import Engine
-from linkdb.model import Model
+from linkdb.model import Field, Model
 from linkdb.prepare.placeholders import find_placeholders
 from linkdb.prepare.records import Data, encode_records
 from linkdb.prepare.roles import infer_roles
 from linkdb.read import ROW, Table
-from linkdb.spec import FieldSpec, Role, Spec
+from linkdb.spec import IDENTIFYING, FieldSpec, Role, Spec
 
 ID_SAMPLE, LEAST_SHARED = 2_000, 20
 CONFIRMED = 0.5
@@ -55,7 +55,18 @@ def _with_roles(engine: Engine, data: Data, spec: Spec) -> Data:
         unknown = [i for i in data.by_values if roles[i] == "none" and not given[i]]
         for i, role in _sexed(engine, data, unknown, [i for i, role in enumerate(roles) if role == "sex"]).items():
             roles[i] = role
+    if spec.personal is not None:
+        listed = (_as_listed(field, role, spec.personal) for field, role in zip(data.fields, roles, strict=True))
+        roles = [own or role for own, role in zip(given, listed, strict=True)]
     return _with(data, roles)
+
+
+def _as_listed(field: Field, role: Role, personal: Collection[str]) -> Role:
+    """A field has a role that tells housemates apart only if the spec says that it does."""
+    if field.name not in personal:
+        return "none" if role in IDENTIFYING else role
+    by_kind: dict[str, Role] = {"text": "forename", "date": "birth_date"}
+    return by_kind.get(field.kind, "personal_number") if role == "none" else role
 
 
 def _sexed(engine: Engine, data: Data, unknown: Sequence[int], sexes: Sequence[int]) -> dict[int, Role]:

@@ -8,10 +8,8 @@ from linkdb.model import Field, Model
 from linkdb.prepare import Data
 from linkdb.score.weights import BIT, ancestors, bands_in_codes, counted_levels, resolved
 
-SLOTS, STEPS = 1_024, (1, 3, 9, 27, 81)
-"""The right records are cut into slots, and a left value is compared with those that lie these steps to either side."""
-COMMON = 256
-"""A value is common if one right record in this many holds it."""
+PROBES = {"slots": 1_024, "steps": (1, 3, 9, 27, 81), "common": 256}
+"""For score/in_likenesses.sql. A value is common if one right record in so many holds it."""
 
 
 def count_values(engine: Engine, data: Data, model: Model) -> None:
@@ -50,16 +48,7 @@ def add_near_counts(engine: Engine, data: Data, model: Model, known: Model | Non
             engine.table("score/in_bands", f"near_{i}", bands=bands_in_codes(field.bands, profile.scale), **both)
         else:
             likes = resolved(model, data, field.alike)
-            engine.table(
-                "score/in_likenesses",
-                f"near_{i}",
-                likes=likes,
-                form=profile.form,
-                slots=SLOTS,
-                steps=STEPS,
-                common=COMMON,
-                **both,
-            )
+            engine.table("score/in_likenesses", f"near_{i}", likes=likes, form=profile.form, **PROBES, **both)
 
     engine.each(count, levels)
     outdated = tuple(f"near{i}_" for i in levels)

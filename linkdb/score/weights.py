@@ -75,7 +75,7 @@ class Comparison:
     lineage: tuple[int, ...]
     """Where all of these fields are missing, agreement takes the column `alone{i}` in place of `same{i}`."""
     ancestors: tuple[Ancestor, ...]
-    """Where a parent is missing or differs, it takes `alone{i}` less what those of these that are alike have counted."""
+    """Where a parent is missing or differs, it takes `alone{i}` less what these count, where they are alike."""
     elders: tuple[int, ...]
     """It takes neither if one of these agrees too."""
 

@@ -16,7 +16,8 @@ FIT_WORTH, MATCH_WORTH = 30_000, 200_000
 """The pairs that one more match is worth: to a fit, and to the result."""
 FIT_GAIN = 0.002
 """A fit needs shares and not the last match, so each of its keys must add this share of the matches."""
-DUPLICATE_WORTH, LEAST_WORTH = 5_000, 500
+DUPLICATE_WORTH, LEAST_WORTH, SMALL_TABLE_WORTH = 5_000, 500, 500_000_000
+"""The pairs that a pair of duplicates is worth: as a rule, in large clusters, and all of them in a small table."""
 LARGE_LOSS = 0.05
 
 
@@ -53,7 +54,7 @@ def covering_plan(trees: Trees, floor: int, budget: Budget) -> Plan:
     if sum(leaf.pairs for leaf in leaves) <= allowed:
         return Plan([n for n in leaves if len(n.rows)], floor, True, tuple(n for n in leaves if not len(n.rows)))
 
-    worth = _match_worth(trees.space.model)
+    worth = _match_worth(trees.space.model, trees.seekers)
     plans, above = [best_within(trees, floor, budget.most, worth)], trees.recall(root.draws)
     if (lost := above - trees.recall(plans[0].draws)) > LARGE_LOSS and trees.space.model.relation != "duplicates":
         # A higher floor leaves out the records with common values, which make a key dear.
@@ -63,11 +64,12 @@ def covering_plan(trees: Trees, floor: int, budget: Budget) -> Plan:
     return max(plans, key=lambda plan: trees.recall(plan.draws))
 
 
-def _match_worth(model: Model) -> float:
-    """A record has several chances to meet its cluster, and in a large one, other pairs make up for one that is missed."""
+def _match_worth(model: Model, records: float) -> float:
+    """A record has several chances to meet its cluster, and in a large one, other pairs make up for a lost one."""
     if model.relation != "duplicates":
         return MATCH_WORTH
-    return max(DUPLICATE_WORTH * math.exp(-0.7 * max(model.match_rate - 1, 0)), LEAST_WORTH)
+    worth = min(max(DUPLICATE_WORTH, SMALL_TABLE_WORTH / records), MATCH_WORTH)
+    return max(worth * math.exp(-0.7 * max(model.match_rate - 1, 0)), LEAST_WORTH)
 
 
 def _cheapest(trees: Trees, node: Node) -> list[Node]:
