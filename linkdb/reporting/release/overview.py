@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from linkdb.assess.summary import Input
 from linkdb.linkage import Linkage
-from linkdb.model import ModelRelation
+from linkdb.model import LOOKS_LIKE, ModelRelation
 from linkdb.read import ROW
 from linkdb.reporting import masking
 from linkdb.reporting.disclosure import Count, Screen, Share, share, split
@@ -68,6 +68,8 @@ class Overview:
     """The fields that have levels of likeness."""
     parts: dict[str, tuple[str, ...]]
     """For a field that is built from others, those whose words are taken out of it."""
+    lookalikes: list[str]
+    """The classes of pairs that the model tells from matches, in words."""
     given: list[str]
     """The fields whose m or u the spec fixed."""
     left_out: dict[str, list[str]]
@@ -118,6 +120,7 @@ def overview(linkage: Linkage, screen: Screen) -> Overview:
         fields=summary.fields,
         graded=[field.name for field in linkage.model.fields if field.alike],
         parts={field.name: field.without for field in linkage.model.fields if field.without},
+        lookalikes=[LOOKS_LIKE[each.name] for each in linkage.model.lookalikes],
         given=[name for name, field in linkage.spec.fields.items() if field.m or field.u],
         left_out=summary.left_out_by_reason,
         notes=masking.notes(screen, summary.notes),
