@@ -2,9 +2,10 @@
 
 import math
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, namedtuple
 from datetime import date
 from decimal import Decimal
+from itertools import permutations, product
 
 import pandas as pd
 from rapidfuzz.distance import OSA, JaroWinkler, Levenshtein
@@ -12,6 +13,8 @@ from rapidfuzz.distance import OSA, JaroWinkler, Levenshtein
 from linkdb.model import Context, Field, Model
 
 BIT = 1_000_000
+SLOTS, STEPS = 1_024, (1, 3, 9, 27, 81)
+Rarity = namedtuple("Rarity", "same other alone")
 
 
 def table(records):
@@ -111,6 +114,10 @@ def is_alike(text, name, left, right):
         "mailbox": lambda: a.split("@")[0] == b.split("@")[0],
         "swapped": lambda: a == right[argument] or b == left[argument],
         "day_month": lambda: values[0].timetuple()[:3] == (values[1].year, values[1].day, values[1].month),
+        "month": lambda: values[0].timetuple()[:2] == values[1].timetuple()[:2],
+        "year": lambda: values[0].year == values[1].year,
+        "years": lambda: abs(values[0] - values[1]).days <= math.ceil(number * 365.25),
+        "gap": lambda: abs(values[0] - values[1]) <= number,
         "relative": lambda: abs(values[0] - values[1]) <= Decimal(argument) * max(map(abs, values)),
         "km": lambda: kilometres(a, b) <= number,
     }[test]()
@@ -129,48 +136,124 @@ def level(field, left, right):
     return next(passed, field.levels[-1])
 
 
-def ancestors(model, field):
-    """The line of first parents."""
-    line = []
-    while field.parents:
-        line.append(field.parents[0])
-        field = next(other for other in model.fields if other.name == line[-1])
-    return line
+def in_order(value):
+    """Text that is a number comes first, by its value."""
+    if isinstance(value, str):
+        return (0, Decimal(value), value) if value.isdecimal() else (1, 0, value)
+    return value
+
+
+def in_bands(field, counts, values):
+    """For each left value and band, the share of right records there, less one that may be the partner."""
+    hits = Counter()
+    for a, b in product(values, counts):
+        hits[a, level(field, {field.name: a}, {field.name: b})] += counts[b]
+    return {cell: (n - 1) / counts.total() for cell, n in hits.items()}
+
+
+def in_likenesses(field, counts, values):
+    """The same for each likeness: judged from a few right values near it in order, or from all that are common."""
+    counted = [(n, text) for n, text in enumerate(field.alike, 1) if text.split()[0] not in ("swapped", "sql")]
+    common = {value for value, n in counts.items() if n >= max(counts.total() // 256, 3)}
+    slots, spans, passed = [], {}, 0
+    for value in sorted({*values, *counts}, key=in_order):
+        passed, first = passed + counts[value], len(slots)
+        slots += [value] * (passed * SLOTS // max(counts.total(), 1) - first)
+        spans[value] = first, len(slots) - 1
+
+    def likeness(a, b):
+        return next((n for n, text in counted if is_alike(text, "x", {"x": a}, {"x": b})), None)
+
+    steps, shares = defaultdict(list), Counter()
+    for a, step in product(values, STEPS):
+        for slot in (spans[a][0] - step, spans[a][1] + step):
+            if 0 <= slot < len(slots):
+                steps[a, likeness(a, slots[slot])].append(step)
+    for a, b in permutations(common, 2):
+        shares[a, likeness(a, b)] += counts[b] / counts.total()
+    return shares | Counter({cell: (sum(hits) - max(hits)) / SLOTS for cell, hits in steps.items()})
+
+
+class Scorer:
+    """A model, and what it counts on two tables. Rarities and weights are in millionths of a bit."""
+
+    def __init__(self, model, left, right):
+        self.model, self.fields, self.rows = model, {f.name: f for f in model.fields}, len(right)
+        self.own = {f.name: Shares(right, f.name, f.parents) for f in model.fields}
+        self.alone = {name: Shares(right, name, ()) for name in self.fields}
+        self.counts = {name: Counter(b[name] for b in right if b[name] is not None) for name in self.fields}
+        self.near = {
+            f.name: (in_likenesses if f.alike else in_bands)(f, self.counts[f.name], {a[f.name] for a in left} - {None})
+            for f in model.fields
+            if f.own_u
+        }
+
+    def rarities(self, a):
+        """By field: of the record's value beside its parents, of any other value there, and of the value alone."""
+        chances = {name: (*self.own[name].of(a), self.alone[name].of(a)[0]) for name in self.fields}
+        return {name: Rarity(*(-millionths(p) for p in each)) for name, each in chances.items()}
+
+    def weight(self, a, b, rarities):
+        levels = {name: level(field, a, b) for name, field in self.fields.items()}
+        bits = {name: self.weigh(f, levels, a[name], b[name], rarities) for name, f in self.fields.items()}
+        odds = sum(self.odds(each, levels, bits, rarities) for each in self.model.lookalikes)
+        return sum(bits.values()) - millionths(1 + odds)
+
+    def weigh(self, field, levels, ours, theirs, rarities):
+        at, rarity, counts = levels[field.name], rarities[field.name], self.counts[field.name]
+        if at < 0:
+            return 0
+        context = next(c for c in field.contexts if c.given is None or levels[c.given] >= c.level)
+        m_bits = millionths(context.m[at])
+        if field.fixed_u:
+            bits = millionths(context.m[at] / (1 - field.fixed_u if at else field.fixed_u))
+        elif at == 0:
+            bits = m_bits + self.agreement(field, levels, rarities)
+        else:
+            rest = 0 if context.given in field.parents[:1] else rarity.other
+            bits = millionths(context.m[at] / context.u[at - 1]) + rest
+        if field.alike and 0 < at < field.levels[-1]:  # a near miss is no rarer than either of its values
+            bits = min(bits, m_bits + min(rarity.same, millionths(counts.total() / counts[theirs])))
+        if field.own_u and 0 < at < field.levels[-1] and (share := self.near[field.name].get((ours, at), 0)) > 0:
+            bits = min(bits, m_bits - millionths(share))
+        return min(bits, 0) if at == field.levels[-1] else bits
+
+    def agreement(self, field, levels, rarities):
+        """How rare a value is that agrees. One child takes over the weight that its ancestors have not counted."""
+        rarity = rarities[field.name]
+        heirs = [f.name for f in self.model.fields if f.parents[:1] == field.parents[:1] and not f.fixed_u]
+        if not field.parents or field.name != min((name for name in heirs if levels[name] == 0), key=str.casefold):
+            return rarity.same
+        if all(levels[name] < 0 for name in self.ancestors(field, 1)):
+            return rarity.alone
+        above = self.ancestors(field)
+        alike = {name for name in above if 0 <= levels[name] < self.fields[name].levels[-1]}
+        if all(self.fields[name].inherits for name in {field.name, *above}) and not alike.issuperset(field.parents):
+            return max(rarity.same, rarity.alone - sum(rarities[name].alone for name in alike))
+        return rarity.same
+
+    def ancestors(self, field, each=None):
+        """Through all of each field's parents, or only its first few."""
+        parents = field.parents[:each]
+        return set(parents).union(*(self.ancestors(self.fields[name], each) for name in parents))
+
+    def odds(self, lookalike, levels, bits, rarities):
+        """Of a class against strangers."""
+        if any(levels[name] != 0 for name in lookalike.agrees):
+            return 0
+        own = (millionths(ratios[levels[name]]) for name, ratios in lookalike.own.items() if levels[name] >= 0)
+        agreed = (rarities[name].same for name in lookalike.agrees)
+        fixed = millionths(lookalike.rate) - millionths(self.rows) + sum(own) + sum(agreed)
+        shared = (share * 2 ** (bits[name] / BIT) + (1 - share) for name, share in lookalike.shared.items())
+        return 2 ** (fixed / BIT) * math.prod(shared)
 
 
 def weights(model, left, right):
     """The weight of every pair, in millionths of a bit."""
-    shares = {f.name: (Shares(right, f.name, f.parents), Shares(right, f.name, ())) for f in model.fields}
-    lines = {f.name: ancestors(model, f) for f in model.fields}
-
-    counts = {f.name: Counter(b[f.name] for b in right if b[f.name] is not None) for f in model.fields}
-
-    def weigh(field, levels, value, own, alone):
-        at = levels[field.name]
-        if at < 0:
-            return 0
-        context = next(c for c in field.contexts if c.given is None or levels[c.given] >= c.level)
-        if field.fixed_u:
-            bits = millionths(context.m[at] / (1 - field.fixed_u if at else field.fixed_u))
-        elif at == 0:
-            heirs = [f.name for f in model.fields if f.parents[:1] == field.parents[:1] and not f.fixed_u]
-            is_heir = field.name == min((name for name in heirs if levels[name] == 0), key=str.casefold)
-            inherits = is_heir and lines[field.name] and all(levels[name] < 0 for name in lines[field.name])
-            bits = millionths(context.m[0]) - millionths((alone if inherits else own)[0])
-        else:
-            rest = 1 if context.given in field.parents[:1] else own[1]
-            bits = millionths(context.m[at] / context.u[at - 1]) - millionths(rest)
-            if field.alike and at < field.levels[-1]:  # a near miss is no rarer than either of its values
-                rarity = min(-millionths(own[0]), millionths(counts[field.name].total() / counts[field.name][value]))
-                bits = min(bits, millionths(context.m[at]) + rarity)
-        return min(bits, 0) if at == field.levels[-1] else bits
-
-    found = {}
+    scorer, found = Scorer(model, left, right), {}
     for a in left:
-        chances = {name: [each.of(a) for each in both] for name, both in shares.items()}
-        for b in right:
-            levels = {field.name: level(field, a, b) for field in model.fields}
-            found[a["id"], b["id"]] = sum(weigh(f, levels, b[f.name], *chances[f.name]) for f in model.fields)
+        rarities = scorer.rarities(a)
+        found |= {(a["id"], b["id"]): scorer.weight(a, b, rarities) for b in right}
     return found
 
 

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from oracle import BIT, table
 
 import linkdb
-from linkdb.model import Context, Field, Model, parse_model
+from linkdb.model import Context, Field, Lookalike, Model, parse_model
 from linkdb.search import Search
 
 VALUES = {
@@ -27,9 +27,9 @@ VALUES = {
 }
 LIKENESSES = {
     "text": ["typo"] * 4 + ["prefix 2", "stem 1", "letters", "jaro_winkler 0.8", "edits 2", "tokens 0.5", "initial"],
-    "whole": ["typo", "prefix 1", "stem 1", "relative 0.25"],
+    "whole": ["typo", "prefix 1", "stem 1", "relative 0.25", "gap 3"],
     "tenths": ["relative 0.25"],
-    "date": ["typo", "prefix 7", "stem 1", "day_month"],
+    "date": ["typo", "prefix 7", "stem 1", "day_month", "month", "year", "years 1"],
 }
 
 
@@ -100,7 +100,16 @@ def random_field(rng, name, form, earlier):
         Context(random_shares(rng, near + 2, 0.02), random_shares(rng, near + 1, 30), *condition)
         for condition in [*conditions, ()]
     )
-    return Field(name, name, name, kind, bands, tuple(parent.name for parent in parents), contexts, alike=alike)
+    inherits = rng.random() < 0.8 and not any(parent.fixed_u for parent in parents)
+    options = {"alike": alike, "inherits": inherits, "own_u": rng.random() < 0.6}
+    return Field(name, name, name, kind, bands, tuple(parent.name for parent in parents), contexts, **options)
+
+
+def random_lookalike(rng, name, fields):
+    shared = {f.name: rng.choice([1.0, 0.7, 0.1]) for f in fields if rng.random() < 0.5}
+    own = {f.name: tuple(2 ** rng.uniform(-6, 3) for _ in f.levels) for f in fields if rng.random() < 0.3}
+    agrees = tuple(f.name for f in fields if not f.fixed_u and rng.random() < 0.1)
+    return Lookalike(name, rng.choice([0.01, 0.5, 3]), shared, own, agrees)
 
 
 def random_study(rng):
@@ -121,7 +130,9 @@ def random_study(rng):
         chosen = zip(rng.sample(range(200), size), rng.choices(people, k=size), strict=True)
         return [{"id": id_, **{name: value(name, k) for name, k in person.items()}} for id_, person in chosen]
 
-    model = Model(tuple(fields), rng.uniform(0.1, 1), relation=rng.choice(["one-to-one", "one-to-one", "many-to-one"]))
+    relation = rng.choice(["one-to-one", "one-to-one", "many-to-one"])
+    lookalikes = tuple(random_lookalike(rng, name, fields) for name in ("housemates", "twins") if rng.random() < 0.4)
+    model = Model(tuple(fields), rng.uniform(0.1, 1), relation=relation, lookalikes=lookalikes)
     return parse_model(model.to_json(), "the random model"), side(rng.randint(20, 45)), side(rng.randint(20, 60))
 
 
@@ -145,7 +156,7 @@ def test_under_a_threshold_candidates_equal_brute_force_and_links_equal_sequenti
         assert oracle.candidates(run) == reached
         assert oracle.links(run) == oracle.greedy(reached, model.relation == "one-to-one")
 
-    for_random_studies(60, check)
+    for_random_studies(70, check)
     assert min(shapes.values()) >= 10, shapes
 
 
@@ -168,7 +179,11 @@ def plans(shapes, monkeypatch):
 
 @pytest.mark.parametrize(
     ("form", "level"),
-    [*(("text", level) for level in ("typo", "prefix 2", "stem 1", "letters")), ("whole", "typo"), ("date", "typo")],
+    [
+        *(("text", level) for level in ("typo", "prefix 2", "stem 1", "letters")),
+        *(("date", level) for level in ("typo", "month", "year")),
+        ("whole", "typo"),
+    ],
 )
 def test_a_join_on_a_likeness_loses_no_pair(plans, form, level):
     rng, kind = random.Random(0), "number" if form == "whole" else form
@@ -239,6 +254,29 @@ def test_a_child_that_inherits_is_found_when_its_first_context_is_not_its_parent
     right = oracle.records(region=[k % 20 for k in people], **shared)
     run = linkdb.link(table(left), table(right), id="id", model=model, spec={"threshold": 8})
     assert oracle.links(run) == {(k + 1, k + 1) for k in people}
+
+
+@pytest.mark.parametrize("given", [(), ("region",), ("region", "area"), ("area", "region"), ("code", "area")])
+@pytest.mark.parametrize("parents", [("area",), ("area", "code"), ("code", "area")])
+@pytest.mark.parametrize("missing", [0, 0.1])
+def test_a_child_that_takes_over_from_a_parent_that_differs_is_found(shapes, given, parents, missing):
+    usual, rng = Context((0.9, 0.1), (1.0,)), random.Random(0)
+    contexts = (*(Context((0.5, 0.5), (1.0,), name) for name in given), usual)
+    lines = {"region": (), "code": (), "area": ("region",), "street": parents}
+    fields = (
+        Field(name, name, name, "category", (), line, contexts if name == "street" else (usual,), inherits=True)
+        for name, line in lines.items()
+    )
+    model, sizes = Model(tuple(fields), 0.5), {"region": 3, "code": 4, "area": 30, "street": 60}
+
+    def value(k, size):
+        return None if rng.random() < missing else (k + (rng.random() < 0.2)) % size
+
+    left, right = (
+        oracle.records(**{n: [value(k, size) for k in range(60)] for n, size in sizes.items()}) for _ in "lr"
+    )
+    run = linkdb.link(table(left), table(right), id="id", model=model, threshold=2)
+    assert oracle.candidates(run) == {p: w for p, w in oracle.weights(model, left, right).items() if w >= 2 * BIT}
 
 
 def test_a_pair_that_several_keys_find_is_listed_once(shapes):

@@ -99,22 +99,32 @@ class Space:
     def _bound_given(self, i: int, slot: Slot, *given: Slot) -> Bound:
         zero = Term(0, None, False)
         terms = [] if slot.right_missing == "never" else [zero]
-        each, parent = self.comparisons[i], self.model.parent(i)
-        line = {*each.lineage, *(parent for _ in each.ancestors)}
-        has_ancestor = any(other.joined for j, other in zip(self.given[i], given, strict=True) if j in line)
-        may_lack_parent = parent is not None and self.profiles[parent].may_be_missing
-        for case in self._possible(each.cases, given) if slot.right_missing != "always" else ():
+        for case in self._possible(self.comparisons[i].cases, given) if slot.right_missing != "always" else ():
             terms += [term._replace(own=None) for term in case.terms[slot.best : slot.worst + 1]]
-            if slot.best == AGREE and line and not has_ancestor and (may_lack_parent or case.given == parent):
-                terms.append(case.terms[AGREE]._replace(column=f"alone{i}"))
-            if slot.best == AGREE and each.ancestors and len(self.model.fields[i].parents) > 1:
-                terms.append(case.terms[AGREE]._replace(column=f"beside{i}"))
+            if slot.best == AGREE:
+                terms += [case.terms[AGREE]._replace(column=column) for column in self._inherited(i, case, given)]
         best: dict[tuple[str | None, bool, bool], Term] = {}
         for term in terms:
             other = best.setdefault(shape := (term.column, term.capped, bool(term.ceiling)), term)
             ceiling = term.ceiling and other.ceiling and max(term.ceiling, other.ceiling)
             best[shape] = term._replace(constant=max(term.constant, other.constant), ceiling=ceiling)
         return Bound(i, tuple(best.values()), UNREACHABLE if slot.joined else 0)
+
+    def _inherited(self, i: int, case: Case, given: tuple[Slot, ...]) -> Iterator[str]:
+        """The columns that bound what agreement takes over from the field's parents, in this case."""
+        each, parent = self.comparisons[i], self.model.parent(i)
+        joined = {j for j, slot in zip(self.given[i], given, strict=True) if slot.joined}
+        present = {*joined, case.given}
+        if each.lineage and present.isdisjoint(each.lineage):
+            yield f"alone{i}"
+        if parent is None or not each.ancestors:
+            return
+        # A pair whose parent differs takes the first case that is given the parent, or one before it.
+        may_differ = parent not in joined and parent not in self.given[i][: each.cases.index(case)]
+        if may_differ or (parent not in present and self.profiles[parent].may_be_missing):
+            yield f"alone{i}"
+        if len(self.model.fields[i].parents) > 1:
+            yield f"beside{i}"
 
     def _possible(self, cases: tuple[Case, ...], given: tuple[Slot, ...]) -> Iterator[Case]:
         """The cases that a pair can take, when the fields that they are given lie in these slots."""
