@@ -23,7 +23,10 @@ def scratch(tmp_path_factory, monkeypatch):
 def test_link_writes_links_csv_and_a_summary_on_standard_error(files, cli):
     result = cli("link", *files)
     assert (result.status, result.out, len(Path("links.csv").read_text().splitlines())) == (0, "", 31)
-    assert all(words in result.err for words in ("id column id", "dob (date)", "exact", "false links", "links.csv"))
+    assert all(
+        words in result.err
+        for words in ("id column id", "dob (date, one typing error)", "exact", "false links", "links.csv")
+    )
 
 
 def test_json_goes_to_standard_output(files, cli):
@@ -88,7 +91,7 @@ import threading, linkdb.api, linkdb.cli
 def fit(engine, *rest):
     threading.Timer(0.2, lambda: print(flush=True)).start()
     engine.execute("select sum(hash(range)) from range(100000000000)")
-linkdb.api.fit = fit
+linkdb.api.fit_link = fit
 linkdb.cli.main()
 """
 

@@ -29,7 +29,7 @@ def merged(engine, size, edges, ruled=(), sources=()):
         ("considered", pairs, "left_record, right_record, weight, probability, pass"),
     ):
         engine.execute(f"create or replace table {table} as from (values {rows}) as rows({columns})")
-    merge(engine, guarded=bool(ruled or sources))
+    merge(engine, floor=0, guarded=bool(ruled or sources))
     return partition(engine.execute("select record, cluster from members"))
 
 

@@ -42,7 +42,7 @@ def test_blakes_links_are_judged_by_the_default_model_unless_his_is_saved(cohort
 
 @pytest.mark.parametrize("method", ["deterministic", "auto"])
 def test_the_false_links_of_a_loose_rule_are_expected_from_one_fit(cohort, method, monkeypatch):
-    monkeypatch.setattr("linkdb.assess.judge.fit", None)
+    monkeypatch.setattr("linkdb.assess.judge.fit_link", None)
     left, right, truth = cohort
     run = linkdb.link(left, right, spec={"method": method, "rules": [{"agree": ["lsoa"]}]})
     false, missed = true_errors(run, truth)

@@ -99,8 +99,10 @@ def test_a_full_name_beside_its_parts_adds_nothing(named, plain):
 
 
 def test_only_the_words_that_a_built_column_adds_are_compared_also_by_a_saved_model(named):
-    rng = random.Random(0)
-    tables = [t.assign(middle=rng.choices(["Ada", "Bo", "Cy"], k=len(t))) for t in named]
+    # A middle name that a person's records mostly share. One drawn for each record would be left out as noise.
+    tables = [
+        t.assign(middle=[random.Random(str(day)).choice(["Ada", "Bo", "Cy"]) for day in t["born"]]) for t in named
+    ]
     tables = [
         t.assign(full=t["surname"].fillna("") + ", " + t["forename"].fillna("") + " " + t["middle"]) for t in tables
     ]

@@ -6,6 +6,7 @@ import tomllib
 import pandas as pd
 import pytest
 from carry_over import World, trial
+from situations import twins
 
 import linkdb
 
@@ -41,16 +42,15 @@ def test_one_table_in_memory_is_not_called_left_and_one_duplicate_is_singular():
         linkdb.dedupe({"early": table, "late": table.head(0)})
 
 
-def test_explain_says_when_the_household_rule_kept_a_record_alone():
-    world = World(4)
-    run, _ = trial(world.repeated(world.people(600), 0.3, world.written))
+def test_explain_says_when_a_lookalike_left_a_record_alone():
+    run, _ = trial(twins(World(4), 600))
     [(alone, weight)] = run.sql(
         "select left_id, best_weight from unlinked where reason = 'housemate' order by best_weight desc limit 1"
     ).fetchall()
     told = run.explain(alone)
-    assert "alone (housemate)" in told.verdict and "has no chance" in told.verdict
-    assert told.probability == 0 and told.weight == pytest.approx(weight)
-    assert "agrees" not in {field.level for field in told.fields if field.field in run.model.personal}
+    assert "alone (housemate)" in told.verdict and "look like twins" in told.verdict and told.lookalike == "twins"
+    assert told.probability < 0.02 and told.weight == pytest.approx(weight)
+    assert "agrees" not in {field.level for field in told.fields if field.field == "first_name"}
 
 
 def pairs(left, right):
