@@ -8,7 +8,7 @@ from pathlib import Path
 import duckdb
 import pandas as pd
 import pytest
-from test_spark import QUICK
+from test_spark import QUICK, named_people
 
 import linkdb
 from linkdb.likeness import TESTS
@@ -17,7 +17,8 @@ from linkdb.search import tree
 KINDS = {
     "first": {"kind": "text", "levels": ["typo", "swapped last", "jaro_winkler 0.9", "initial", "letters", "contains"]},
     "last": {"kind": "text", "levels": ["prefix 4", "edits 2"]},
-    "born": {"kind": "date", "levels": ["typo", "day_month"]},
+    "born": {"kind": "date", "levels": ["typo", "day_month", "month", "year", "years 1"]},
+    "cm": {"kind": "number", "left": "round(height)", "right": "round(height)", "levels": ["gap 2"]},
     "height": {"kind": "number", "levels": ["relative 0.01", "sql abs(l.height - r.height) < 5"]},
     "email": {"kind": "email", "levels": ["mailbox"]},
     "drugs": {"kind": "list", "levels": ["tokens 0.5"]},
@@ -126,6 +127,15 @@ def test_the_script_gives_pythons_links_on_other_tables(spec, deep_trees):
     assert_same_links(export(run), run, *tables(2, size=170, missing=0.08, doctors=6))
 
 
+def test_the_script_discounts_lookalikes_and_passes_over_placeholders(deep_trees):
+    fitted, others = (list(map(pd.DataFrame, named_people(2, seed))) for seed in (2, 3))
+    run = linkdb.link(*fitted)
+    assert run.model.lookalikes and any(field.own_u for field in run.model.fields)
+    assert run.model.fields[run.model.index("surname")].placeholders
+    for left, right in (fitted, others):
+        assert_same_links(export(run), run, left, right)
+
+
 def test_every_level_is_tried():
     assert {level.split()[0] for field in KINDS.values() for level in field.get("levels", ())} == set(TESTS)
 
@@ -228,7 +238,8 @@ def test_spark_refuses_a_field_by_name(field):
 def test_the_spark_script_gives_pythons_links_on_other_tables(tmp_path, monkeypatch):
     builder = pytest.importorskip("pyspark.sql").SparkSession.builder.master("local[1]")
     fields = {"born": {"within": [2]}, "first": {"kind": "text", "levels": ["typo"]}, "area": {"kind": "category"}}
-    run = linkdb.link(*tables(1), spec={"fields": fields, "max_fdr": 0.2})
+    run = linkdb.link(*tables(1), spec={"fields": fields, "max_fdr": 0.2, "personal": ["born", "first"]})
+    assert run.model.lookalikes and any(field.own_u for field in run.model.fields)
     # Records that are all alike outlast the rounds of greedy linking.
     alike = pd.DataFrame({"id": range(500, 508), "born": "1951-01-01", "first": "zzzzzz", "area": "A99"})
     left, right = (pd.concat([table, alike]) for table in tables(2, size=170, missing=0.08))

@@ -46,25 +46,36 @@ def engines(spark):
     return Engine(), start_engine(spark, [], None, None)
 
 
-def named_people(copies):
-    """100 people in each of several tables, with typing errors, and accents that come and go."""
-    draw = random.Random(2)
+def named_people(copies, seed=2):
+    """One of each of 120 couples in each of several tables, with typing errors, and accents that come and go."""
+    draw = random.Random(seed)
     sounds = ["an", "bé", "cho", "dü", "el", "fa", "gri", "ho", "ist", "jo", "ka", "lø", "mar", "ne"]
-    people = [
-        (" ".join("".join(draw.choices(sounds, k=3)).title() for _ in "ab"), draw.randrange(9000)) for _ in range(100)
-    ]
+
+    def name():
+        return "".join(draw.choices(sounds, k=3)).title()
+
+    def person():
+        return name(), f"N{draw.randrange(10**6)}", draw.randrange(25_000)
+
+    homes = [(name(), f"K{draw.randrange(9000)}") for _ in range(120)]
+    couples = [[(*person(), *home) for _ in "ab"] for home in homes]
 
     def typed(name):
         at = draw.randrange(1, len(name) - 2)
         swapped, plain = name[:at] + name[at + 1] + name[at] + name[at + 2 :], name.replace("é", "e").replace("ü", "u")
         return draw.choice([name, name, name.upper(), swapped, plain, name[:-2]])
 
+    def record(forename, number, day, surname, postcode):
+        return {
+            "forename": typed(forename),
+            "nhs_number": number,
+            "surname": "Unknown" if draw.random() < 0.08 else surname,
+            "dob": str(datetime.date(1940, 1, 2) + datetime.timedelta(day + (draw.random() < 0.15))),
+            "postcode": postcode if draw.random() < 0.9 else draw.choice(homes)[1],
+        }
+
     return [
-        [
-            {"id": 1000 * copy + n, "name": typed(name), "code": f"K{code + (draw.random() < 0.1)}"}
-            for n, (name, code) in enumerate(people)
-            if draw.random() < 0.85
-        ]
+        [{"id": 1000 * copy + n, **record(*couple[draw.random() < 0.2])} for n, couple in enumerate(couples)]
         for copy in range(copies)
     ]
 
@@ -103,6 +114,7 @@ def test_data_frames_give_duckdbs_run_with_names_and_the_session_is_left_alone(s
     frames, settings = [spark.createDataFrame(table).repartition(2) for table in tables], spark.conf.getAll
     run, expected = linkdb.link(*frames), linkdb.link(*tables)
     assert any(field.alike for field in run.model.fields) and run.summary.links > 50
+    assert run.model.lookalikes and any(field.placeholders for field in run.model.fields)
     assert run.model == expected.model
     assert [tuple(row) for row in run.links.collect()] == expected.links.fetchall()
 
@@ -128,7 +140,7 @@ def test_dedupe_gives_duckdbs_clusters(spark, write_csv):
     run.save("clusters.csv")
     with open("clusters.csv") as saved:  # noqa: PTH123
         assert [*map(tuple, csv.reader(saved))][1:] == expected.clusters.fetchall()
-    assert run.summary.clusters == expected.summary.clusters < 150
+    assert run.summary.clusters == expected.summary.clusters < 200
 
 
 def test_awkward_values_give_duckdbs_results(engines):
