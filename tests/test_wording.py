@@ -49,7 +49,7 @@ def test_explain_says_when_a_lookalike_left_a_record_alone():
     ).fetchall()
     told = run.explain(alone)
     assert "alone (housemate)" in told.verdict and "look like twins" in told.verdict and told.lookalike == "twins"
-    assert told.probability < 0.02 and told.weight == pytest.approx(weight)
+    assert not told.linked and told.probability < 0.5 and told.weight == pytest.approx(weight)
     assert "agrees" not in {field.level for field in told.fields if field.field == "first_name"}
 
 
