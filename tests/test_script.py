@@ -8,10 +8,12 @@ from pathlib import Path
 import duckdb
 import pandas as pd
 import pytest
+from msgspec.structs import replace
 from test_spark import QUICK, named_people
 
 import linkdb
 from linkdb.likeness import TESTS
+from linkdb.model import Lookalike
 from linkdb.search import tree
 
 KINDS = {
@@ -238,8 +240,10 @@ def test_spark_refuses_a_field_by_name(field):
 def test_the_spark_script_gives_pythons_links_on_other_tables(tmp_path, monkeypatch):
     builder = pytest.importorskip("pyspark.sql").SparkSession.builder.master("local[1]")
     fields = {"born": {"within": [2]}, "first": {"kind": "text", "levels": ["typo"]}, "area": {"kind": "category"}}
-    run = linkdb.link(*tables(1), spec={"fields": fields, "max_fdr": 0.2, "personal": ["born", "first"]})
-    assert run.model.lookalikes and any(field.own_u for field in run.model.fields)
+    run = linkdb.link(*tables(1), spec={"fields": fields, "max_fdr": 0.2})
+    twins = Lookalike("twins", 0.05, {"born": 1.0, "area": 0.9}, {"first": (0.001, 0.5, 1.0)})
+    run = linkdb.link(*tables(1), model=replace(run.model, lookalikes=(twins,)), spec=run.spec)
+    assert all(field.own_u for field in run.model.fields if field.name != "area")
     # Records that are all alike outlast the rounds of greedy linking.
     alike = pd.DataFrame({"id": range(500, 508), "born": "1951-01-01", "first": "zzzzzz", "area": "A99"})
     left, right = (pd.concat([table, alike]) for table in tables(2, size=170, missing=0.08))

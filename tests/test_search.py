@@ -279,6 +279,15 @@ def test_a_child_that_takes_over_from_a_parent_that_differs_is_found(shapes, giv
     assert oracle.candidates(run) == {p: w for p, w in oracle.weights(model, left, right).items() if w >= 2 * BIT}
 
 
+@pytest.mark.parametrize("empty", [(-0.5, -0.5), (0.25, 0.5)])
+def test_a_band_may_hold_no_whole_number(empty):
+    contexts = (Context((0.6, 0.1, 0.29, 0.01), (0.01, 0.01, 0.98)),)
+    model = Model((Field("x", "x", "x", "number", (empty, (-2, 2)), contexts=contexts, own_u=True),), 0.5)
+    people = oracle.records(x=range(40))
+    run = linkdb.link(table(people), table(people), id="id", model=model, threshold=1)
+    assert oracle.candidates(run) == {p: w for p, w in oracle.weights(model, people, people).items() if w >= BIT}
+
+
 def test_a_pair_that_several_keys_find_is_listed_once(shapes):
     people = oracle.records(a=range(40), b=range(40), c=range(40))
     model = oracle.fixed_model(a=(0.5, 0.01), b=(0.5, 0.01), c=(0.5, 0.01))

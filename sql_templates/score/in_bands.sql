@@ -6,7 +6,11 @@ with {{ counts(i, records) }},
 nested as (
     select code, is_left, total, 0 as within0
     {% for low, high in bands %}
+    {% if low > high %}
+    , 0
+    {% else %}
     , coalesce(sum(n) over (order by cast(code as bigint) range between {{ edge(low) }} and {{ edge(high) }}), 0){{ " - n" if low <= 0 <= high }}
+    {% endif %}
         as within{{ loop.index }}
     {% endfor %}
     from counts
