@@ -64,7 +64,7 @@ def dedupe(
             start = prepared()
             rulings = take_decisions(engine, decided, "duplicates")
             stage("Learning the weights")
-            data, used, check = apply(engine, start, saved) if saved else fit(engine, start, wishes.seed, prepared)
+            data, used, check = apply(engine, start, saved) if saved else fit(engine, start, wishes, prepared)
             stage("Searching, scoring and clustering")
             outcome = find_clusters(engine, data, used, wishes, rulings)
             summary = assess(engine, data, used, wishes, outcome, check, fitted=not saved)

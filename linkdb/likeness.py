@@ -1,7 +1,7 @@
 """The ways in which two values can be alike without agreeing. Each can be a level of a field."""
 
-import re
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from linkdb.errors import InputError
@@ -48,9 +48,11 @@ class Likeness(NamedTuple):
 
     @property
     def wording(self) -> str:
-        return re.sub(r"\b(1 (character|edit))s$", r"\1", TESTS[self.test].wording.format(self.argument))
+        words = TESTS[self.test].wording.format(self.argument)
+        return words.replace(" 1 characters", " character").replace(" 1 edits", " 1 edit")
 
 
+@cache
 def likeness(text: str) -> Likeness:
     """From a level as specs and models write it: `typo`, `jaro_winkler 0.9`, `swapped surname`, `sql l.x < r.x`."""
     name, _, argument = text.strip().partition(" ")

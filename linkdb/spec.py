@@ -123,6 +123,13 @@ class Spec(Spelling, frozen=True):
         both = {"missing": tuple(dict.fromkeys((*self.missing, *field.missing))), "recode": self.recode | field.recode}
         return msgspec.structs.replace(field, **self.said | field.said | both)
 
+    def relies_on(self, name: str) -> bool:
+        """Whether it says what the field means, or may read the field in SQL."""
+        sql = [each.block for each in self.passes] + [rule.where for rule in self.rules]
+        sql += [level for field in self.fields.values() for level in field.levels or ()]
+        is_read = any(name.casefold() in text.casefold() for text in sql if text)
+        return is_read or name in (self.personal or ()) or bool(self.fields.get(name, FieldSpec()).role)
+
     @property
     def ids(self) -> Ids:
         return self.id if isinstance(self.id, Ids) else Ids(self.id, self.id)

@@ -71,3 +71,20 @@ def test_a_model_that_accepts_pairs_on_one_field_is_doubted(sound):
     assert counts["false"] >= 100, counts
     assert_warned(run, "rest on one field")
     assert run.summary.expected_false == pytest.approx(counts["false"], rel=0.35)
+
+
+def test_households_linked_to_their_own_copy_raise_no_doubt():
+    world = World(1)
+    tables = headed(world.overlapping(world.people(800), 800, dict, dict), "forename", "surname", "sex", "address")
+    run, errors = trial(tables)
+    assert not run.summary.doubted and errors["false"] <= 4 and run.summary.expected_false < 10
+
+
+@pytest.mark.parametrize(
+    "spec, is_kept",
+    [({}, False), ({"personal": ["forename", "line"]}, True), ({"passes": [{"block": "l.line <> r.line"}]}, True)],
+)
+def test_an_idle_field_is_kept_only_if_the_spec_relies_on_it(spec, is_kept):
+    tables = [table.assign(line=[n % 7 for n in range(len(table))]) for table in headed(linked(World(1)), *FIELDS)]
+    run, _ = trial(tables, spec=spec)
+    assert ("line" in run.summary.fields) == is_kept

@@ -57,6 +57,8 @@ class Summary(Value, frozen=True):
     """Of the fields that have one."""
     lookalikes: tuple[LookalikeName, ...] = ()
     """The classes of pairs that the model tells from matches."""
+    judged: bool = False
+    """Whether a model of all pairs, with no rule or block, gave the expected errors."""
     doubted: bool = False
     """Whether the model failed its check. The first note then says how."""
 

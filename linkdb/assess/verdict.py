@@ -75,6 +75,7 @@ def assess(
     )
     summary = Summary(
         *expected_errors(links, max(false, check.false_share * links), max(missed, unnoticed, check.missed)),
+        judged=judge is not None,
         doubted=check.false_share * links > false or check.missed > missed,
         roles={field.name: field.role for field in model.fields if field.role != "none"},
         lookalikes=tuple(each.name for each in model.lookalikes),

@@ -74,7 +74,13 @@ class RandomPairs:
 
 
 def learn_bands(
-    gaps: Floats, parted: Floats, matches: Floats, agreeing: float, chance: RandomPairs, round_gaps: Floats
+    gaps: Floats,
+    parted: Floats,
+    matches: Floats,
+    agreeing: float,
+    chance: RandomPairs,
+    round_gaps: Floats,
+    may_lag: bool = True,
 ) -> tuple[list[tuple[float, float]], float]:
     """Nested bands, in codes, from the `matches` that show each gap, whose first parent has `parted` or not.
 
@@ -92,8 +98,8 @@ def learn_bands(
     by_chance = np.bincount(parted.astype(int), matches, 2) @ (random / random.sum(axis=1, keepdims=True))
 
     # Matches err around 0, unless most of them lie to one side. A few stray values make no lag.
-    may_start = (seen >= LEAST_LAG * (seen.sum() + agreeing)) | (np.minimum(np.abs(lows), np.abs(highs)) == 1)
-    order = _outward(seen, by_chance, may_start if agreeing > seen.sum() else np.ones(len(seen), bool))
+    is_lag = (seen >= LEAST_LAG * (seen.sum() + agreeing)) | (agreeing <= seen.sum())
+    order = _outward(seen, by_chance, (is_lag & may_lag) | (np.minimum(np.abs(lows), np.abs(highs)) == 1))
     cuts, gain = _cuts(seen[order], by_chance[order])
     bands = [(float(lows[order[:cut]].min()), float(highs[order[:cut]].max())) for cut in cuts]
     tidied = dict.fromkeys(_tidy(low, high) for low, high in bands if np.isfinite(high - low))

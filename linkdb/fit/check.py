@@ -46,12 +46,15 @@ def check_model(engine: Engine, data: Data, model: Model, witnesses: Witnesses) 
     pairs = engine.arrays("fit/checked", strong=witnesses.strong, **scoring(model, data))
     levels = np.array([pairs[f"level{i}"] for i in range(len(model.fields))], np.int64).T
     accepted = pairs["weight"] > -prior_bits(model, data.left.rows, data.right.rows) * BIT
-    false_share = _contrary((accepted & unconfirmed(model, witnesses, levels)).sum(), accepted.sum())
+    # Where a record has one partner, it counts once, by its best pair.
+    units = np.arange(len(levels)) if model.relation == "duplicates" else pairs["left_record"]
+    by_weight = np.argsort(-pairs["weight"], kind="stable")
+    best = by_weight[np.unique(units[by_weight], return_index=True)[1]]
+    linked = best[accepted[best]]
+    false_share = _contrary(unconfirmed(model, witnesses, levels[linked]).sum(), len(linked))
 
     rarity = np.column_stack([pairs[f"same{i}"] / BIT for i in witnesses.strong])
     sure = _beyond_chance(data, witnesses, levels, rarity) & (accepted | np.isnan(pairs["lookalike"]))
-    # Where a record has one partner, it counts once, and not at all if the model gives it another.
-    units = np.arange(len(sure)) if model.relation == "duplicates" else pairs["left_record"]
     rejected = len(np.setdiff1d(units[sure], units[accepted]))
     missed_share = _contrary(rejected, len(np.unique(units[sure])))
     each_stands_for = data.left.rows / witnesses.left_rows / (2 if model.relation == "duplicates" else 1)

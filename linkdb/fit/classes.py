@@ -128,7 +128,8 @@ class Classes:
         """The share of class k that each of its imagined pairs stands for, or 0 if it is not learned from such."""
         telling, complete, draws = vars(self.witnessed[k]).values()
         logs = self.bits[k, draws] + self.undrawn[draws]
-        shares = np.exp2(logs - np.logaddexp2.reduce(logs))
+        shares = np.exp2(logs - logs.max(initial=-np.inf))
+        shares /= shares.sum()
         # Values are drawn missing one record at a time, but records that are alike tend to lack the same ones.
         matches = self.edges.probability
         lift = (complete[self.found] @ matches / (matches.sum() + 1)) / max(shares @ complete[draws], 1e-12)

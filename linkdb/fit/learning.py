@@ -47,22 +47,23 @@ def fit_link(engine: Engine, data: Data, spec: Spec) -> Fitted:
     def without(names: Collection[str]) -> Start:
         return start_link(engine, prepare(engine, data.left, data.right, spec, None, names), spec)
 
-    return fit(engine, start_link(engine, data, spec), spec.seed, without)
+    return fit(engine, start_link(engine, data, spec), spec, without)
 
 
-def fit(engine: Engine, start: Start, seed: int, without: Callable[[Collection[str]], Start] | None) -> Fitted:
+def fit(engine: Engine, start: Start, spec: Spec, without: Callable[[Collection[str]], Start] | None) -> Fitted:
     """The model for the prepared records, with `left_weights`. `without` prepares them again without some fields."""
-    data, witnesses = start.data, start.witnesses
+    data, witnesses, seed = start.data, start.witnesses, spec.seed
     fields, right = learn_parents(engine, data, seed)
     first = replace(start.model, fields=tuple(replace(field, inherits=not field.fixed_u) for field in fields))
     by_chance = {i: data.profiles[i].u for i in witnesses.idle}
 
     stages = Stages(engine, data, first, right, witnesses, seed)
     model, idle = stages.first(first, by_chance)
+    idle = [name for name in idle if not spec.relies_on(name)]
     if idle and without and not check_model(engine, data, model, witnesses).severity:
         fewer = without(idle)
         left_out = fewer.data.left_out | dict.fromkeys(idle, IDLE)
-        return fit(engine, fewer._replace(data=dataclasses.replace(fewer.data, left_out=left_out)), seed, None)
+        return fit(engine, fewer._replace(data=dataclasses.replace(fewer.data, left_out=left_out)), spec, None)
     model = stages.rest(model)
     check = check_model(engine, data, model, witnesses)
     if not check.severity:

@@ -81,7 +81,8 @@ class Leveller:
             gaps = edges.gaps[i][rows], parted[rows], edges.probability[rows]
             agreeing = edges.probability[edges.levels[:, i] == AGREE].sum()
             round_gaps = DAYS if model.fields[i].kind == "date" else NUMBERS
-            return learn_bands(*gaps, agreeing, self.trials.random[i], round_gaps)
+            may_lag = model.relation != "duplicates"  # neither of two duplicates comes first
+            return learn_bands(*gaps, agreeing, self.trials.random[i], round_gaps, may_lag)
 
         grew = False
         for i in self.bands:

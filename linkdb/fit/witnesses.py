@@ -58,7 +58,9 @@ def _corroborated(data: Data, key: list[int], counts: Sequence[int]) -> tuple[se
     """The fields that agree together with the key, and those that would have shown it if they did."""
     chances = np.clip([profile.u for profile in data.profiles], 1e-9, 1 - 1e-9)
     compared, agreeing = np.array(counts, float).reshape(-1, 2).T
-    if not (others := _surprising(agreeing, compared, chances) - set(key)):
+    others = _surprising(agreeing, compared, chances) - set(key)
+    # Namesakes share their sex too. Only values that together single out a record point to matches.
+    if not others or chances[[*key, *others]].prod() * data.right.rows > 1:
         return set(), set()
     # About this share of the key's pairs are matches.
     share = np.median(((agreeing / np.maximum(compared, 1) - chances) / (1 - chances))[list(others)])

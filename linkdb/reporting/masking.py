@@ -20,6 +20,8 @@ NOTES = (
     f"The search was over its budget{WORDS}{COUNT} of the expected{WORDS}",
     r"Pass \d+ made no links: its block, (?P<sql>.+), holds no pair that reaches the floor\.",
     f"Blake's weights take{WORDS}",
+    f"The rules' links are taken{WORDS}",  # this and the next are in runs of format 1
+    f".+: these tell apart people who share a household{WORDS}",
     f"The rules' links are given{WORDS}{COUNT} of them are false{WORDS}",
     f"{COUNT} of the rules' links weigh under 0 bits{WORDS}",
     f"In {FILE}, {COUNT} of the records repeat another{WORDS}",

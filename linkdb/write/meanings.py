@@ -18,7 +18,7 @@ TABLES = {
 }
 PAIR = {"left_id": "The left record.", "right_id": "The right record."}
 SCORED = PAIR | {
-    "weight": "The sum of the fields' log2(m/u), in bits.",
+    "weight": "The sum of the fields' log2(m/u), less the evidence for look-alikes, in bits.",
     "probability": "That these two are the same person, given their rivals.",
 }
 LINK = SCORED | {

@@ -68,6 +68,9 @@ class Overview:
     """The fields that have levels of likeness."""
     parts: dict[str, tuple[str, ...]]
     """For a field that is built from others, those whose words are taken out of it."""
+    judged: bool
+    doubted: bool
+    """If so, the first note says why."""
     lookalikes: list[str]
     """The classes of pairs that the model tells from matches, in words."""
     given: list[str]
@@ -120,6 +123,8 @@ def overview(linkage: Linkage, screen: Screen) -> Overview:
         fields=summary.fields,
         graded=[field.name for field in linkage.model.fields if field.alike],
         parts={field.name: field.without for field in linkage.model.fields if field.without},
+        judged=summary.judged,
+        doubted=summary.doubted,
         lookalikes=[LOOKS_LIKE[each.name] for each in linkage.model.lookalikes],
         given=[name for name, field in linkage.spec.fields.items() if field.m or field.u],
         left_out=summary.left_out_by_reason,
