@@ -188,7 +188,9 @@ class Search:
         joins = {"keys": keys, "whole": space.whole, "block": self.block, "crowd": plan.crowd, "limit": limit}
         made = self.engine.table("search/joined", **joins, **both)
         if made < most:
-            hopes = space.hopes() if plan.exact and any(field.alike for field in self.model.fields) else None
+            # The few keys that are spent on duplicates hold too few hopeless pairs to be worth sifting.
+            sifts = plan.exact or self.model.relation != "duplicates"
+            hopes = space.hopes() if sifts and any(field.alike for field in self.model.fields) else None
             self.engine.insert(
                 "search/weighed", "pairs", hopes=hopes, gaps=self.gaps, ruled=self.ruled, even=self.even, **both
             )
