@@ -146,7 +146,10 @@ class Leveller:
                 (max(agree, 1e-9), *map(rounded, max(1 - agree, 1e-6) * rest)), tuple(map(rounded, u)), given
             )
 
-        parted = [context(min(agree, 0.5), shares[1], parent) for parent in field.parents[:1]]
+        # Near levels that hold most of a family say only which region a value is in, as the parent's own parent does.
+        parent = self.model.parent(i)
+        is_regional = parent is not None and self.model.fields[parent].parents and shares[0, -1] < 0.5
+        parted = [context(min(agree, 0.5), shares[0 if is_regional else 1], name) for name in field.parents[:1]]
         return replace(field, bands=bands, alike=alike, contexts=(*parted, context(agree, shares[0], None)))
 
 
