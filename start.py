@@ -1,4 +1,4 @@
-"""Set up linkdb in .venv, then run it. This needs only Python 3.11 or later.
+"""Set up linkdb in .venv, then run it. This needs only Python 3.15 or later.
 
 python3 start.py demo     or any other linkdb command
 python3 start.py test     the tests; further arguments go to pytest
@@ -24,7 +24,10 @@ def install(extras: str) -> None:
     if editable and receipt.exists() and receipt.read_text() == wanted:
         return
     print(f"Installing linkdb in {VENV}", file=sys.stderr)
-    venv.create(VENV, with_pip=True)
+    made_by_this_python = VENV / f"python{sys.version_info.major}.{sys.version_info.minor}"
+    if not made_by_this_python.exists():
+        venv.create(VENV, clear=True, with_pip=True)
+        made_by_this_python.touch()
     run("python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *editable, f"{ROOT}{extras}")
     receipt.write_text(wanted)
 
@@ -49,6 +52,6 @@ def main(command: str = "--help", *arguments: str) -> None:
 
 
 if __name__ == "__main__":
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("linkdb needs Python 3.11 or later.")
+    if sys.version_info < (3, 15):  # noqa: UP036
+        sys.exit("linkdb needs Python 3.15 or later.")
     main(*sys.argv[1:])

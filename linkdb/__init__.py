@@ -1,55 +1,34 @@
 """Link two tables about the same people, with or without names, and know how far to trust the links."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING
-
 from linkdb.errors import InputError
+lazy from linkdb.analysis import analyse
+lazy from linkdb.api import explain, link, report
+lazy from linkdb.deduplication import dedupe
+lazy from linkdb.generate import synth
+lazy from linkdb.profiling import profile
+lazy from linkdb.reviewing import review
+lazy from linkdb.run import Run, open_run
+lazy from linkdb.script import sql
+lazy from linkdb.simulation import blocks, simulate
+lazy from linkdb.study import demo
+lazy from linkdb.validation import bias, validate
 
-if TYPE_CHECKING:
-    from linkdb.analysis import analyse as analyse
-    from linkdb.api import explain as explain
-    from linkdb.api import link as link
-    from linkdb.api import report as report
-    from linkdb.deduplication import dedupe as dedupe
-    from linkdb.generate import synth as synth
-    from linkdb.profiling import profile as profile
-    from linkdb.reviewing import review as review
-    from linkdb.run import Run as Run
-    from linkdb.run import open_run as open_run
-    from linkdb.script import sql as sql
-    from linkdb.simulation import blocks as blocks
-    from linkdb.simulation import simulate as simulate
-    from linkdb.study import demo as demo
-    from linkdb.validation import bias as bias
-    from linkdb.validation import validate as validate
-
-_HOMES = {
-    "Run": "run",
-    "analyse": "analysis",
-    "bias": "validation",
-    "blocks": "simulation",
-    "dedupe": "deduplication",
-    "demo": "study",
-    "explain": "api",
-    "link": "api",
-    "open_run": "run",
-    "profile": "profiling",
-    "report": "api",
-    "review": "reviewing",
-    "simulate": "simulation",
-    "sql": "script",
-    "synth": "generate",
-    "validate": "validation",
-}
-__all__ = ["InputError", *_HOMES]
-
-
-def __getattr__(name: str) -> object:
-    """Import on first use, so that a command loads only what it needs."""
-    if name not in _HOMES:
-        raise AttributeError(f"module 'linkdb' has no attribute {name!r}")
-    return getattr(import_module(f"linkdb.{_HOMES[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return __all__
+__all__ = [
+    "InputError",
+    "Run",
+    "analyse",
+    "bias",
+    "blocks",
+    "dedupe",
+    "demo",
+    "explain",
+    "link",
+    "open_run",
+    "profile",
+    "report",
+    "review",
+    "simulate",
+    "sql",
+    "synth",
+    "validate",
+]

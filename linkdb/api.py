@@ -21,6 +21,7 @@ from linkdb.resolve import resolve, take_decisions
 from linkdb.run import Run, as_run, finish, saved_model
 from linkdb.spec import Method, Relation, Spec, load_spec
 from linkdb.write import Destination, input_files, save, text_writer
+lazy from linkdb.reporting import report_page
 
 
 def link(
@@ -113,8 +114,6 @@ def report(
 
     >>> linkdb.report("run.duckdb", "report.html", hide_under=8)
     """
-    from linkdb.reporting import report_page  # matplotlib is slow to import
-
     opened, given = as_run(run), {"hide_under": hide_under, "round_to": round_to}
     rule = asdict(opened.spec.disclosure) | {key: value for key, value in given.items() if value is not None}
     disclosure = load_spec({"disclosure": rule}).disclosure

@@ -1,11 +1,9 @@
 """What was learned about a run after it was made. Counts are stored, not rates, so that a report can round first."""
 
 from collections.abc import Callable, Hashable
-from typing import Literal, TypeVar
+from typing import Literal
 
 from linkdb.spec import Value
-
-Finding = TypeVar("Finding")
 
 
 class Agreement(Value, frozen=True):
@@ -269,6 +267,8 @@ class Findings(Value, frozen=True):
     cluster_validations: tuple[ClusterValidation, ...] = ()
 
 
-def with_latest(kept: tuple[Finding, ...], new: Finding, key: Callable[[Finding], Hashable]) -> tuple[Finding, ...]:
+def with_latest[Finding](
+    kept: tuple[Finding, ...], new: Finding, key: Callable[[Finding], Hashable]
+) -> tuple[Finding, ...]:
     """`new` takes the place of an earlier finding with the same key, or else goes last."""
     return tuple({key(each): each for each in (*kept, new)}.values())

@@ -30,8 +30,9 @@ from linkdb.write import (
     write_run,
 )
 from linkdb.write.macros import MACROS
+lazy from linkdb.reporting import report_page
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # not lazy: a dataclass reads its annotations, and pyspark is optional
     from linkdb.engine.spark import SparkEngine
 
 ENDINGS = (".csv", ".parquet", ".xlsx", ".duckdb", ".html", ".json")
@@ -78,7 +79,7 @@ class Run(Linkage):
     def __repr__(self) -> str:
         return str(self.summary)
 
-    def here(self) -> "Run":
+    def here(self) -> Run:
         """The run, if its tables are in DuckDB, where the commands that follow `link` need them."""
         return self
 
@@ -91,8 +92,6 @@ class Run(Linkage):
 
     def report(self) -> str:
         """The report, as HTML."""
-        from linkdb.reporting import report_page  # matplotlib is slow to import
-
         return report_page(self, self.spec.disclosure)
 
 
@@ -100,7 +99,7 @@ class Run(Linkage):
 class SparkRun(Run):
     """Its `links`, `clusters` and queries are Spark DataFrames. Its `engine` is the DuckDB that writes its files."""
 
-    spark: "SparkEngine" = field(kw_only=True)
+    spark: SparkEngine = field(kw_only=True)
 
     @property
     def links(self) -> Any:

@@ -4,6 +4,10 @@ import io
 import textwrap
 from collections.abc import Iterable, Sequence
 
+lazy from rich import box
+lazy from rich.console import Console
+lazy from rich.table import Table
+
 WIDTH, LABEL_WIDTH = 110, 11
 
 
@@ -35,10 +39,6 @@ def figure(number: float | None, style: str) -> str:
 
 def text_table(header: Sequence[str], rows: Iterable[Sequence[str]], numbers: Iterable[int] = (-1,)) -> str:
     """The columns at the positions `numbers` line up on the right."""
-    from rich import box  # rich is slow to import
-    from rich.console import Console
-    from rich.table import Table
-
     table = Table(*header, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for position in numbers:
         table.columns[position].justify = "right"

@@ -47,7 +47,7 @@ class Variable:
             with np.errstate(all="ignore"):
                 values = np.asarray(eval(self.code, {"__builtins__": {}, **FUNCTIONS}, numbers))
             bad = 0 if values.dtype == object else np.count_nonzero(~np.isfinite(values))
-        except (TypeError, ValueError, NameError, ArithmeticError):
+        except TypeError, ValueError, NameError, ArithmeticError:
             remedy = "Use arithmetic only on numbers, ** for a power, and (a) & (b) to join two comparisons."
             raise InputError(f"The formula's {self.label} cannot be computed. {remedy}") from None
         if bad:
@@ -106,7 +106,7 @@ def parse_formula(text: str) -> Formula:
                 return Formula(text, tuple(columns), variable(event), variable(time), terms)
             case node:
                 return Formula(text, tuple(columns), variable(node), None, terms)
-    except (SyntaxError, AssertionError):  # patsy asserts on some stray characters
+    except SyntaxError, AssertionError:  # patsy asserts on some stray characters
         fault = "an operator is missing, or a sign is out of place"
     except PatsyError as error:
         fault = re.sub(r"\bc\d+\b", lambda key: named(key[0]), cause(error))

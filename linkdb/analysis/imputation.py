@@ -59,7 +59,7 @@ def impute(run: Run, design: Design, columns: Sequence[Column], count: int, unli
         fits.append(regress(design, rows))
         counts.append((len(outcome), outcome.sum(), held.sum() - len(outcome)))
     pooled = (term for draws in zip(*fits, strict=True) for term in pool(draws))
-    records, events, dropped = (round(mean) for mean in np.mean(counts, axis=0).tolist())
+    records, events, dropped = (round(np.mean(column)) for column in zip(*counts, strict=True))
     terms = tuple(estimate for term in pooled for estimate in estimates(term, design.model))
     return Fit(name, records, None if design.model == "linear" else events, terms, dropped)
 

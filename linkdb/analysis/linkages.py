@@ -36,7 +36,7 @@ def parse_thresholds(thresholds: Thresholds) -> dict[str, float]:
     given = thresholds.split(",") if isinstance(thresholds, str) else thresholds
     try:
         weights = [] if given is None else [float(t) for t in (given if isinstance(given, Iterable) else [given])]
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         weights = [math.nan]
     if not all(map(math.isfinite, weights)):
         raise InputError(f"The thresholds cannot be {thresholds!r}. Give weights in bits, as in 20,25,30.")

@@ -35,7 +35,7 @@ class Matchings:
             drawn[self.contested] = self.linked
         return drawn
 
-    def _relink(self, side: int, offers: "_Offers", log_odds: Floats) -> None:
+    def _relink(self, side: int, offers: _Offers, log_odds: Floats) -> None:
         """A Gibbs step that adds, drops and moves links.
 
         Each record of this side is offered to one candidate: its partner, or if it is free a random one, with chance q.
@@ -51,7 +51,7 @@ class Matchings:
         self.linked[:] = False
         self.linked[pairs[scores == best[takers]]] = True
 
-    def _swap(self, offers: "_Offers", log_odds: Floats) -> None:
+    def _swap(self, offers: _Offers, log_odds: Floats) -> None:
         """Rival left records are put in couples, whatever their links, and each couple may exchange partners."""
         left, right = self.ends
         couples = left[np.array([offers.draw(self.random), offers.draw(self.random)])]

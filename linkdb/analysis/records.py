@@ -26,7 +26,7 @@ class Records:
     complete: Mask = field(default_factory=lambda: np.ones(0, bool))
     """Which of the pairs that were fetched, in the order of the left and then the right table, had every column."""
 
-    def only(self, kept: Mask) -> "Records":
+    def only(self, kept: Mask) -> Records:
         if not kept.any():
             raise InputError(f"Under {self.linkage}, a matching has no complete records. Link on stronger fields.")
         return replace(self, values={key: column[kept] for key, column in self.values.items()})
@@ -43,7 +43,7 @@ def fetch_records(
     if not complete.size:
         raise InputError(f"There are no links under {linkage}, so nothing can be fitted. Use a linkage that has some.")
     if not complete.any():
-        emptiest = columns[missing.sum(axis=1).argmax()].label
+        emptiest = columns[int(missing.sum(axis=1).argmax())].label
         raise InputError(f"Under {linkage}, no link has all the formula's columns. Leave out {emptiest}, the emptiest.")
     values = {key: np.ma.getdata(column)[complete] for key, column in fetched.items()}
     return Records(linkage, values, int(np.count_nonzero(~complete)), complete)

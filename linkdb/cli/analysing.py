@@ -6,6 +6,8 @@ import click
 
 import linkdb
 from linkdb.cli.group import AS_JSON, commands, print_json, writing
+lazy from linkdb.analysis.linkages import compared_sources
+lazy from linkdb.analysis.result import ENDINGS
 
 
 @commands.command()
@@ -29,9 +31,6 @@ def analyse(run: str, formula: str, outputs: tuple[str, ...], as_json: bool, **o
 
     RUN is a .duckdb output of `link`. It keeps the estimates, for its report.
     """
-    from linkdb.analysis.linkages import compared_sources
-    from linkdb.analysis.result import ENDINGS
-
     with writing(outputs, ENDINGS, run, *compared_sources(options["compare"]).values(), as_json=as_json):
         result = linkdb.analyse(run, formula, **options)
         result.save(*outputs)

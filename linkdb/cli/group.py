@@ -6,9 +6,11 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 import click
+lazy import msgspec
 
 from linkdb.errors import InputError
 from linkdb.version import VERSION
+lazy from linkdb.write import check_outputs, input_files
 
 AS_JSON = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON on standard output.")
 
@@ -30,8 +32,6 @@ def commands() -> None:
 @contextmanager
 def writing(outputs: Sequence[str], endings: Collection[str], *inputs: object, as_json: bool = False) -> Iterator[None]:
     """Refuse a bad output before any work is done, and name the files afterwards."""
-    from linkdb.write import check_outputs, input_files
-
     if as_json and "-" in outputs:
         raise InputError("--json and -o - both print on standard output. Write the table to a file.")
     check_outputs(outputs, endings, input_files(*inputs))
@@ -41,6 +41,4 @@ def writing(outputs: Sequence[str], endings: Collection[str], *inputs: object, a
 
 
 def print_json(value: object) -> None:
-    import msgspec
-
     click.echo(msgspec.json.format(msgspec.json.encode(value)).decode())

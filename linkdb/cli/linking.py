@@ -3,15 +3,15 @@
 import shlex
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 import linkdb
 from linkdb.cli.group import AS_JSON, commands, print_json, writing
-
-if TYPE_CHECKING:
-    from linkdb.run import Run
+lazy from linkdb.profiling import ENDINGS as PROFILE_ENDINGS
+lazy from linkdb.run import ENDINGS as RUN_ENDINGS
+lazy from linkdb.run import Run
 
 MODEL = click.option("--model", metavar="FILE", help="Apply a saved model, or that of a run, and fit nothing.")
 DECISIONS = click.option("--decisions", metavar="FILE", help="Obey the decisions that `linkdb review` saved.")
@@ -97,10 +97,10 @@ def dedupe(files: tuple[str, ...], outputs: tuple[str, ...], as_json: bool, **op
     _make_run(lambda: linkdb.dedupe(*files, **options), outputs, as_json, *files, **options)
 
 
-def _make_run(work: Callable[[], "Run"], outputs: tuple[str, ...], as_json: bool, *inputs: str, **options: Any) -> None:
-    from linkdb.run import ENDINGS
-
-    with writing(outputs, ENDINGS, *inputs, options["spec"], options["model"], options["decisions"], as_json=as_json):
+def _make_run(work: Callable[[], Run], outputs: tuple[str, ...], as_json: bool, *inputs: str, **options: Any) -> None:
+    with writing(
+        outputs, RUN_ENDINGS, *inputs, options["spec"], options["model"], options["decisions"], as_json=as_json
+    ):
         run = work()
         run.save(*outputs)
         click.echo(run.summary, err=True)
@@ -116,9 +116,7 @@ def _make_run(work: Callable[[], "Run"], outputs: tuple[str, ...], as_json: bool
 @AS_JSON
 def profile(left: str, right: str, outputs: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Show what each field is worth, and write a spec to edit."""
-    from linkdb.profiling import ENDINGS
-
-    with writing(outputs, ENDINGS, left, right, options["spec"]):
+    with writing(outputs, PROFILE_ENDINGS, left, right, options["spec"]):
         survey = linkdb.profile(left, right, **options)
         survey.save(*outputs)
         print_json(survey.rows) if as_json else click.echo(survey)

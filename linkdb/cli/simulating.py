@@ -6,6 +6,7 @@ import click
 
 import linkdb
 from linkdb.cli.group import AS_JSON, commands, print_json, writing
+lazy from linkdb.simulation.result import ENDINGS
 
 SEED = click.option("--seed", default=0, show_default=True, help="The same seed gives the same result.")
 
@@ -34,8 +35,6 @@ def simulate(run: str, outputs: tuple[str, ...], as_json: bool, **options: Any) 
 
     RUN is a .duckdb output of `link`, and keeps the result.
     """
-    from linkdb.simulation.result import ENDINGS
-
     with writing(outputs, ENDINGS, run, options["labels"], as_json=as_json):
         result = linkdb.simulate(run, **options)
         result.save(*outputs)

@@ -1,15 +1,13 @@
 """The commands that judge a run."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 import linkdb
 from linkdb.cli.group import AS_JSON, commands, print_json, writing
-
-if TYPE_CHECKING:
-    from linkdb.run import Run
+lazy from linkdb.run import Run
 
 COLUMNS = click.option(
     "--columns", metavar="A,B,C", help="Compare the groups on these.  [default: the left columns that can be grouped]"
@@ -58,7 +56,7 @@ def bias(run: str, outputs: tuple[str, ...], as_json: bool, **options: Any) -> N
     _judge(run, outputs, as_json, lambda opened: linkdb.bias(opened, **options))
 
 
-def _judge(path: str, outputs: tuple[str, ...], as_json: bool, work: Callable[["Run"], object], *inputs: str) -> None:
+def _judge(path: str, outputs: tuple[str, ...], as_json: bool, work: Callable[[Run], object], *inputs: str) -> None:
 
     with writing(outputs, [".html"], path, *inputs):
         run = linkdb.open_run(path)

@@ -3,6 +3,8 @@
 import math
 from statistics import NormalDist
 
+lazy from scipy.special import stdtrit
+
 from linkdb.findings import Agreement, Outcome
 from linkdb.spec import Value
 
@@ -55,8 +57,6 @@ def outcome_estimate(outcome: Outcome) -> Rate | None:
         return rate(outcome.events, outcome.records)
     if outcome.mean is None or outcome.deviation is None or outcome.records < 2:
         return None
-    from scipy.special import stdtrit  # scipy is slow to import
-
     reach = float(stdtrit(outcome.records - 1, UPPER)) * outcome.deviation / math.sqrt(outcome.records)
     return Rate(outcome.mean, outcome.mean - reach, outcome.mean + reach)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from linkdb.engine.duck import Engine
 from linkdb.errors import InputError
+lazy from linkdb.engine.spark import SparkEngine
 
 
 def start_engine(
@@ -22,8 +23,6 @@ def start_engine(
         raise InputError("A connection is DuckDB's, and the engine is Spark. Leave out one or the other.")
     if not (find_spec("pyspark") and find_spec("pyarrow")):
         raise InputError("Running on Spark needs pyspark and pyarrow. Install them with: pip install 'linkdb[spark]'")
-    from linkdb.engine.spark import SparkEngine
-
     return SparkEngine(engine if is_of_spark(engine) else frames[0].sparkSession if frames else None, memory, threads)
 
 

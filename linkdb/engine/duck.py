@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import duckdb
 import numpy as np
@@ -20,8 +20,6 @@ from linkdb.engine.templates import literal, render
 from linkdb.errors import InputError
 
 log = logging.getLogger("linkdb.sql")
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 ROW_GROUP = 16_384
 """A scan takes one thread for each group of rows, and DuckDB's own groups would leave most tables with one."""
 NEVER_WRITE = (
@@ -75,7 +73,7 @@ class Engine:
         finally:
             self.execute("reset preserve_insertion_order; reset disabled_optimizers")
 
-    def each(self, function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    def each[Item, Result](self, function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
         """Do independent jobs side by side. Most statements are too small to keep more than one thread busy."""
 
         def start() -> None:
@@ -100,7 +98,7 @@ class Engine:
         return getattr(self._local, "cursor", self.connection)
 
     @property
-    def local(self) -> "Engine":
+    def local(self) -> Engine:
         """The DuckDB that reads and writes files."""
         return self
 

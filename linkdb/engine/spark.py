@@ -16,7 +16,7 @@ from sqlglot import exp
 from linkdb.engine import spark_frames as frames
 from linkdb.engine import spark_trial as trial
 from linkdb.engine.dialect import parse, spark_sql
-from linkdb.engine.duck import Engine, Item, Result, log
+from linkdb.engine.duck import Engine, log
 from linkdb.engine.spark_session import handed, private_session, running_session
 from linkdb.engine.templates import render
 from linkdb.errors import InputError, cause
@@ -47,7 +47,7 @@ class SparkEngine(Engine):
         with self.local.working():
             yield
 
-    def each(self, function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    def each[Item, Result](self, function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
         return [function(item) for item in items]
 
     def table(self, template: str, name: str | None = None, /, **values: Any) -> int:

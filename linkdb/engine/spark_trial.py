@@ -39,7 +39,7 @@ def tried_in_duckdb(sql: str, tables: Mapping[str, DataFrame]) -> list[tuple[Any
 
 def insist_on(expected: list[tuple[Any, ...]], rows: DataFrame) -> None:
     found = _values(rows.toArrow())
-    if len(found) != len(expected) or not all(map(_are_same, sum(found, ()), sum(expected, ()))):
+    if len(found) != len(expected) or not all(map(_are_same, sum(found, ()), sum(expected, ()), strict=True)):
         raise refusal("its values are not DuckDB's")
 
 

@@ -49,7 +49,7 @@ class WeightLaw:
     non_matches: float
 
     @classmethod
-    def of(cls, linkage: Linkage, seed: int) -> "WeightLaw":
+    def of(cls, linkage: Linkage, seed: int) -> WeightLaw:
         data, model = linkage.prepared(), linkage.model
         with linkage.engine.working():
             records = typical_records(linkage.engine, data, seed)

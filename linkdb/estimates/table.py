@@ -6,6 +6,7 @@ from linkdb.estimates.check import check_model
 from linkdb.estimates.simrate import WeightLaw, check_targets, run_cutoff
 from linkdb.findings import AtCutoff, Check, ErrorEstimate, Estimates, Estimator
 from linkdb.linkage import Linkage
+lazy from linkdb.estimates.belin_rubin import belin_rubin
 
 ASSUMES: dict[Estimator, str] = {
     "Model": "The model's m and u are right.",
@@ -32,8 +33,6 @@ def estimate_errors(
     by_weight, mixture = linkage.summary.method != "deterministic", None
     mixed: Rates = "It needs a labelled sample: give --labels." if by_weight else BY_RULES
     if labelled and by_weight:
-        from linkdb.estimates.belin_rubin import belin_rubin  # scipy is slow to import
-
         mixed, mixture = belin_rubin(linkage, cutoff)
     rows = (
         *own_rows(linkage.summary, check),

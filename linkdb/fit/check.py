@@ -51,7 +51,7 @@ def check_model(engine: Engine, data: Data, model: Model, witnesses: Witnesses) 
     by_weight = np.argsort(-pairs["weight"], kind="stable")
     best = by_weight[np.unique(units[by_weight], return_index=True)[1]]
     linked = best[accepted[best]]
-    false_share = _contrary(unconfirmed(model, witnesses, levels[linked]).sum(), len(linked))
+    false_share = _contrary(int(unconfirmed(model, witnesses, levels[linked]).sum()), len(linked))
 
     rarity = np.column_stack([pairs[f"same{i}"] / BIT for i in witnesses.strong])
     sure = _beyond_chance(data, witnesses, levels, rarity) & (accepted | np.isnan(pairs["lookalike"]))

@@ -19,7 +19,7 @@ Positions = NDArray[np.intp]
 class Edges:
     """The table `pairs`. A pair that the `earlier` edges held keeps its message and its probability."""
 
-    def __init__(self, engine: Engine, model: Model, gaps: Sequence[int], earlier: "Edges | None") -> None:
+    def __init__(self, engine: Engine, model: Model, gaps: Sequence[int], earlier: Edges | None) -> None:
         columns, fields = engine.arrays("fit/edges"), range(len(model.fields))
         self.left_record, self.right_record = (columns[f"{side}_record"].astype(np.intp) for side in ("left", "right"))
         self.left, self.right = (np.unique(r, return_inverse=True)[1] for r in (self.left_record, self.right_record))

@@ -122,7 +122,7 @@ def patients(rng: Generator, size: int, land: Geography) -> Table:
     trust = land.nearby_trust(rng, local_trust, chance(rng, size, 0.2))
     age = (105 - rng.gamma(9, 3.85, size)).clip(18, 105).round().astype(np.int64)
     procedure = pick(rng, PROCEDURES, size)
-    stage = 1 + pick(rng, np.array([5, 30, 37, 28]), size)
+    stage = 1 + pick(rng, np.array([5.0, 30, 37, 28]), size)
     frailty = 0.035 * (age - 70) + rng.normal(0, 0.7, size)
     return land.providers(trust, pick(rng, CASELOADS, size)) | {
         "lsoa": lsoa,
@@ -152,8 +152,8 @@ def outcomes(rng: Generator, people: Table) -> Table:
         (people["approach"], -0.35, -3.5),
         (people["site"] == 2, -0.10, 2.0),
     ]
-    hazard = np.exp(sum(values * log_ratio for values, log_ratio, _ in effects))
-    mean_stay = 13.9 + sum(values * days for values, _, days in effects)
+    hazard = np.exp(np.sum([values * log_ratio for values, log_ratio, _ in effects], axis=0))
+    mean_stay = 13.9 + np.sum([values * days for values, _, days in effects], axis=0)
     # Weibull, with a shape under 1: the risk is highest just after surgery.
     days = np.ceil(2_750 * (rng.exponential(size=len(hazard)) / hazard) ** (1 / 0.71))
     return {

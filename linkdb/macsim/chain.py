@@ -60,7 +60,7 @@ def states(fields: Fields, partner: Ints, right_records: int, rng: np.random.Gen
 
 def _flips(agreeing: Floats) -> Floats:
     """The chances that an agreeing cell flips, and that a differing one does, which keep the share that agrees."""
-    return np.minimum([(1 - agreeing) / agreeing, agreeing / (1 - agreeing)], 1)
+    return np.stack([(1 - agreeing) / agreeing, agreeing / (1 - agreeing)]).clip(max=1)
 
 
 def greedy(places: Floats, lowest: float) -> Ints:

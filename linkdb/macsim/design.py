@@ -27,7 +27,7 @@ class Fields:
     @cached_property
     def bits(self) -> Floats:
         """The weights of differing, then of agreeing."""
-        return np.log2([(1 - self.partner) / (1 - self.rival), self.partner / self.rival])
+        return np.log2(np.stack([(1 - self.partner) / (1 - self.rival), self.partner / self.rival]))
 
     @cached_property
     def per_bit(self) -> float:
@@ -95,13 +95,13 @@ class Blocks:
         for number, first, count in zip(numbers, firsts, counts, strict=True):
             yield int(number), slice(first, first + count)
 
-    def typical(self) -> "Blocks":
+    def typical(self) -> Blocks:
         """The block of the middle link, were links put in order of their block's pairs."""
         numbers = self.block[self.partner >= 0]
         number = numbers[np.argsort(self.pairs[numbers], kind="stable")[len(numbers) // 2]]
         return self.part(number, slice(*np.searchsorted(self.block, [number, number + 1])))
 
-    def part(self, number: int, records: slice) -> "Blocks":
+    def part(self, number: int, records: slice) -> Blocks:
         """One block, with only these of its left records."""
         left = np.zeros_like(self.block[records]), self.pattern[records], self.partner_pattern[records]
         return Blocks(self.left_missing, self.right_missing, self.sizes[[number]], *left)

@@ -56,7 +56,7 @@ def read_dates(engine: Engine, texts: str, name: str, wish: FieldSpec, tables: S
         not dated and all(g.serial_years is not None and abs(g.serial_years) < 270 for g in side)
         for side, dated in zip(sides, written, strict=True)
     ]
-    if not wish.kind and not (any(written) and all(map(max, written, counted))):
+    if not wish.kind and not (any(written) and all(map(max, written, counted, strict=True))):
         return None
     wheres = [f"{table.label}, field {name}" for table in tables]
     given = [wish.dates[table.side == "right"] if isinstance(wish.dates, tuple) else wish.dates for table in tables]

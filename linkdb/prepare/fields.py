@@ -13,6 +13,7 @@ from linkdb.model import Field
 from linkdb.prepare.values import FEW_VALUES, Reading, Values, read_values
 from linkdb.read import Table
 from linkdb.spec import FieldSpec, Kind, Spelling
+lazy from linkdb.prepare.expressions import field_sql
 
 FRACTION_SCALE = 10**6
 SMALL_CODES, LARGEST_CODE = 2**31 - 1, 2**52
@@ -105,8 +106,6 @@ def _side_sql(engine: Engine, table: Table, name: str, spec: FieldSpec) -> str:
         return quoted(column)
     if source == name:
         raise table.no_column(name, f"Correct the field's name, or give its `{table.side}` column in a spec.")
-    from linkdb.prepare.expressions import field_sql  # sqlglot is slow to import
-
     return field_sql(engine, table, source, f"field {name}", spec)
 
 

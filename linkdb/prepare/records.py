@@ -17,6 +17,7 @@ from linkdb.prepare.pairing import pair_columns
 from linkdb.prepare.parts import find_parts, without_parts
 from linkdb.read import Table
 from linkdb.spec import FieldSpec, Ids, Spec, Spelling
+lazy from linkdb.prepare.expressions import blocks_sql
 
 
 @dataclass(frozen=True)
@@ -179,8 +180,6 @@ def _conditions(
     own = {where: str(like.argument) for where, like in likes if like.test == "sql"}
     if not passes and not own:
         return (None,), {}, [[], []]
-    from linkdb.prepare.expressions import blocks_sql  # sqlglot is slow to import
-
     sources = {field.name: FieldSpec(field.left, field.right, **field.spelling.said) for field in fields}
     checked, columns = blocks_sql(engine, left, right, replace(spec, fields=sources), passes | own)
     return (

@@ -6,6 +6,7 @@ from linkdb.engine import Engine
 from linkdb.prepare.fields import encode, source_sql
 from linkdb.read import Table
 from linkdb.spec import FieldSpec, Spec
+lazy from linkdb.prepare.expressions import blocks_sql
 
 
 @dataclass(frozen=True)
@@ -21,8 +22,6 @@ def prepare_rules(engine: Engine, left: Table, right: Table, spec: Spec) -> tupl
     """What a rule names is read as a field is, whether or not it is one."""
     if not spec.rules:
         return ()
-    from linkdb.prepare.expressions import blocks_sql  # sqlglot is slow to import
-
     names, sources = list(dict.fromkeys(name for rule in spec.rules for name in rule.agree)), []
     for k, name in enumerate(names):
         wish = spec.spelled(spec.fields.get(name, FieldSpec()))

@@ -13,6 +13,7 @@ from linkdb.profiling.spec_text import spec_text
 from linkdb.spec import Kind, Spec, Value
 from linkdb.terminal import figure, labelled_lines, paragraphs, text_table
 from linkdb.write import save, text_writer
+lazy from linkdb.reporting import profile_page
 
 ENDINGS = (".toml", ".html")
 FEW_PAIRS = 100
@@ -46,7 +47,7 @@ class Survey:
     @property
     def rows(self) -> list[Row]:
         """Table 1 of Blake et al., the most telling field first."""
-        rows = map(self._row, self._fields, self._qualities)
+        rows = map(self._row, self._fields, self._qualities, strict=True)
         return sorted(rows, key=lambda row: math.inf if row.difference is None else -row.difference)
 
     def _row(self, field: Field, q: Quality) -> Row:
@@ -83,8 +84,6 @@ class Survey:
         yield from self._data.cautions
 
     def _page(self) -> str:
-        from linkdb.reporting import profile_page  # matplotlib is slow to import
-
         parents = {field.name: field.parents for field in self._fields}
         return profile_page(
             self._qualities, parents, self._data.left.rows, self._data.right.rows, self._spec.disclosure

@@ -30,7 +30,7 @@ def side_encoding(option: str | None, side: str) -> str:
             "a".encode(name)
         if len(names) <= 2:
             return codecs.lookup(names[-1 if side == "right" else 0]).name.removesuffix("-sig")
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         pass
     raise InputError(f"{option} is not a known encoding, or a pair of them. Give --encoding cp1252, or utf-8,cp1252.")
 

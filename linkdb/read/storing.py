@@ -60,7 +60,7 @@ def store_object(engine: Engine, name: str, source: Any, label: str) -> list[str
     try:
         try:
             engine.cursor.register("source", source)
-        except (duckdb.InvalidInputException, TypeError):
+        except duckdb.InvalidInputException, TypeError:
             kinds = "a path, a pandas, Polars or Arrow table, or a DuckDB relation"
             raise InputError(f"{label} cannot be read from this {type(source).__name__}. Give {kinds}.") from None
         return _store(engine, name, f"select {columns} from source")

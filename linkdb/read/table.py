@@ -12,6 +12,7 @@ from linkdb.read.names import UNNAMED, column_names, spelling
 from linkdb.read.relations import Named
 from linkdb.read.sources import DATABASE, TEXT, WORKBOOK, is_a, locate, sha256
 from linkdb.read.storing import store_file, store_object
+lazy from linkdb.read.spark import store_frame
 
 Source = str | os.PathLike[str] | Any
 """A path, a pandas, Polars or Arrow table, or a DuckDB relation."""
@@ -37,8 +38,6 @@ class Table:
 
 def read(engine: Engine, source: Source, side: str, encoding: str | None = None, may_be_empty: bool = False) -> Table:
     if engine is not engine.local:
-        from linkdb.read.spark import store_frame  # pyspark is optional
-
         label = source if isinstance(source, str) else f"the {side} table"
         if (rows := store_frame(engine, source, side, label)) is None:
             return read(engine.local, source, side, encoding, may_be_empty)

@@ -6,12 +6,10 @@ A hidden count is the range from 0 to just under the limit, so whatever follows 
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TypeVar
 
 from linkdb.compare.rates import rate
 from linkdb.spec import Disclosure
 
-Row = TypeVar("Row")
 UNKNOWN = "–"
 
 
@@ -33,7 +31,7 @@ class Count:
     def words(self) -> str:
         return f"fewer than {self.high + 1:,}" if self.hidden else str(self)
 
-    def __add__(self, other: "Count") -> "Count":
+    def __add__(self, other: Count) -> Count:
         return Count(self.low + other.low, self.high + other.high)
 
     def __str__(self) -> str:
@@ -56,7 +54,7 @@ class Share:
         return (self.low + self.high) / 2
 
     @property
-    def rest(self) -> "Share":
+    def rest(self) -> Share:
         return Share(1 - self.high, 1 - self.low)
 
     def __str__(self) -> str:
@@ -153,7 +151,7 @@ class Screen:
             return Share(proportion, proportion)
         return split(self.count(proportion * of), self.count((1 - proportion) * of))
 
-    def pooled(self, rows: Iterable[Row], size: Callable[[Row], int]) -> list[list[Row]]:
+    def pooled[Row](self, rows: Iterable[Row], size: Callable[[Row], int]) -> list[list[Row]]:
         """Neighbouring rows in groups, none of which is small unless it is the only one."""
         groups: list[list[Row]] = []
         waiting: list[Row] = []

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterable
 
+lazy import sqlglot
+lazy from sqlglot import exp
+
 from linkdb.assess.verdict import DOUBTED, ONLY_HOUSEMATES, PLACEHOLDERS
 from linkdb.prepare.fields import APART, ZONED_TIMES
 from linkdb.reporting.disclosure import Screen
@@ -82,8 +85,6 @@ def sql(screen: Screen, text: str) -> str:
     """An expression without comments, or constants but for tolerances, positions in text and date formats."""
     if not screen.hides:
         return text
-    import sqlglot  # slow to import
-    from sqlglot import exp
 
     def is_setting(node: exp.Expr) -> bool:
         if isinstance(node.parent, exp.StrToTime | exp.TimeToStr | exp.Substring | exp.Left | exp.Right):
@@ -105,5 +106,5 @@ def sql(screen: Screen, text: str) -> str:
         for node in constants:
             node.replace(exp.Var(this=MASK))
         return str(tree.this.sql("duckdb", comments=False, normalize_functions="lower"))
-    except (sqlglot.errors.SqlglotError, ValueError):
+    except sqlglot.errors.SqlglotError, ValueError:
         return MASK

@@ -33,11 +33,11 @@ class Matches:
     numbers: NDArray[np.intp]
     """The first DRAWS are matches. Then come LOOKALIKE_DRAWS for each class that was asked for."""
 
-    def without(self, draws: NDArray[np.intp] | NDArray[np.bool_]) -> "Matches":
+    def without(self, draws: NDArray[np.intp] | NDArray[np.bool_]) -> Matches:
         kept = np.delete(np.arange(len(self.shares)), draws)
         return Matches(*(values[kept] for values in vars(self).values()))
 
-    def under(self, floor: float) -> "Matches":
+    def under(self, floor: float) -> Matches:
         return self.without(self.weights >= floor)
 
 

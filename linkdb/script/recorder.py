@@ -4,15 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from linkdb.engine import Engine
 from linkdb.engine.templates import Sql, render
 from linkdb.prepare.values import MOST
 from linkdb.script.checks import spelling_check
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 ID = "linkdb_id"
 """The id in its own type. Other columns take the type that they had in the run."""
@@ -67,7 +64,7 @@ class Recorder(Engine):
         finally:
             self._runs = self._writes = True
 
-    def each(self, function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    def each[Item, Result](self, function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
         return list(map(function, items))
 
     def table(self, template: str, name: str | None = None, /, **values: Any) -> int:

@@ -46,8 +46,8 @@ class Statement:
     step: Step
     query: str
     tree: exp.Expr
-    reads: list[tuple[exp.Table, "Statement"]] = field(default_factory=list)
-    after: "Statement | None" = None
+    reads: list[tuple[exp.Table, Statement]] = field(default_factory=list)
+    after: Statement | None = None
     """Its check."""
     name: str = ""
 
@@ -82,7 +82,7 @@ class Script:
     def _table(self, text: str, side: str) -> exp.Table:
         try:
             table = sqlglot.parse_one(text, into=exp.Table, dialect=self.dialect)
-        except (sqlglot.errors.SqlglotError, TypeError):
+        except sqlglot.errors.SqlglotError, TypeError:
             table = exp.Table()
         named = {key for key, value in table.args.items() if value} <= {"this", "db", "catalog"}
         if not (named and isinstance(table.this, exp.Identifier)) or ";" in text.rpartition(table.name)[2]:

@@ -34,7 +34,7 @@ class Node:
     pairs: float
     draws: Rows
     """The imagined matches that lie here, above the floor."""
-    children: list["Node"] = field(default_factory=list)
+    children: list[Node] = field(default_factory=list)
 
 
 class Trees:

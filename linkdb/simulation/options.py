@@ -34,7 +34,7 @@ def parse_cutoffs(given: str | Sequence[float]) -> Floats:
         for part in given.split(",") if isinstance(given, str) else np.ravel(given):
             ends = RANGE.fullmatch(str(part))
             cutoffs += range(int(ends[1]), int(ends[2]) + 1) if ends else [float(part)]
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise error from None
     if not (0 < len(set(cutoffs)) <= MOST_CUTOFFS and np.isfinite(cutoffs).all()):
         raise error

@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from linkdb.compare.rates import FLAG, Rate, Z
 from linkdb.findings import Pattern
 from linkdb.terminal import figure, paragraphs, text_table, wrapped
-
-if TYPE_CHECKING:
-    from linkdb.validation.results import BiasResult, OutcomeResult, Point, ValidationResult
+lazy from linkdb.validation.results import BiasResult, OutcomeResult, Point, ValidationResult
 
 SHOWN_THRESHOLDS, SHOWN_PATTERNS = 12, 5
 

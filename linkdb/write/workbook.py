@@ -4,6 +4,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
+lazy from xlsxwriter import Workbook
+lazy from xlsxwriter.exceptions import FileCreateError
+
 from linkdb.engine import Engine
 from linkdb.errors import InputError
 
@@ -19,9 +22,6 @@ def check_library() -> None:
 
 
 def write_workbook(engine: Engine, query: str, path: Path) -> None:
-    from xlsxwriter import Workbook
-    from xlsxwriter.exceptions import FileCreateError
-
     if (count := engine.execute(f"select count(*) from ({query})")[0][0]) > MAX_ROWS:
         raise InputError(f"{count:,} rows are more than the {MAX_ROWS:,} that an Excel sheet holds. {REMEDY}")
     rows = engine.connection.sql(query)
@@ -51,5 +51,5 @@ def is_our_workbook(path: Path) -> bool:
     try:
         with ZipFile(path) as book:
             return b"<cp:lastModifiedBy>linkdb<" in book.read("docProps/core.xml")
-    except (BadZipFile, KeyError):
+    except BadZipFile, KeyError:
         return False

@@ -16,7 +16,7 @@ class Weight:
     low: float
     high: float
 
-    def __sub__(self, other: "Weight") -> "Weight":
+    def __sub__(self, other: Weight) -> Weight:
         low, high = self.low - other.high, self.high - other.low
         return Weight(-math.inf, math.inf) if math.isnan(low) or math.isnan(high) else Weight(low, high)
 
