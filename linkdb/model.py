@@ -58,6 +58,8 @@ class Field(Value, frozen=True):
     """Whether agreement takes over the weight of parents that differ."""
     own_u: bool = False
     """Whether the right records at each near level are counted for the left value."""
+    flag: bool = False
+    """Whether a blank is a value."""
 
     @property
     def levels(self) -> range:
