@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy.optimize import linprog
 from statsmodels.duration.hazard_regression import PHReg
@@ -17,6 +18,7 @@ import linkdb
 from linkdb.analysis.cox import Cox
 from linkdb.analysis.design import plan_design
 from linkdb.analysis.formula import parse_formula
+from linkdb.analysis.matrix import regressors
 from linkdb.analysis.records import Records
 from linkdb.analysis.regression import fit_design
 
@@ -267,3 +269,79 @@ def test_the_report_shows_the_analysis(stored, cli):
 def test_a_fault_is_named_and_changes_nothing(stored, refused, formula, options, cause):
     pairs_of([1, 5000]).to_csv("pairs.csv", index=False)
     assert cause in refused("analyse", stored, "--formula", formula, *options.split())
+
+
+def with_slopes(study, *columns):
+    """Least squares on columns that are built by hand."""
+    fit = sm.OLS(study.both.days, sm.add_constant(np.column_stack(columns).astype(float))).fit()
+    return np.column_stack([fit.params, fit.conf_int()])[1:]
+
+
+@pytest.mark.parametrize(
+    ("expression", "by_hand"),
+    [
+        ("(age > 60) + (sex == 'M')", lambda old, male, flag: old + male),
+        ("(age > 60) - (sex == 'M')", lambda old, male, flag: old - male),
+        ("-(age > 60)", lambda old, male, flag: -old),
+        ("(age > 60) * (sex == 'M')", lambda old, male, flag: old * male),
+        ("exp(age > 60) + log1p(sex == 'M')", lambda old, male, flag: np.exp(old) + np.log1p(male)),
+        ("(age > 60) + (sex == 'M') + flag >= 2", lambda old, male, flag: old + male + flag >= 2),
+        ("((age > 60) | flag) + (flag == 1)", lambda old, male, flag: np.maximum(old, flag) + flag),
+        ("(age > 60) & ~(sex == 'M')", lambda old, male, flag: old * (1 - male)),
+    ],
+)
+def test_true_counts_as_one_in_arithmetic(study, run, expression, by_hand):
+    both = study.both
+    column = by_hand(*(truths.astype(int) for truths in (both.age > 60, both.sex == "M", both.flag)))
+    assert numbers(linkdb.analyse(run, f"days ~ I({expression})").fits[0]) == pytest.approx(with_slopes(study, column))
+
+
+@pytest.mark.parametrize(
+    ("expression", "remedy"),
+    [
+        ("age > 1 & (sex == 'M')", "in brackets"),
+        ("(age > 60) ^ (sex == 'M')", "for a power"),
+        ("sex + ward", "only on numbers"),
+        ("(age > 60) + (stage == '2')", "text only with text"),
+    ],
+)
+def test_what_r_would_read_otherwise_is_refused(run, expression, remedy):
+    with pytest.raises(linkdb.InputError, match=remedy):
+        linkdb.analyse(run, f"days ~ I({expression})")
+
+
+def test_two_factors_alone_compare_each_cell_with_the_reference_cell(study, run):
+    both, cells = study.both, [("F", 1), ("F", 10), ("M", 2), ("M", 1), ("M", 10)]
+    columns = [(both.sex == sex) & (both.stage == stage) for sex, stage in cells]
+    fit = linkdb.analyse(run, "days ~ sex:C(stage, ref=2)").fits[0]
+    assert numbers(fit) == pytest.approx(with_slopes(study, *columns))
+    assert [e.term for e in fit.estimates] == [f"sex: {a} × stage: {b} vs sex: F × stage: 2" for a, b in cells]
+    reference = ((both.sex == "F") & (both.stage == 2)).sum()
+    assert [e.smallest_cell for e in fit.estimates] == [min(column.sum(), reference) for column in columns]
+
+
+@pytest.mark.parametrize(
+    "covariates",
+    [
+        *("a:b", "a:b + a", "a:b + c", "a:b + a:c", "a:b + b:c + a:c", "a:b:c", "a + a:b:c", "a + b + a:b:c"),
+        *("a:b + c:d", "x:a + x:b", "x + x:a:b", "x:a:b", "x:a + a:b", "a * b * c"),
+    ],
+)
+def test_any_interaction_spans_what_patsys_columns_span(covariates):
+    draw, formula = np.random.default_rng(0), parse_formula(f"y ~ {covariates}")
+    data = {name: draw.choice(list("pqr"), 600).astype(object) for name in "abcd"}
+    data |= {name: draw.normal(size=600) for name in "xy"}
+    records = Records("test", {f"c{i}": data[name] for i, name in enumerate(formula.columns)}, 0)
+    columns = regressors(plan_design(formula, [records], None, False), formula.terms, records)
+    ours = sm.OLS(data["y"], np.column_stack([np.ones(600), *(column.values for column in columns)])).fit()
+    theirs = smf.ols(f"y ~ {covariates}", pd.DataFrame(data)).fit()
+    assert len(columns) == ours.df_model == theirs.df_model
+    assert ours.fittedvalues == pytest.approx(theirs.fittedvalues.to_numpy())
+
+
+def test_an_empty_cell_has_no_estimate_and_cannot_be_the_reference(study, run):
+    both = study.both  # nobody in intensive care survived
+    columns = (both.ward == "general") & both.flag, both.ward == "icu"
+    assert numbers(linkdb.analyse(run, "days ~ ward:flag").fits[0]) == pytest.approx(with_slopes(study, *columns))
+    with pytest.raises(linkdb.InputError, match="no record is in the reference cell, ward: icu"):
+        linkdb.analyse(run, "days ~ C(ward, ref='icu'):flag")

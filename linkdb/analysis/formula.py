@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from patsy import INTERCEPT, ModelDesc, PatsyError
 
+from linkdb.analysis.arithmetic import FUNCTIONS, NotComputable, compute
 from linkdb.errors import InputError, cause
 
-FUNCTIONS = {"I": np.asarray} | {f: getattr(np, f) for f in ("abs", "exp", "log", "log2", "log10", "log1p", "sqrt")}
 EXAMPLE = 'Write it as in "died ~ age + C(stage)", with `backticks` around a name that holds spaces or signs.'
 
 _PLAIN = (ast.Name, ast.Constant, ast.BinOp, ast.UnaryOp, ast.Compare, ast.operator, ast.unaryop, ast.cmpop, ast.Load)
@@ -42,15 +42,12 @@ class Variable:
     def evaluate(self, columns: Mapping[str, NDArray[Any]]) -> NDArray[Any]:
         if self.code in columns:
             return columns[self.code]
-        numbers = {key: c if c.dtype == object else c.astype(float) for key, c in columns.items()}
         try:
             with np.errstate(all="ignore"):
-                values = np.asarray(eval(self.code, {"__builtins__": {}, **FUNCTIONS}, numbers))
-            bad = 0 if values.dtype == object else np.count_nonzero(~np.isfinite(values))
-        except TypeError, ValueError, NameError, ArithmeticError:
-            remedy = "Use arithmetic only on numbers, ** for a power, and (a) & (b) to join two comparisons."
-            raise InputError(f"The formula's {self.label} cannot be computed. {remedy}") from None
-        if bad:
+                values = compute(_tree(self.code), columns)
+        except NotComputable as error:
+            raise InputError(f"The formula's {self.label} cannot be computed. {error}.") from None
+        if values.dtype != object and (bad := np.count_nonzero(~np.isfinite(values))):
             remedy = "Change it, for example log(x) to log(x + 1) where x can be 0."
             raise InputError(f"The formula's {self.label} is infinite or undefined for {bad:,} records. {remedy}")
         return np.where(values, "true", "false").astype(object) if values.dtype == bool else values
