@@ -16,7 +16,7 @@ from linkdb.read import describe
 from linkdb.resolve import sweep
 from linkdb.score.counts import count_values
 from linkdb.spec import Ids, Spec
-from linkdb.write import publish_findings, write_findings, write_whole
+from linkdb.write import keep_findings, publish_findings
 
 
 @dataclass(repr=False, eq=False)
@@ -63,7 +63,7 @@ class Linkage:
         if stored := self.path:
             try:
                 self._show_findings()
-                write_whole({stored: lambda draft: write_findings(self.engine, stored, draft)})
+                keep_findings(self.engine, stored)
             except BaseException:
                 self.findings = before
                 raise

@@ -9,7 +9,6 @@ import msgspec
 
 from linkdb.assess import Summary
 from linkdb.engine import Engine
-from linkdb.engine.templates import literal
 from linkdb.errors import InputError, cause
 from linkdb.explanation import Explanation, explain_pair
 from linkdb.findings import Findings
@@ -21,8 +20,10 @@ from linkdb.write import (
     FORMAT,
     TABLES,
     Destination,
-    check_stored,
+    attach_run,
+    check_whole,
     macros,
+    not_a_run,
     publish,
     save,
     table_writer,
@@ -152,13 +153,13 @@ def open_run(path: str | Path) -> Run:
 
     >>> run = linkdb.open_run("run.duckdb")
     """
-    file, remedy = Path(path).expanduser(), "Make one with `linkdb link LEFT RIGHT -o run.duckdb`."
+    file = Path(path).expanduser()
     if not file.is_file():
-        raise InputError(f"{path}: no such file. {remedy}")
+        raise InputError(f"{path}: no such file. Make one with `linkdb link LEFT RIGHT -o run.duckdb`.")
     engine = Engine()
+    attach_run(engine, file)
+    check_whole(engine, file)
     try:
-        engine.execute(f"attach {literal(str(file.resolve()))} as stored (type duckdb, read_only)")
-        check_stored(engine, "stored", path)
         version, spec, model, summary = engine.execute(
             "select format_version, spec, model, summary from stored.main.linkdb_run"
         )[0]
@@ -169,7 +170,7 @@ def open_run(path: str | Path) -> Run:
         decoded = msgspec.json.decode(summary, type=Summary), msgspec.json.decode(spec, type=Spec)
         findings = msgspec.json.decode(engine.execute("from stored.main.linkdb_findings")[0][0], type=Findings)
     except (duckdb.Error, msgspec.DecodeError, IndexError, TypeError) as error:
-        raise InputError(f"{path} cannot be opened as a linkdb run: {cause(error)}. {remedy}") from None
+        raise not_a_run(path, cause(error)) from None
     return Run(*decoded, parse_model(model, str(path)), engine, [file], findings, file)
 
 

@@ -2,7 +2,6 @@
 
 import logging
 import shutil
-import tempfile
 import threading
 import time
 import weakref
@@ -16,6 +15,7 @@ import duckdb
 import numpy as np
 from numpy.typing import NDArray
 
+from linkdb.engine.scratch import needing_room, private_folder
 from linkdb.engine.templates import literal, render
 from linkdb.errors import InputError
 
@@ -45,7 +45,7 @@ class Engine:
     """A private database, held in memory. A template is named for its result, so that is its table's default name."""
 
     def __init__(self, memory: str | None = None, threads: int | None = None) -> None:
-        self.folder = Path(tempfile.mkdtemp(prefix="linkdb-"))
+        self.folder = private_folder()
         self.connection = connect(temp_directory=str(self.folder / "spill"))
         # Relations handed to the caller outlive this object, and keep the connection and what it spilled.
         weakref.finalize(self.connection, shutil.rmtree, self.folder, ignore_errors=True)
@@ -53,7 +53,8 @@ class Engine:
             self.connection.execute("set enable_progress_bar = true; set enable_progress_bar_print = false")
         self.connection.execute("set global timezone = 'UTC'")  # or a zoned time's day would depend on the machine
         work, options = literal(str(self.folder / "work")), f"row_group_size {ROW_GROUP}, recovery_mode 'no_wal_writes'"
-        self.connection.execute(f"{NEVER_WRITE}; attach {work} as work ({options}); use work; detach memory")
+        with needing_room(self.folder):
+            self.connection.execute(f"{NEVER_WRITE}; attach {work} as work ({options}); use work; detach memory")
         self._local = threading.local()
         limits = [("memory_limit", memory, "a size such as 500MB or 4GB"), ("threads", threads, "1 or more")]
         for setting, value, remedy in limits:
@@ -72,6 +73,15 @@ class Engine:
             yield
         finally:
             self.execute("reset preserve_insertion_order; reset disabled_optimizers")
+
+    @contextmanager
+    def scratch(self, name: str) -> Iterator[Path]:
+        """A path in the private folder, for a file that is gone afterwards."""
+        try:
+            with needing_room(self.folder):
+                yield self.folder / name
+        finally:
+            (self.folder / name).unlink(missing_ok=True)
 
     def each[Item, Result](self, function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
         """Do independent jobs side by side. Most statements are too small to keep more than one thread busy."""
@@ -149,13 +159,10 @@ class Engine:
     def _statement(self, sql: str) -> Iterator[duckdb.DuckDBPyConnection]:
         start = time.perf_counter()
         try:
-            yield self.cursor.execute(sql)
+            with needing_room(self.folder):
+                yield self.cursor.execute(sql)
         except duckdb.OutOfMemoryException:
             raise InputError("The work does not fit in memory. Raise --memory, or lower --threads.") from None
-        except duckdb.IOException as error:
-            if str(self.folder / "spill") not in str(error):
-                raise
-            raise InputError(f"{self.folder.parent} has no room for the work. Set TMPDIR, or raise --memory.") from None
         except RuntimeError as error:
             if "Query interrupted" in str(error):
                 raise KeyboardInterrupt from None

@@ -5,7 +5,6 @@ import os
 import re
 import shutil
 import sys
-import tempfile
 import uuid
 import warnings
 from collections.abc import Callable, Iterator
@@ -18,6 +17,7 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.functions import arrow_udf
 
 from linkdb.engine.dialect import SETTINGS, UDFS
+from linkdb.engine.scratch import private_folder
 from linkdb.errors import InputError
 
 PLANNING = {"spark.sql.constraintPropagation.enabled": "false", "spark.sql.codegen.wholeStage": "false"}
@@ -33,7 +33,7 @@ def running_session(memory: str | None, threads: int | None) -> SparkSession:
         cores = threads or os.cpu_count() or 1
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
-        atexit.register(shutil.rmtree, scratch := tempfile.mkdtemp(prefix="linkdb-"), ignore_errors=True)
+        atexit.register(shutil.rmtree, scratch := private_folder(), ignore_errors=True)
         # Or each refusal would follow a page of JSON, and each run would warn of pandas, which it does not use.
         PySparkLogger.getLogger("SQLQueryContextLogger").disabled = True
         warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
@@ -41,7 +41,7 @@ def running_session(memory: str | None, threads: int | None) -> SparkSession:
             map={
                 "spark.master": f"local[{cores}]",
                 "spark.driver.memory": _heap(memory or "4GB"),
-                "spark.local.dir": scratch,
+                "spark.local.dir": str(scratch),
                 "spark.log.level": "ERROR",
                 "spark.sql.shuffle.partitions": cores,
                 "spark.sql.warehouse.dir": f"{scratch}/warehouse",

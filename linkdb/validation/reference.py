@@ -58,16 +58,14 @@ def _read(run: Run, reference: Source | Run, name: str, encoding: str | None) ->
     if not isinstance(reference, duckdb.DuckDBPyRelation):
         return read(run.engine, reference, "reference", encoding)
     # The relation may be on the run's own connection, which cannot stream it and store it at once.
-    copy = run.engine.folder / "reference.parquet"
     try:
-        reference.project("cast(columns(*) as varchar)").write_parquet(str(copy))
-        return read(run.engine, copy, "reference")
+        with run.engine.scratch("reference.parquet") as copy:
+            reference.project("cast(columns(*) as varchar)").write_parquet(str(copy))
+            return read(run.engine, copy, "reference")
     except duckdb.Error as error:
         raise InputError(f"{name} cannot be read: {cause(error)}. Mend its query.") from None
     except InputError as error:
         raise InputError(str(error).replace(str(copy), name)) from None
-    finally:
-        copy.unlink(missing_ok=True)
 
 
 def _check_same_ids(run: Summary, other: Summary, name: str) -> None:

@@ -10,7 +10,7 @@ from linkdb.assess import Summary
 from linkdb.engine import Engine
 from linkdb.engine.duck import connect
 from linkdb.engine.templates import literal, render
-from linkdb.errors import InputError
+from linkdb.errors import InputError, cause
 from linkdb.model import Model
 from linkdb.write.findings import FINDINGS
 from linkdb.write.macros import MACROS, MARK, macros
@@ -46,14 +46,28 @@ def is_only_a_run(path: Path) -> bool:
     return ("linkdb_run", True) in held and all(name in STORED and is_plain for name, is_plain in held)
 
 
-def check_stored(engine: Engine, database: str, where: object) -> None:
-    """Refuse a run whose tables are not all plain values: a view or a generated column would run its author's SQL."""
-    plain = {name for name, is_plain in engine.rows("write/contents", database=database, **OURS) if is_plain}
+def attach_run(engine: Engine, path: Path) -> None:
+    """As `stored`, if its tables are all plain values: a view or a generated column would run its author's SQL."""
+    try:
+        engine.execute(f"attach if not exists {literal(str(path.resolve()))} as stored (type duckdb, read_only)")
+        plain = {name for name, is_plain in engine.rows("write/contents", database="stored", **OURS) if is_plain}
+    except duckdb.Error as error:
+        raise not_a_run(path, cause(error)) from None
     if lacking := [table for table in STORED if table not in plain]:
-        raise InputError(
-            f"{where} cannot be opened as a linkdb run: it has no plain table {lacking[0]}."
-            " Make one with `linkdb link LEFT RIGHT -o run.duckdb`."
-        )
+        raise not_a_run(path, f"it has no plain table {lacking[0]}")
+
+
+def not_a_run(path: str | Path, reason: str) -> InputError:
+    remedy = "Make one with `linkdb link LEFT RIGHT -o run.duckdb`"
+    return InputError(f"{path} cannot be opened as a linkdb run: {reason}. {remedy}.")
+
+
+def check_whole(engine: Engine, path: Path) -> None:
+    """Read every value once. DuckDB finds a damaged block only on reading it, which may be in writing an output."""
+    try:
+        engine.rows("write/every_value", tables=STORED)
+    except duckdb.Error as error:
+        raise not_a_run(path, f"it is cut short or damaged ({cause(error)})") from None
 
 
 def _contents(path: Path) -> list[tuple[str, bool]] | None:

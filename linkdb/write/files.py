@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 import duckdb
 
+from linkdb.engine.scratch import needing_room, private_folder
 from linkdb.errors import InputError, cause
 from linkdb.read import locate
 from linkdb.write.database import log_of
@@ -68,9 +69,13 @@ def save(outputs: Sequence[str | Path], writers: Mapping[str, Writer], inputs: S
     paths = [Path(output).expanduser() for output in outputs if output != STDOUT]
     write_whole({path: writers[path.suffix.lower()] for path in paths})
     if STDOUT in outputs:
-        with _writing("Standard output"), TemporaryDirectory(prefix="linkdb-") as folder:
-            writers[".csv"](draft := Path(folder, "draft.csv"))
+        folder = private_folder()
+        try:
+            with needing_room(folder):
+                writers[".csv"](draft := folder / "draft.csv")
             _print(draft)
+        finally:
+            shutil.rmtree(folder)
 
 
 def write_whole(writers: Mapping[Path, Writer]) -> None:
