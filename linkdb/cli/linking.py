@@ -13,8 +13,18 @@ lazy from linkdb.profiling import ENDINGS as PROFILE_ENDINGS
 lazy from linkdb.run import ENDINGS as RUN_ENDINGS
 lazy from linkdb.run import Run
 
+
+def _one_file(_context: click.Context, _option: click.Parameter, files: tuple[str, ...]) -> str | None:
+    """Click would keep only the last, and another reviewer's decisions would be dropped."""
+    if len(files) > 1:
+        raise click.BadParameter("give one file. Merge them with `linkdb review RUN --decisions A --decisions B`.")
+    return files[0] if files else None
+
+
 MODEL = click.option("--model", metavar="FILE", help="Apply a saved model, or that of a run, and fit nothing.")
-DECISIONS = click.option("--decisions", metavar="FILE", help="Obey the decisions that `linkdb review` saved.")
+DECISIONS = click.option(
+    "--decisions", multiple=True, callback=_one_file, metavar="FILE", help="Obey those that `linkdb review` saved."
+)
 ENGINE = click.option(
     "--engine", type=click.Choice(["duckdb", "spark"]), help="On spark, an input may name a table.  [default: duckdb]"
 )
