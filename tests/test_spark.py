@@ -1,8 +1,9 @@
-"""A real Spark gives DuckDB's results. All but the first two tests skip where pyspark is not installed."""
+"""A real Spark gives DuckDB's results. All but the first test skip where pyspark is not installed."""
 
 import csv
 import datetime
 import random
+import re
 import sys
 
 import duckdb
@@ -10,7 +11,7 @@ import pytest
 
 import linkdb
 from linkdb.engine import Engine, start_engine
-from linkdb.engine.dialect import udfs_in
+from linkdb.engine.dialect import parse, spark_sql
 from linkdb.errors import InputError
 from linkdb.prepare.expressions import blocks_sql, field_sql
 from linkdb.read import read
@@ -85,14 +86,6 @@ def test_a_missing_pyspark_names_its_install_command(files, refused, monkeypatch
     assert "pip install 'linkdb[spark]'" in refused("link", *files, "--engine", "spark")
     with pytest.raises(InputError, match="duckdb, spark or a SparkSession"):
         linkdb.link(*files, engine="flink")
-
-
-def test_the_dialect_says_which_functions_need_a_udf():
-    assert udfs_in("select lower(nfc_normalize(a)), jaro_winkler_similarity(a, b), 'duckdb_hash(a)'") == {
-        "nfc_normalize",
-        "jaro_winkler_similarity",
-    }
-    assert not udfs_in("select damerau_levenshtein(a, b) = 1")
 
 
 def test_the_command_gives_duckdbs_links_without_names(spark, cli, tmp_path, monkeypatch):
@@ -176,19 +169,90 @@ def test_a_recursion_outlasts_sparks_limit_and_its_tables_are_released(spark, en
     assert stored() <= before
 
 
-def test_expressions_mean_what_they_do_in_duckdb_or_are_refused(engines, write_csv):
-    days = [datetime.date(2020, 1, 1) + datetime.timedelta(n) for n in range(12)]
-    file = write_csv("a.csv", [{"zip": f"0{n}12", "day": day} for n, day in enumerate(days, 1)])
+TYPED = """
+    select
+        n, n / 4 + 0.75 as x, date '2019-12-31' + 40 * n::int as day, time '01:30' + to_hours(n) as clock,
+        [n, n + 1] as numbers, 'Straße ' || n as street, if(n % 2, 'ab', 'AB') as word, '0' || n || '12' as zip,
+        (n / 2)::text as half, (date '2020-01-01' + n::int)::text as seen, seen || ' 10:30:00' as stamp,
+        if(n % 3, 'Zoë', null) as name
+    from range(12) as t(n)
+"""
+"""Text that holds numbers and dates, as in a CSV file, and types that Spark has and lacks."""
+FIELDS = [
+    *("log(x)", "cast(x as integer)", "date_diff('year', day, seen)", "date_diff('month', day, date '2022-01-01')"),
+    *("regexp_replace(street, '[[:digit:]]', '#')", "upper(street) || substring(street, 0, 3) || left(street, -2)"),
+    *("substring(zip, 1, 2)", "half * 2 // 3", "seen - day", "stamp || ''", "hour(clock) + len(numbers)", "1 + 1"),
+    *("word = 'AB'", "jaccard(street, 'St')", "list_transform(numbers, lambda i: i * n)", "word || name"),
+    "case when word = 'x' then 0 else cast(zip as integer) end",
+]
+BLOCKS = [
+    *("abs(l.seen - r.seen) < 3", "l.word = r.shout and l.n < r.n", "l.n = r.half", "l.zip[2] = r.zip[3]"),
+    *("l.span > r.span or l.name = r.name", "date_diff('year', l.day, r.day) = 1 and (l.word = r.word)"),
+]
 
-    def translated(engine):
-        left, right = (read(engine, file, side) for side in ("left", "right"))
-        near = blocks_sql(engine, left, right, Spec(), {"pass 1": "abs(l.day - r.day) < 3"})
-        return near, field_sql(engine, left, "substring(zip, 1, 2)", "here", FieldSpec())
 
-    assert translated(engines[1]) == translated(engines[0])
-    table = read(engines[1], duckdb.sql("select range as n from range(9)"), "numbers")
-    for text in ("cast(n / 4 as integer)", "jaccard(cast(n as varchar), '12')"):
-        with pytest.raises(InputError, match=r"here: cannot compute .* On Spark"):
+def test_a_fields_expression_has_duckdbs_values(engines):
+    def values(engine):
+        table = read(engine, duckdb.sql(TYPED), "left")
+        columns = [f"cast({field_sql(engine, table, text, 'here', FieldSpec())} as varchar)" for text in FIELDS]
+        rows = engine.execute(f"select {', '.join(columns)} from left_rows order by linkdb_row")
+        return dict(zip(FIELDS, zip(*rows, strict=True), strict=True))
+
+    assert values(engines[1]) == values(engines[0])
+
+
+def test_a_block_admits_duckdbs_pairs_and_an_equality_is_joined_on(engines):
+    own = {"shout": "upper(word)", "span": "to_days(n::int) + interval 1 month"}
+    spec = Spec(fields={name: FieldSpec(sql, sql) for name, sql in own.items()})
+
+    def queries(engine):
+        left, right = (read(engine, duckdb.sql(TYPED), side) for side in ("left", "right"))
+        blocks, columns = blocks_sql(engine, left, right, spec, {text: text for text in BLOCKS})
+        for side, held in zip(("left", "right"), columns, strict=True):
+            engine.table("prepare/records", f"{side}_records", side=side, expressions=[], block_columns=held)
+        return [f"select left_record, right_record from left_records join right_records on {on}" for on in blocks]
+
+    duck, spark = engines
+    translated = queries(spark)
+    for ours, theirs in zip(translated, queries(duck), strict=True):
+        assert sorted(spark.execute(ours)) == sorted(duck.execute(theirs)) != []
+    plans = [spark.session.sql(f"explain {spark_sql(parse(query))}").first()[0] for query in translated]
+    joined = [bool(re.search("HashJoin|SortMergeJoin", plan)) for plan in plans]
+    assert joined == [False, True, True, True, False, True]
+
+
+def test_a_difference_cannot_hide_behind_the_first_records(engines):
+    duck, spark = engines
+    late = "select if(range < 600, 1, 100.7)::double as x, if(range < 600, 'a', 'a1') as word from range(601)"
+    for text in ("log(x)", "cast(x as integer)", "regexp_matches(word, '[[:digit:]]')"):
+        values = []
+        for engine in (duck, spark):
+            sql = field_sql(engine, read(engine, duckdb.sql(late), "left"), text, "here", FieldSpec())
+            values.append(engine.execute(f"select cast({sql} as varchar) from left_rows where linkdb_row = 601"))
+        assert values[1] == values[0]
+
+
+def test_what_cannot_be_computed_is_refused_by_name(engines):
+    table = read(engines[1], duckdb.sql(TYPED), "left")
+    for text, reason in [
+        ("cast(street as integer)", "Could not convert"),
+        ("year(x)", "No function matches"),
+        ("name collate noaccent", "On Spark"),
+    ]:
+        with pytest.raises(InputError, match=rf"here: cannot compute `{re.escape(text)}`.*{reason}"):
             field_sql(engines[1], table, text, "here", FieldSpec())
     with pytest.raises(InputError, match="no such file, or table in Spark"):
         read(engines[1], "absent.csv", "left")
+
+
+def test_a_spec_with_the_users_own_sql_gives_duckdbs_links(spark, files):
+    year = {"left": "year(dob)", "right": "year(dob)", "levels": ["sql abs(l.year - r.year) < 2"]}
+    spec = {
+        "fields": {"area": {}, "code": {}, "year": year},
+        "rules": [{"agree": ["code"], "where": "l.dob = r.dob and l.sex = 'f'"}],
+        "passes": [{"block": "left(l.area, 2) = left(r.area, 2)"}],
+    }
+    expected = linkdb.link(*files, spec=spec)
+    run = linkdb.link(*files, spec=spec, model=expected.model, engine=spark)
+    assert [tuple(row) for row in run.links.collect()] == expected.links.fetchall()
+    assert {link[4] for link in expected.links.fetchall()} == {0, 1}

@@ -6,7 +6,7 @@ It is for Spark 4.1 or later, with ANSI mode on and the time zone UTC.
 import re
 
 import sqlglot
-from sqlglot import TokenType, exp
+from sqlglot import exp
 
 UDFS = {
     "jaro_winkler_similarity": "double",
@@ -49,20 +49,6 @@ TIME_OF_DAY = """make_dt_interval(0, try_cast(split_part(:x, ':', 1) as int), tr
     coalesce(try_cast(split_part(:x, ':', 3) as decimal(18, 6)), 0))"""
 
 
-def to_spark(sql: str, pretty: bool = False) -> str:
-    """Translate one statement.
-
-    >>> to_spark("select round(weight, 2) from pairs")
-    """
-    return spark_sql(parse(sql), pretty)
-
-
-def udfs_in(sql: str) -> set[str]:
-    """Those of UDFS that a statement in DuckDB's dialect would need on Spark."""
-    called = {token.text for token in sqlglot.tokenize(to_spark(sql), "spark") if token.token_type == TokenType.VAR}
-    return {name for name in UDFS if f"duckdb_{name}" in called}
-
-
 def parse(sql: str) -> exp.Expr:
     return sqlglot.parse_one(sql, dialect="duckdb")
 
@@ -84,6 +70,8 @@ def _mend(node: exp.Expr) -> exp.Expr | None:
     match node:
         case exp.JarowinklerSimilarity():
             return _call("duckdb_jaro_winkler_similarity", node.this, node.expression)
+        case exp.Hash():
+            return _call("duckdb_hash", *node.expressions)
         case exp.Anonymous() if (name := node.name.lower()) in UDFS:
             return _call(f"duckdb_{name}", *node.expressions)
         case exp.EQ(this=exp.Anonymous(name="duckdb_damerau_levenshtein") as call, expression=exp.Literal(name="1")):

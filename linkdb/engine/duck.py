@@ -5,7 +5,7 @@ import shutil
 import threading
 import time
 import weakref
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -135,6 +135,14 @@ class Engine:
         with self._statement(render(template, **values)) as result:
             columns = result.fetchnumpy()
         return {name: np.ma.filled(np.ma.asarray(column, float), np.nan) for name, column in columns.items()}
+
+    def expression(self, sql: str, side: str, types: Mapping[str, str]) -> str:
+        """The user's own SQL on a side's rows, whose columns have these types, in the form that this engine runs."""
+        return sql
+
+    def condition(self, sql: str, columns: Mapping[str, str]) -> str:
+        """The same for a condition on a pair. It reads `columns`, each of which holds an `expression`."""
+        return sql
 
     def columns(self, table: str) -> list[str]:
         return self.cursor.table(table).columns

@@ -2,24 +2,24 @@
 
 import re
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import duckdb
 import numpy as np
 from numpy.typing import NDArray
-from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame, SparkSession
 from sqlglot import exp
 
 from linkdb.engine import spark_frames as frames
-from linkdb.engine import spark_trial as trial
 from linkdb.engine.dialect import parse, spark_sql
 from linkdb.engine.duck import Engine, log
+from linkdb.engine.spark_expressions import Expressions
 from linkdb.engine.spark_session import handed, private_session, running_session
 from linkdb.engine.templates import render
-from linkdb.errors import InputError, cause
+from linkdb.errors import InputError
 
 LOCAL = {"write/linkdb_run", "write/weights"}
 """Templates that read no table."""
@@ -34,6 +34,7 @@ class SparkEngine(Engine):
         self.folder, self.connection = self.local.folder, self.local.connection
         self.caller = caller or running_session(memory, threads)
         self.session = private_session(self.caller)
+        self._expressions = Expressions(self.session)
         self._held: dict[str, frames.Stored | None] = {}
         """What Spark has. A view stores nothing."""
         self._fetched: set[str] = set()
@@ -73,16 +74,17 @@ class SparkEngine(Engine):
             self.session.sql(f"create temporary view {name} as {self._translated(parse(sql))}")
             self._held[name] = None
 
-    def rows(self, template: str, /, **values: Any) -> list[tuple[Any, ...]]:
-        if template not in trial.TRIALS:
-            return self.execute(render(template, **values))
-        sql = render(trial.TRIALS[template], size=trial.RECORDS, **values)
-        expected = trial.tried_in_duckdb(sql, {table: self.frame(table) for table in _sources(parse(sql))})
-        try:
-            trial.insist_on(expected, self._rows_of(parse(sql)))
-            return self.execute(render(template, **values))
-        except PySparkException as error:
-            raise trial.refusal(cause(error).partition(". ")[0]) from None
+    def expression(self, sql: str, side: str, types: Mapping[str, str]) -> str:
+        def type_of(node: exp.Expr) -> str:
+            if isinstance(node, exp.Column):  # one of a type that Spark lacks is held there as text
+                return types[node.name]
+            looked_up = self._rows_of(exp.select(exp.alias_(node, "value")).from_(f"{side}_rows"))
+            return frames.duckdb_types(looked_up, self.local)["value"]
+
+        return self._expressions.value(sql, type_of)
+
+    def condition(self, sql: str, columns: Mapping[str, str]) -> str:
+        return self._expressions.condition(sql, columns)
 
     def arrays(self, template: str, /, **values: Any) -> dict[str, NDArray[np.float64]]:
         sql = render(template, **values)
@@ -193,6 +195,8 @@ def _statement(sql: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
+        if raised := re.search(r"duckdb\.(\w+Exception): (.*)", str(error)):  # on an executor, in the user's own SQL
+            raise getattr(duckdb, raised[1])(raised[2]) from None
         if not (missing := re.search(r"No module named '(duckdb|pyarrow|pandas)", str(error))):
             raise
         raise InputError(f"Spark's executors have no {missing[1]}. Install it there, or set PYSPARK_PYTHON.") from None

@@ -7,9 +7,8 @@ import shutil
 import sys
 import uuid
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from pyspark.errors import PySparkRuntimeError
 from pyspark.logger import PySparkLogger
@@ -63,7 +62,8 @@ def private_session(caller: SparkSession) -> SparkSession:
     tuning = {key: value for key, value in caller.conf.getAll.items() if caller.conf.isModifiable(key)}
     for key, value in (tuning | PLANNING | SETTINGS).items():
         session.conf.set(key, value)
-    register_udfs(session)
+    for function, returns in UDFS.items():
+        register_udf(session, f"duckdb_{function}", f"select {function}(*columns(*))::{returns} from batch", returns)
     return session
 
 
@@ -78,10 +78,24 @@ def active_session_kept() -> Iterator[None]:
         before._jvm.org.apache.spark.sql.classic.SparkSession.setActiveSession(before._jsparkSession)
 
 
-def register_udfs(session: SparkSession) -> None:
-    """Define the functions that `to_spark` may call. The executors need duckdb and pyarrow, but not linkdb."""
-    for function, returns in UDFS.items():
-        session.udf.register(f"duckdb_{function}", arrow_udf(_in_duckdb(function, returns), returns))
+def register_udf(session: SparkSession, function: str, query: str, returns: str) -> None:
+    """A function that runs a DuckDB query on its arguments: the columns input0, input1 and so on of a table `batch`.
+
+    The executors need duckdb and pyarrow, but not linkdb.
+    """
+
+    def call(*columns):  # type: ignore[no-untyped-def]  # Spark reads a UDF's kind from its annotations
+        import duckdb
+        import pyarrow as pa
+
+        with duckdb.connect(
+            config={"threads": 1, "autoinstall_known_extensions": False, "autoload_known_extensions": False}
+        ) as connection:
+            connection.execute("set timezone = 'UTC'; set temp_directory = ''")
+            connection.register("batch", pa.table({f"input{i}": column for i, column in enumerate(columns)}))
+            return connection.sql(query).to_arrow_table().column(0).combine_chunks()
+
+    session.udf.register(function, arrow_udf(call, returns))
 
 
 def handed(rows: DataFrame, session: SparkSession) -> DataFrame:
@@ -98,18 +112,3 @@ def _heap(memory: str) -> str:
     if not (size := re.fullmatch(r"([\d.]+) *([mgt])i?b?", memory.strip().lower())):
         raise InputError(f"Spark's memory cannot be {memory}. Give a size such as 4GB.")
     return f"{round(float(size[1]) * 1024 ** 'mgt'.index(size[2]))}m"
-
-
-def _in_duckdb(function: str, returns: str) -> Callable[..., Any]:
-    def call(*columns):  # type: ignore[no-untyped-def]  # Spark reads a UDF's kind from its annotations
-        import duckdb
-        import pyarrow as pa
-
-        batch = pa.table({f"c{i}": column for i, column in enumerate(columns)})
-        with duckdb.connect(
-            config={"threads": 1, "autoinstall_known_extensions": False, "autoload_known_extensions": False}
-        ) as connection:
-            values = connection.from_arrow(batch).select(f"{function}({', '.join(batch.column_names)})::{returns}")
-            return values.to_arrow_table().column(0).combine_chunks()
-
-    return call

@@ -35,6 +35,7 @@ def field_sql(engine: Engine, table: Table, text: str, where: str, wish: FieldSp
     def build(typed: Typed) -> str:
         tree = parse_scalar(text, where)
         sql = _replace_columns(tree, lambda column: _column_sql(engine, table, column.name, where, typed, wish))
+        sql = engine.expression(sql, table.side, table.types)
         engine.rows("prepare/expression_check", expression=sql, side=table.side)
         return sql
 
@@ -62,13 +63,16 @@ def _block_sql(engine: Engine, sides: Mapping[str, BlockColumns], text: str, whe
             side = sides[alias]
             wish = side.spec.spelled(side.spec.fields.get(column.name, FieldSpec()))
             if side.table.column(source := getattr(wish, side.table.side) or column.name) or source == column.name:
-                added[alias].append(_column_sql(engine, side.table, source, where, typed, wish))
+                value = _column_sql(engine, side.table, source, where, typed, wish)
+                added[alias].append(engine.expression(value, side.table.side, side.table.types))
             else:
                 added[alias].append(field_sql(engine, side.table, source, where, wish))
             return f"{side.table.side}_block{len(side.expressions) + len(added[alias]) - 1}"
 
         sql = _replace_columns(parse_scalar(text, where), record_column)
         columns = {side.table.side: side.expressions + added[alias] for alias, side in sides.items()}
+        named = {f"{side}_block{k}": value for side, values in columns.items() for k, value in enumerate(values)}
+        sql = engine.condition(sql, named)
         engine.rows("prepare/block_check", block=sql, columns=columns)
         for alias, side in sides.items():
             side.expressions += added[alias]

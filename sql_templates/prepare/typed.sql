@@ -4,7 +4,7 @@ select
     {% if kind not in ("number", "date") %}
     trim({{ sides[0] }}_raw)
     {% elif kind == "date" and timed %}
-    value + coalesce(try_cast(regexp_extract(text, '(?:[ t]|[0-9]{4}:)([0-9]{1,2}:[0-9]{2}(:[0-9.]+)?)', 1) as interval), interval 0 hour)
+    cast(value as timestamp) + coalesce(try_cast(regexp_extract(text, '(?:[ t]|[0-9]{4}:)([0-9]{1,2}:[0-9]{2}(:[0-9.]+)?)', 1) as interval), interval 0 hour)
         + interval 12 hour * (cast(text like '%pm' as integer) - cast(regexp_matches(text, ' 12:.*[ap]m$') as integer))
     {% else %}
     {{ "cast(value as bigint)" if kind == "number" and whole else "value" }}
