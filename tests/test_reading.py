@@ -142,3 +142,33 @@ def test_an_input_overwritten_between_runs_gives_new_results(people, files, writ
     write_csv("b.csv", [row | {"id": "x" + row["id"]} for row in people.right])
     assert pairs(linkdb.link(*files)) == [(left, "x" + right) for left, right in people.truth]
     assert pairs(first) == people.truth
+
+
+def with_marks(separator, place, marks, end="\n"):
+    """300 records, of which some have a mark in one column. Record n is on line n + 1."""
+    rows = [["id", "town", "sex"], *([f"k{n}", "York", "F"] for n in range(1, 301))]
+    for n, mark in marks.items():
+        rows[n][place] = mark
+    return "".join(separator.join(row) + end for row in rows)
+
+
+@pytest.mark.parametrize("place", range(3))
+@pytest.mark.parametrize(
+    ("separator", "marks", "end"),
+    [("\t", {11: '"', 31: '"'}, "\n"), (",", {11: '"', 12: '"'}, "\r\n"), ("|", {11: '"Bob', 31: '6"'}, "\r")],
+)
+def test_stray_quotes_swallow_no_rows(separator, place, marks, end):
+    with pytest.raises(linkdb.InputError, match=f"line 12 has a quote that is not closed until line {max(marks) + 1}"):
+        rows_of(with_marks(separator, place, marks, end).rstrip())
+
+
+def test_an_address_whose_lines_happen_to_be_as_wide_as_the_table_is_a_value():
+    addresses = {11: "Flat 2,Mill House\n3 High St,Bootham,York\nYorkshire,UK", 31: "4 Low St\nYork"}
+    rows = rows_of(with_marks(",", 1, {n: f'"{address}"' for n, address in addresses.items()}))
+    assert len(rows) == 301 and {n: rows[n][1] for n in addresses} == addresses
+
+
+@pytest.mark.parametrize("first", ["Zed,unknown,U", "Zed,NA,NA", ",NA,", "Name,1980-01-01,X", "Zed,not asked,F"])
+def test_an_odd_first_record_is_not_a_second_header(first):
+    others = "".join(f"{chr(97 + n) * 3},19{50 + n}-01-02,{'FM'[n % 2]}\n" for n in range(26))
+    assert len(rows_of(f"name,born,sex\n{first}\n{others}")) == 28

@@ -13,11 +13,14 @@ from itertools import islice
 from pathlib import Path
 from typing import IO
 
+from linkdb.engine import Engine
 from linkdb.errors import InputError, cause
-from linkdb.read.grid import SAMPLE, Row, copy_table, filled, header_row, text_query
+from linkdb.read.grid import SAMPLE, Row, copy_table, text_query
+from linkdb.read.header import filled, has_two_headers, header_row
 
 SEPARATORS = ",;\t|"
 SAMPLE_LETTERS = 2**18
+LINE_END = "\r\n?|\n"
 DECLARED = re.compile(r'"?sep=([^\w"\r\n])"?[,;\t]*[\r\n]', re.IGNORECASE)
 NAME_ENCODING = "Name its encoding with --encoding, such as cp1252, or utf-8,cp1252 for the left and right inputs"
 
@@ -37,30 +40,65 @@ def side_encoding(option: str | None, side: str) -> str:
 
 def direct_query(path: Path, encoding: str) -> tuple[str, list[str]] | None:
     """A query for the file as it stands, and its header, if it is UTF-8 and its first line is the header."""
-    with _open(path, encoding) as text:
-        sample = text.read(SAMPLE_LETTERS)
+    sample = _sample(path, encoding)
     if "\0" in sample.lstrip().partition("\n")[0]:  # as in UTF-16
         raise InputError(f"{path} is not {encoding.upper()} text. {NAME_ENCODING}.")
     rows = _sample_rows(sample, separator := _separator(sample))
     if encoding != "utf-8" or DECLARED.match(sample) or not rows or not filled(rows[0]) or header_row(rows):
         return None
-    if re.search("[\r\n]", "".join(rows[0])) or len(set(re.findall("\r\n?|\n", sample.rstrip("\r")))) > 1:
+    if re.search("[\r\n]", "".join(rows[0])) or len(set(re.findall(LINE_END, sample.rstrip("\r")))) > 1:
+        return None
+    if has_two_headers([cells for cells in rows if filled(cells)]):
         return None
     return text_query(path, separator, len(rows[0])), rows[0]
 
 
 def copied_query(path: Path, encoding: str, scratch: Path) -> tuple[str, list[str]]:
-    """The same by way of a copy. This is slower, but takes any layout and knows the line that a fault is on."""
+    """The same by way of a copy. It is four times as slow, but takes any layout and knows the line of a fault."""
     if encoding != "utf-8" and _is_utf8_beyond_ascii(path):
         raise InputError(
             f"{path} is UTF-8 text, which {encoding} would garble. Name the left and the right input's encodings,"
             f" as in --encoding utf-8,{encoding} or --encoding {encoding},utf-8."
         )
-    with _open(path, encoding) as text:
-        sample = text.read(SAMPLE_LETTERS)
+    sample = _sample(path, encoding)
     with _open(path, encoding) as text:
         rows = _rows(text, _separator(sample), path)
         return copy_table(islice(rows, bool(DECLARED.match(sample)), None), str(path), scratch)
+
+
+def check_quotes(engine: Engine, table: str, path: Path, encoding: str) -> None:
+    """Two stray quotes, such as ditto marks, are valid CSV: they make one value of all the rows between them."""
+    if not _may_break_values(path, encoding, engine.execute(f"select count(*) from {table}")[0][0]):
+        return
+    separator = _separator(_sample(path, encoding))
+    for (value,) in engine.rows("read/swallowed", table=table, width=len(engine.columns(table)), separator=separator):
+        with _open(path, encoding) as text:
+            first = next(line for line, cells in _rows(text, separator, path) if value in cells)
+        last = first + len(re.findall(LINE_END, value))
+        raise InputError(
+            f"{path}: line {first} has a quote that is not closed until line {last}, so the rows between would be one"
+            " value. Remove both quotes or, if they are ditto marks, write out what they stand for."
+        )
+
+
+def _may_break_values(path: Path, encoding: str, records: int) -> bool:
+    """A line break in a value takes a quote, and a line that is no record's first. These are quick to look for."""
+    if not any('"' in part for part in _parts(path, encoding)):
+        return False
+    ends, last = 0, ""
+    for last in _parts(path, encoding):
+        ends += last.count("\n")
+    return ends - last.endswith("\n") != records
+
+
+def _parts(path: Path, encoding: str, errors: str = "surrogateescape") -> Iterator[str]:
+    with _open(path, encoding, errors) as text:
+        yield from iter(lambda: text.read(2**20), "")
+
+
+def _sample(path: Path, encoding: str) -> str:
+    with _open(path, encoding) as text:
+        return text.read(SAMPLE_LETTERS)
 
 
 def _separator(sample: str) -> str:
@@ -115,6 +153,6 @@ def _open(path: Path, encoding: str, errors: str = "surrogateescape") -> Iterato
 
 def _is_utf8_beyond_ascii(path: Path) -> bool:
     """Text in another encoding all but never decodes as UTF-8."""
-    with suppress(InputError), _open(path, "utf-8", "strict") as text:
-        return False in {part.isascii() for part in iter(lambda: text.read(2**20), "")}
+    with suppress(InputError):
+        return False in {part.isascii() for part in _parts(path, "utf-8", "strict")}
     return False

@@ -1,4 +1,4 @@
-"""Workbooks, the files of statistical packages, and JSON Lines."""
+"""Workbooks, Parquet and JSON Lines."""
 
 import datetime
 import glob
@@ -6,21 +6,23 @@ import importlib
 from decimal import Decimal
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 from linkdb.engine import Engine
 from linkdb.engine.templates import render
 from linkdb.errors import InputError, cause
 from linkdb.read.grid import copy_table
+from linkdb.read.sources import is_a
 
-READERS = {".dta": "dta", ".sav": "sav", ".zsav": "sav", ".sas7bdat": "sas7bdat", ".xpt": "xport"}
+WITH_TABLES = (".xlsx", ".xlsm")
+TITLE_ROWS = 10
+"""How far down the header of an Excel table is looked for."""
 
 
 def sheet_query(path: Path, sheet: str | None, scratch: Path) -> tuple[str, list[str]]:
-    """A query for a sheet's cells as text, and its header."""
-    calamine = _library("python_calamine", "excel", path)
+    """A query for a sheet's cells as text, and its header. Where Excel has them as a table, that says which it is."""
+    calamine = library("python_calamine", "excel", path)
     try:
-        with calamine.CalamineWorkbook.from_path(path) as book:
+        with calamine.CalamineWorkbook.from_path(path, load_tables=is_a(path, WITH_TABLES)) as book:
             if sheet:
                 names = [name for name in book.sheet_names if name.strip().casefold() == sheet.casefold()]
             else:
@@ -32,10 +34,14 @@ def sheet_query(path: Path, sheet: str | None, scratch: Path) -> tuple[str, list
                 fault = "several filled sheets" if sheets else f"no filled sheet {sheet or ''}".strip()
                 choices = ", ".join(book.sheet_names)
                 raise InputError(f"{path} has {fault}. Its sheets are {choices}. Name one, as in {path}::SHEET.")
-            rows = sheets[0].to_python(skip_empty_area=False)
+            cells = sheets[0].to_python(skip_empty_area=False)
+            tables = map(book.get_table_by_name, book.table_names if is_a(path, WITH_TABLES) else ())
+            headers = [table.columns for table in tables if table.sheet == sheets[0].name]
     except calamine.CalamineError as error:
         raise InputError(f"{path} cannot be read: {cause(error)}. Save it again, with no password.") from None
-    return copy_table(enumerate(([_text(cell) for cell in row] for row in rows), 1), str(path), scratch)
+    above = next((n for n, row in enumerate(cells[:TITLE_ROWS]) if [_text(c) for c in row if c != ""] in headers), 0)
+    rows = ([_text(cell) for cell in row] for row in cells[above:])
+    return copy_table(enumerate(rows, above + 1), str(path), scratch)
 
 
 def _text(cell: object) -> str:
@@ -46,20 +52,11 @@ def _text(cell: object) -> str:
     return str(cell).upper() if isinstance(cell, bool) else str(cell)
 
 
-def statistical_frame(path: Path) -> Any:
-    """A Stata, SPSS or SAS file as a pandas table. These store most whole numbers as floats, and no text as null."""
-    readstat = _library("pyreadstat", "stats", path)
-    try:
-        frame, _ = getattr(readstat, f"read_{READERS[path.suffix.lower()]}")(str(path))
-    except (readstat.ReadstatError, readstat.PyreadstatError, ValueError, OverflowError) as error:
-        raise InputError(f"{path} cannot be read: {cause(error)}. Save it again, or as CSV.") from None
-    for name, column in frame.items():
-        if column.dtype.kind == "f":
-            if ((known := column.dropna()) % 1 == 0).all() and (known.abs() < 2**63).all():
-                frame[name] = column.astype("Int64")
-        elif column.dtype.kind == "O":
-            frame[name] = column.mask(column == "")
-    return frame
+def parquet_query(engine: Engine, path: Path) -> str:
+    pattern = glob.escape(str(path.resolve()))
+    columns = engine.cursor.sql(render("read/parquet", path=pattern, zoned=())).columns
+    zoned = [column for (column,) in engine.rows("read/zoned_columns", path=pattern) if column in columns]
+    return render("read/parquet", path=pattern, zoned=zoned)
 
 
 def json_query(engine: Engine, path: Path) -> tuple[str, list[str]]:
@@ -70,7 +67,8 @@ def json_query(engine: Engine, path: Path) -> tuple[str, list[str]]:
     return render("read/json_lines", path=pattern, keys=keys), keys
 
 
-def _library(module: str, extra: str, path: Path) -> ModuleType:
+def library(module: str, extra: str, path: Path) -> ModuleType:
+    """A module that one of linkdb's extras installs."""
     try:
         return importlib.import_module(module)
     except ImportError:

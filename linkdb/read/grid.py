@@ -2,12 +2,13 @@
 
 import csv
 import glob
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
 from linkdb.engine.templates import render
 from linkdb.errors import InputError
+from linkdb.read.header import filled, has_two_headers, header_row
 
 SAMPLE = 100
 """How many rows decide the separator and the header."""
@@ -16,26 +17,17 @@ Row = tuple[int, list[str]]
 """The number of the line that a row starts on, and its cells."""
 
 
-def filled(cells: list[str]) -> int:
-    return sum(bool(cell.strip()) for cell in cells)
-
-
-def header_row(rows: Sequence[list[str]]) -> int:
-    """The place of the first row that fills more than half of the table's width. Those above it are titles."""
-    width = max(map(filled, rows))
-    for place, cells in enumerate(rows):
-        over_an_index = len(cells) == width == 2 and not cells[0].strip() and filled(cells)
-        if 2 * filled(cells) > width or over_an_index:
-            return place
-    return 0
-
-
 def copy_table(rows: Iterator[Row], label: str, scratch: Path) -> tuple[str, list[str]]:
     """Write the rows under the header to `scratch` as plain CSV, and return a query for them, and the header."""
     rows = (row for row in rows if any(map(str.strip, row[1])))
     if not (sample := list(islice(rows, SAMPLE))):
         raise InputError(f"{label} is empty. Give a table with a header and rows.")
     (first, header), *below = sample[header_row([cells for _, cells in sample]) :]
+    if has_two_headers([header, *(cells for _, cells in below)]):
+        raise InputError(
+            f"{label}: lines {first} and {below[0][0]} both look like a header, as when labels or units go with the"
+            " names. Remove the one that does not hold the columns' names."
+        )
     while not header[-1].strip() and all(len(cells) < len(header) for _, cells in below):
         header.pop()
     width = len(header)

@@ -20,13 +20,18 @@ def is_a(path: Path, endings: tuple[str, ...]) -> bool:
     return path.name.lower().endswith(endings)
 
 
-def locate(source: str | os.PathLike[str]) -> tuple[list[Path], str | None]:
-    """The files behind a file, folder or glob, in order, and the sheet, table or query that follows `::`."""
+def split_source(source: str | os.PathLike[str]) -> tuple[Path, str | None]:
+    """The file, folder or glob, and the sheet, table or query that follows `::`."""
     place, part = os.fspath(source), ""
     if not os.path.lexists(os.path.expanduser(place)):  # noqa: PTH111 (Path raises on an unknown user)
         place, _, part = place.partition("::")
-    path = Path(os.path.expanduser(place))  # noqa: PTH111
-    if not place:
+    return Path(os.path.expanduser(place)), part.strip() or None  # noqa: PTH111
+
+
+def locate(source: str | os.PathLike[str]) -> tuple[list[Path], str | None]:
+    """The files behind a file, folder or glob, in order, and what follows `::`."""
+    path, part = split_source(source)
+    if not os.fspath(source).partition("::")[0]:  # Path takes no name for the working folder
         found = []
     elif os.path.isdir(path):  # noqa: PTH112 (Path raises on a name that is too long)
         inside = (file for file in path.rglob("*") if is_a(file, ENDINGS))
@@ -36,7 +41,7 @@ def locate(source: str | os.PathLike[str]) -> tuple[list[Path], str | None]:
     else:
         matches = map(Path, glob.glob(str(path), recursive=True))  # noqa: PTH207 (the pattern may be absolute)
         found = [file for file in matches if not file.name.startswith("~$")]
-    return sorted(file for file in found if file.is_file()), part.strip() or None
+    return sorted(file for file in found if file.is_file()), part
 
 
 def sha256(files: list[Path]) -> str:

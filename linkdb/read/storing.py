@@ -1,6 +1,5 @@
 """Copy one file or object into a table whose columns are c0, c1 and so on. Each function returns the header."""
 
-import glob
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
@@ -11,10 +10,11 @@ from linkdb.engine import Engine
 from linkdb.engine.duck import connect
 from linkdb.engine.templates import render
 from linkdb.errors import InputError, cause
-from linkdb.read.delimited import copied_query, direct_query
-from linkdb.read.formats import json_query, sheet_query, statistical_frame
+from linkdb.read.delimited import check_quotes, copied_query, direct_query
+from linkdb.read.formats import json_query, parquet_query, sheet_query
 from linkdb.read.relations import QUERY, streamed
 from linkdb.read.sources import DATABASE, ENDINGS, JSON_LINES, PARQUET, STATISTICAL, TEXT, WORKBOOK, is_a
+from linkdb.read.statistical import statistical_frame
 
 
 def store_file(engine: Engine, name: str, path: Path, part: str | None, encoding: str) -> list[str]:
@@ -22,19 +22,18 @@ def store_file(engine: Engine, name: str, path: Path, part: str | None, encoding
         raise InputError(f"{path}: linkdb reads files that end in {', '.join(ENDINGS)}. Save it as one of those.")
     if part and not is_a(path, WORKBOOK + DATABASE):
         raise InputError(f"{path} has no sheets or tables to choose from. Leave out ::{part}.")
-    scratch = engine.folder / f"{name}.csv"
     try:
         if is_a(path, TEXT):
-            with suppress(duckdb.Error):  # the copy mends the layout, or names the line at fault
-                if direct := direct_query(path, encoding):
-                    return _store(engine, name, *direct)
-            return _store(engine, name, *copied_query(path, encoding, scratch))
+            header = _store_text(engine, name, path, encoding)
+            check_quotes(engine, name, path, encoding)
+            return header
         if is_a(path, PARQUET):
-            return _store(engine, name, render("read/parquet", path=glob.escape(str(path.resolve()))))
+            return _store(engine, name, parquet_query(engine, path))
         if is_a(path, JSON_LINES):
             return _store(engine, name, *json_query(engine, path))
         if is_a(path, WORKBOOK):
-            return _store(engine, name, *sheet_query(path, part, scratch))
+            with engine.scratch(f"{name}.csv") as scratch:
+                return _store(engine, name, *sheet_query(path, part, scratch))
         if is_a(path, STATISTICAL):
             return store_object(engine, name, statistical_frame(path), str(path))
         return _store_from_database(engine, name, path, part)
@@ -42,8 +41,6 @@ def store_file(engine: Engine, name: str, path: Path, part: str | None, encoding
         remedy = "Check the name or query, and that no program has the file open"
         remedy = remedy if is_a(path, DATABASE) else "Check that the file is whole, and is what its ending says"
         raise InputError(f"{path} cannot be read: {cause(error)}. {remedy}.") from None
-    finally:
-        scratch.unlink(missing_ok=True)
 
 
 def store_object(engine: Engine, name: str, source: Any, label: str) -> list[str]:
@@ -68,6 +65,14 @@ def store_object(engine: Engine, name: str, source: Any, label: str) -> list[str
         raise InputError(f"{label}: {cause(error)}. Mend or drop the column at fault.") from None
     finally:
         engine.cursor.unregister("source")
+
+
+def _store_text(engine: Engine, name: str, path: Path, encoding: str) -> list[str]:
+    with suppress(duckdb.Error):  # the copy mends the layout, or names the line at fault
+        if direct := direct_query(path, encoding):
+            return _store(engine, name, *direct)
+    with engine.scratch(f"{name}.csv") as scratch:
+        return _store(engine, name, *copied_query(path, encoding, scratch))
 
 
 def _store_from_database(engine: Engine, name: str, path: Path, part: str | None) -> list[str]:

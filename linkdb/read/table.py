@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from linkdb.engine import Engine
+from linkdb.engine.templates import literal
 from linkdb.errors import InputError
 from linkdb.read.delimited import side_encoding
+from linkdb.read.folders import check_not_versioned, partitions
 from linkdb.read.names import UNNAMED, column_names, spelling
 from linkdb.read.relations import Named
 from linkdb.read.sources import DATABASE, TEXT, WORKBOOK, is_a, locate, sha256
@@ -50,7 +52,8 @@ def read(engine: Engine, source: Source, side: str, encoding: str | None = None,
         if not files:
             fault = "this is a folder with no tables in it" if os.path.isdir(label) else "no such file"  # noqa: PTH112
             raise InputError(f"{label}: {fault}. Check the path.")
-        columns = _read_files(engine, stored, files, part, side_encoding(encoding, side))
+        check_not_versioned(source, files)
+        columns = _read_files(engine, stored, label, files, part, side_encoding(encoding, side))
         # A database may be vast, and changes when its other tables do.
         digest = None if any(is_a(file, DATABASE) for file in files) else sha256(files)
     else:
@@ -75,14 +78,16 @@ def describe(engine: Engine, side: str, label: str, rows: int, sha256: str | Non
     return Table(side, label, dict([*engine.types(f"{side}_rows").items()][1:]), rows, sha256)
 
 
-def _read_files(engine: Engine, stored: str, files: list[Path], part: str | None, encoding: str) -> list[str]:
+def _read_files(
+    engine: Engine, stored: str, source: str, files: list[Path], part: str | None, encoding: str
+) -> list[str]:
     """Store the files one under another, with their columns united by name."""
 
     def read_file(name: str, file: Path) -> list[str]:
         names = _tidy(engine, name, store_file(engine, name, file, part, encoding), str(file))
         if is_a(file, TEXT + WORKBOOK) and (footer := engine.rows("read/footer", table=name, width=len(names))):
             raise InputError(f"{file}: the last row, {footer[0][0][:40]}, looks like a note or a total. Remove it.")
-        return names
+        return _add_partitions(engine, name, names, partitions(source, file))
 
     columns, following = read_file(stored, files[0]), f"{stored}_next"
     for file in files[1:]:
@@ -102,6 +107,14 @@ def _read_files(engine: Engine, stored: str, files: list[Path], part: str | None
         engine.insert("read/kept", stored, table=following, width=len(names), places=places, as_text=as_text)
     engine.drop(following)
     return columns
+
+
+def _add_partitions(engine: Engine, table: str, names: list[str], keys: dict[str, str | None]) -> list[str]:
+    """Give the table a column for each key that it has none for. Return all the names."""
+    added = {key: value for key, value in keys.items() if not spelling(key, names)}
+    for place, value in enumerate(added.values(), len(names)):
+        engine.execute(f"alter table {table} add c{place} varchar default {literal(value or None)}")
+    return [*names, *added]
 
 
 def _tidy(engine: Engine, table: str, header: list[str], label: str) -> list[str]:

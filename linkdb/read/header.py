@@ -1,0 +1,53 @@
+"""Which of a table's first rows holds the names of its columns."""
+
+import re
+from collections.abc import Sequence
+
+LEAST_RECORDS, MOST = 4, 0.8
+"""It takes this many records to show what a column holds, and this share of its values."""
+NO_VALUE = re.compile(r"\W*(n/?a|nan|nat|null|none|unknown|missing|\w?)\W*", re.IGNORECASE)
+"""A record may hold these anywhere, so they are no sign of a header."""
+
+
+def filled(cells: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def header_row(rows: Sequence[list[str]]) -> int:
+    """The place of the first row that fills more than half of the table's width. Those above it are titles."""
+    width = max(map(filled, rows))
+    for place, cells in enumerate(rows):
+        over_an_index = len(cells) == width == 2 and not cells[0].strip() and filled(cells)
+        if 2 * filled(cells) > width or over_an_index:
+            return place
+    return 0
+
+
+def has_two_headers(rows: Sequence[list[str]]) -> bool:
+    """Whether the second row holds names, labels or units too: no cell is like its column, and some are plainly not."""
+    if len(rows) < 2 + LEAST_RECORDS:
+        return False
+    signs = 0
+    for above, cell, *below in zip(*rows, strict=False):
+        values = [_pattern(value) for value in below if value.strip()]
+        if _pattern(cell) in values:
+            return False
+        if not NO_VALUE.fullmatch(cell):
+            signs += bool(_words(cell) & _words(above)) or _stands_out(_pattern(cell), values)
+    return signs >= 2 or signs == filled(rows[1]) == 1 < filled(rows[0])
+
+
+def _stands_out(cell: str, values: list[str]) -> bool:
+    """Whether the cell is a word above numbers, dates or codes, or above a few categories."""
+    if len(values) < LEAST_RECORDS or "9" in cell:
+        return False
+    return sum("9" in value for value in values) >= MOST * len(values) or len(set(values)) <= 3 < len(values) / 5
+
+
+def _pattern(cell: str) -> str:
+    """The cell with 9 for each run of digits."""
+    return re.sub(r"\d+", "9", cell.strip().casefold())
+
+
+def _words(cell: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]{2,}", cell.casefold()))

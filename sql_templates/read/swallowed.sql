@@ -1,0 +1,26 @@
+-- One row if two stray quotes have made one value of the rows between them: that value.
+{# Put back in its place, each line of such a value is as wide as the table. An address may be so by chance. But the
+   quotes of a ditto mark stand alone in their cells, and a program that leaves other quotes bare writes no true line break. #}
+with broken as (
+{% for i in range(width) %}
+    select rowid as row, c{{ i }} as cell, {{ i }} as place
+    from {{ table }} where contains(c{{ i }}, chr(10)) or contains(c{{ i }}, chr(13))
+    {{ "union all" if not loop.last }}
+{% endfor %}
+),
+split as (
+    select *, regexp_extract_all(
+        repeat({{ separator | literal }}, place) || cell || repeat({{ separator | literal }}, {{ width - 1 }} - place), '[^\r\n]+'
+    ) as lines
+    from broken
+),
+judged as (
+    select
+        row, cell, len(lines) > 2 and {{ width }} > 2 as spans_a_row,
+        len(list_filter(lines, lambda line: len(string_split(line, {{ separator | literal }})) <> {{ width }})) = 0 as like_rows,
+        list_has_all([{{ separator | literal }}, chr(10), chr(13)], [left(cell, 1), right(cell, 1)]) and length(cell) > 1 as is_ditto
+    from split
+)
+select cell from judged
+where like_rows and (is_ditto or spans_a_row and (select bool_and(like_rows) from judged))
+order by row limit 1
