@@ -36,6 +36,8 @@ class Spelling(Value, frozen=True, kw_only=True):
     """What the values cannot say about themselves."""
 
     missing: tuple[str | int | float, ...] = ()
+    keep: tuple[str | int | float, ...] = ()
+    """Real values that look as if they meant missing."""
     recode: dict[str, str | int] = {}
     dates: DateFormat | tuple[DateFormat, DateFormat] | None = None
     last_year: Annotated[int, msgspec.Meta(ge=1100, le=2900)] | None = None
@@ -44,6 +46,13 @@ class Spelling(Value, frozen=True, kw_only=True):
     @property
     def said(self) -> dict[str, Any]:
         return {key: getattr(self, key) for key in Spelling.__struct_fields__ if getattr(self, key)}
+
+    @property
+    def kept(self) -> list[str]:
+        return [str(value).strip().lower() for value in self.keep]
+
+    def keeps(self, value: str) -> bool:
+        return value.lower() in self.kept
 
 
 class FieldSpec(Spelling, frozen=True):
@@ -55,6 +64,7 @@ class FieldSpec(Spelling, frozen=True):
     levels: tuple[str, ...] | None = None
     m: Probability | None = None
     u: Probability | None = None
+    flag: bool | None = None
 
     def __post_init__(self) -> None:
         if self.within and (self.kind not in (None, "number", "date") or self.m or self.u or self.levels):
@@ -65,6 +75,8 @@ class FieldSpec(Spelling, frozen=True):
             raise ValueError("`levels` cannot go with `m` or `u`")
         if self.m and self.u and self.m <= self.u:
             raise ValueError("`m` must be greater than `u`")
+        if self.flag and (self.kind not in (None, "category") or self.within):
+            raise ValueError("a `flag` is a category, so it cannot go with another `kind` or with `within`")
         check_bands(self.bands)
 
     @property
@@ -120,7 +132,11 @@ class Spec(Spelling, frozen=True):
 
     def spelled(self, field: FieldSpec) -> FieldSpec:
         """The field, with what the spec says of every field's spelling."""
-        both = {"missing": tuple(dict.fromkeys((*self.missing, *field.missing))), "recode": self.recode | field.recode}
+        both = {
+            "missing": tuple(dict.fromkeys((*self.missing, *field.missing))),
+            "keep": tuple(dict.fromkeys((*self.keep, *field.keep))),
+            "recode": self.recode | field.recode,
+        }
         return msgspec.structs.replace(field, **self.said | field.said | both)
 
     def relies_on(self, name: str) -> bool:

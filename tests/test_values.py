@@ -205,3 +205,52 @@ def test_any_values_give_codes_or_a_clear_error(left, right, kind):
         assert "x" in str(error)
     else:
         assert all(a == b for a, b in zip(ours, theirs, strict=False) if None not in (a, b)) or "," in "".join(right)
+
+
+@pytest.mark.parametrize("stray", [date(1860, 3, 4), date(2091, 3, 4)])
+def test_a_stray_year_does_not_unsettle_the_century(stray):
+    short = [day.strftime("%d/%m/%y") for day in DAYS]
+    assert codes(short, [*DAYS, stray])[:2] == (days_since_1970(DAYS), days_since_1970([*DAYS, stray]))
+    assert codes(short, [*short, f"{stray:%d/%m/%Y}"])[1] == days_since_1970([*DAYS, stray])
+
+
+def test_a_stray_value_does_not_unsettle_how_numbers_are_read():
+    serials = [(day - date(1899, 12, 30)).days for day in DAYS]
+    assert codes([*serials, 999_999], DAYS)[0] == [*days_since_1970(DAYS), None]
+    ours, theirs, _ = codes([*map(str, range(30)), "1.234"], [*range(30), 5000])
+    assert ours[:30] == theirs[:30]
+
+
+@pytest.mark.parametrize("value", ["Missing", "NA", "-"])
+def test_a_spec_keeps_a_real_value_that_looks_missing(value):
+    column = [value, "Found", "Dead"] * 3
+    assert codes(column, column)[0][0] is None
+    for spec in ({"keep": [value]}, {"fields": {"x": {"keep": [value.lower()]}}}):
+        ours, theirs, data = codes(column, column, **spec)
+        assert ours == theirs and len(set(ours) - {None}) == 3 and not data.fields[0].placeholders
+
+
+@pytest.mark.parametrize("day", [date(1900, 1, 1), date(1970, 1, 1)])
+def test_a_spec_keeps_a_real_date_that_looks_like_a_placeholder(day):
+    days = [day] * 10 + DAYS
+    assert codes([f"{each:%d/%m/%Y}" for each in days], days, keep=[str(day)])[0] == days_since_1970(days)
+
+
+def test_a_spec_keeps_a_value_that_a_saved_model_takes_for_a_placeholder(people):
+    left, right = (
+        pd.DataFrame(row | {"fate": ["missing", "found", "dead"][int(row["code"][1:]) % 3]} for row in rows)
+        for rows in (people.left, people.right)
+    )
+    model, query = linkdb.link(left, right).model, "select distinct fate_level from candidates where linked order by 1"
+    assert linkdb.link(left, right, model=model).sql(query).fetchall() == [("agrees",), ("missing",)]
+    assert linkdb.link(left, right, model=model, spec={"keep": ["missing"]}).sql(query).fetchall() == [("agrees",)]
+
+
+def test_dedupe_names_a_field_that_its_files_code_differently(people):
+    def named(*tables, **spec):
+        return [note.partition(":")[0] for note in linkdb.dedupe(*tables, spec=spec).summary.notes if "recode" in note]
+
+    left, right = pd.DataFrame(people.left), pd.DataFrame(people.right)
+    coded = [table.replace({"sex": {"M": "1", "F": "2"}}) for table in (left, right)]
+    assert named(left, coded[1]) == named(left, right, *coded) == ["sex"]
+    assert named(left, right) == named(left, coded[1], recode={"1": "M", "2": "F"}) == []

@@ -14,6 +14,8 @@ DATE_SHARE = 0.8
 """A column holds dates if this share of its values do, or half beside a column of dates. The rest are slips."""
 STRAY_SHARE = 0.1
 """Of the values that fit only one order, this share may fit the wrong one, as slips."""
+FEW_STRAYS, RARE = 3, 0.01
+"""So few records, or this share of them, cannot decide how a column is read."""
 PLACEHOLDERS = ("1753-01-01", "1800-01-01", "1899-12-30", "1899-12-31", "1900-01-01")
 EPOCHS = {"excel": "1899-12-30", "sas": "1960-01-01", "unix": "1970-01-01"}
 ORDERS = ("dmy", "mdy", "ymd")
@@ -52,10 +54,7 @@ def read_dates(engine: Engine, texts: str, name: str, wish: FieldSpec, tables: S
     sides = [[Group(*group) for own, *group in rows if own == side] for side in range(len(tables))]
     shares = [_share(side, "plain", *ORDERS) for side in sides]
     written = [share >= (0.5 if wish.kind or max(shares) >= DATE_SHARE else DATE_SHARE) for share in shares]
-    counted = [
-        not dated and all(g.serial_years is not None and abs(g.serial_years) < 270 for g in side)
-        for side, dated in zip(sides, written, strict=True)
-    ]
+    counted = [not dated and _may_count_days(side) for side, dated in zip(sides, written, strict=True)]
     if not wish.kind and not (any(written) and all(map(max, written, counted, strict=True))):
         return None
     wheres = [f"{table.label}, field {name}" for table in tables]
@@ -64,12 +63,28 @@ def read_dates(engine: Engine, texts: str, name: str, wish: FieldSpec, tables: S
     groups = [(g, order) for side, order in zip(sides, orders, strict=True) for g in side if order or g.plain]
     years = np.array([(g.year, g.records) for g, _ in groups if g.year and not g.is_short]).reshape(-1, 2)
     short = {g.first_year if order == "ymd" else g.year for g, order in groups if g.is_short}
-    last_year = wish.last_year or _last_year(years, sorted(filter(None, short)), name)
+    shows_century = any(map(_has_full_years, sides))
+    last_year = wish.last_year or _last_year(years if shows_century else None, sorted(filter(None, short)), name)
     epochs = [
         _epoch(side, years, choice, where) if counts and side else None
         for counts, side, choice, where in zip(counted, sides, given, wheres, strict=True)
     ]
     return Dates(orders, epochs, last_year)
+
+
+def are_strays(records: int, total: int) -> bool:
+    """Whether so many of a column's records are too few to be more than slips."""
+    return records <= min(max(FEW_STRAYS, RARE * total), STRAY_SHARE * total)
+
+
+def _may_count_days(groups: list[Group]) -> bool:
+    others = sum(g.records for g in groups if g.serial_years is None or abs(g.serial_years) >= 270)
+    return are_strays(others, sum(g.records for g in groups))
+
+
+def _has_full_years(groups: list[Group]) -> bool:
+    dated = [g for g in groups if g.year]
+    return not are_strays(sum(g.records for g in dated if not g.is_short), sum(g.records for g in dated))
 
 
 def _share(groups: list[Group], *orders: str) -> float:
@@ -118,18 +133,21 @@ def _check_not_swapped(groups: list[Group], where: str) -> None:
         )
 
 
-def _last_year(years: np.ndarray, short: list[int], name: str) -> int:
+def _last_year(years: np.ndarray | None, short: list[int], name: str) -> int:
     """The century of two-digit years lies around the full years or, with none, ends at the widest gap."""
     if not short:
         return LATEST_YEAR
-    if not len(years):
+    if years is None or not len(years):
         return short[int(np.argmax(np.diff(short, append=short[0] + 100)))]
-    low, high = np.quantile(years[:, 0], [0.001, 0.999], weights=years[:, 1], method="inverted_cdf")
-    if high - low > 99:
+    year, records = years.T
+    start = max(np.unique(year), key=lambda first: records[(first <= year) & (year < first + 100)].sum())
+    inside = (start <= year) & (year < start + 100)
+    if not are_strays(records[~inside].sum(), records.sum()):
         raise InputError(
             f"field {name}: some years have two digits, and the others span over a century. Put the latest year that"
             " two digits can mean in a spec, as in last_year = 2025."
         )
+    low, high = np.quantile(year[inside], [0.001, 0.999], weights=records[inside], method="inverted_cdf")
     return int(high + (99 - high + low) // 2)
 
 

@@ -10,6 +10,7 @@ from linkdb.engine.templates import name as quoted
 from linkdb.errors import InputError
 from linkdb.likeness import FIRST, check_levels
 from linkdb.model import Field
+from linkdb.prepare.pairing import is_stacked
 from linkdb.prepare.values import FEW_VALUES, Reading, Values, read_values
 from linkdb.read import Table
 from linkdb.spec import FieldSpec, Kind, Spelling
@@ -24,6 +25,7 @@ APART = (
     ' field a `recode` in a spec from the values of one to those of the other, as in { 1 = "Male", 2 = "Female" }.'
 )
 ZONED_TIMES = "times with a zone count on their day in UTC. If another zone is meant, convert them to dates first."
+LOCAL_MIDNIGHTS = "times with a zone are midnights in a zone that is ahead of UTC, so they count on their day there."
 
 
 class Common(NamedTuple):
@@ -138,7 +140,11 @@ def encode(
         fixed_u=spec.u,
         spelling=Spelling(**spec.said),
         alike=spec.levels or (),
+        flag=bool(spec.flag),
     )
+    overlaps = [(max(reading.shape.distinct for reading in readings), *read, *shared)]
+    if is_stacked(sources):
+        overlaps = engine.rows("prepare/source_overlap", i=i, expression=sources[left])
     is_open = spec.within is None and spec.levels is None and not (spec.m or spec.u) and kind != "category"
     learns = is_open and (distinct > FEW_VALUES or kind in FIRST)
     return field, Profile(
@@ -158,7 +164,7 @@ def encode(
         values=max(read),
         mean=mean / scale,
         spread=max(mean_square - mean**2, 0) ** 0.5 / scale,
-        caution=_caution(kind, readings, read, shared),
+        caution=APART if any(_are_apart(kind, *each) for each in overlaps) else _on_zones(kind, readings),
     )
 
 
@@ -184,10 +190,15 @@ def _coding(values: Values) -> tuple[Kind, Kind, int, bool]:
     return kind, coding, scale, largest * scale < SMALL_CODES - 1
 
 
-def _caution(kind: Kind, readings: Sequence[Reading], read: Sequence[int], shared: Sequence[int]) -> str | None:
+def _are_apart(kind: Kind, distinct: int, ours: int, theirs: int, ours_shared: int, theirs_shared: int) -> bool:
     """Where values are few, each table should hold most of the other's. Where they are many, people may not overlap."""
-    few = LEAST_REPEATS * max(reading.shape.distinct for reading in readings) <= min(read)
-    overlap = max(both / max(count, 1) for both, count in zip(shared, read, strict=True))
-    if min(read) and (not overlap or (few and kind != "date" and overlap < LEAST_OVERLAP)):
-        return APART
+    if not (ours and theirs):
+        return False
+    few, overlap = LEAST_REPEATS * distinct <= min(ours, theirs), max(ours_shared / ours, theirs_shared / theirs)
+    return not overlap or (few and kind != "date" and overlap < LEAST_OVERLAP)
+
+
+def _on_zones(kind: Kind, readings: Sequence[Reading]) -> str | None:
+    if any(reading.local_midnights for reading in readings):
+        return LOCAL_MIDNIGHTS
     return ZONED_TIMES if kind == "date" and any(reading.shape.in_utc for reading in readings) else None

@@ -1,5 +1,7 @@
 """Which columns of the two tables hold the same thing."""
 
+from collections.abc import Collection
+
 from linkdb.errors import InputError
 from linkdb.read import UNNAMED, Table
 from linkdb.spec import FieldSpec, Ids, Spec
@@ -7,6 +9,11 @@ from linkdb.spec import FieldSpec, Ids, Spec
 MAX_FIELDS = 200
 OURS = ("linkdb_source", "linkdb_id")
 """The columns that say where a record came from, among several tables."""
+
+
+def is_stacked(tables: Collection[Table]) -> bool:
+    """Whether these are one table that `dedupe` made of several."""
+    return len(tables) == 1 and all(column in table.types for table in tables for column in OURS)
 
 
 def pair_columns(left: Table, right: Table, ids: Ids, spec: Spec) -> tuple[dict[str, FieldSpec], dict[str, str]]:

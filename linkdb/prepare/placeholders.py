@@ -26,14 +26,20 @@ def find_placeholders(engine: Engine, data: Data) -> dict[str, tuple[str, ...]]:
     fields = dict(enumerate(zip(data.fields, data.profiles, strict=True)))
     found = {(i, value) for i, (_, profile) in fields.items() for value in profile.commonest if _says_so(value)}
     found |= {(i, value) for i in fields for value in _spikes(*fields[i]) if _is_many_people(engine, data, i, value)}
+    found = {(i, value) for i, value in found if not _is_kept(data.fields[i], value)}
     if known := [(i, value.code) for i, value in sorted(found) if data.fields[i].kind != "category"]:
         tops = [
             (i, p.commonest[0]) for i, (f, p) in fields.items() if f.kind == "text" and _is_frequent(p.commonest[0])
         ]
+        tops = [(i, value) for i, value in tops if not _is_kept(data.fields[i], value)]
         shares = engine.rows("prepare/beside", sides=data.sides, tops=tops, known=known)[0] if tops else ()
         found |= {top for top, share in zip(tops, shares, strict=True) if share >= TOGETHER}
     by_field = {field.name: sorted(value.written for j, value in found if j == i) for i, (field, _) in fields.items()}
     return {name: tuple(values) for name, values in by_field.items() if values}
+
+
+def _is_kept(field: Field, value: Common) -> bool:
+    return field.spelling.keeps(value.text) or field.spelling.keeps(value.written)
 
 
 def _says_so(value: Common) -> bool:

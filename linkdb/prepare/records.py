@@ -12,6 +12,7 @@ from linkdb.errors import InputError
 from linkdb.likeness import likeness
 from linkdb.model import Field, Model
 from linkdb.prepare.fields import Profile, commonest, encode, source_sql
+from linkdb.prepare.flags import flagged, is_flag
 from linkdb.prepare.ids import find_id
 from linkdb.prepare.pairing import pair_columns
 from linkdb.prepare.parts import find_parts, without_parts
@@ -118,17 +119,21 @@ def _encode_all(
     parts, spent = ({f.name: f.without for f in model.fields}, set()) if model else find_parts(engine, given)
     names = [name for name in wanted if name not in spent]
 
-    def code(k: int) -> _Coded:
+    def code(k: int, wish: FieldSpec) -> _Coded:
         sql = without_parts(given, name := names[k], parts.get(name, ()))
-        wish, dummies = wanted[name], placeholders.get(name, ())
+        dummies = tuple(value for value in placeholders.get(name, ()) if not wish.keeps(value))
         emptied = replace(wish, missing=(*wish.missing, *dummies))
+        if wish.flag:
+            sql, emptied = flagged(sql), replace(emptied, kind="category")
         field, profile = encode(engine, k, name, emptied, sql, (model or spec).method == "blake")
+        if is_flag(engine, k, wish, sql, profile):
+            return code(k, replace(wish, flag=True))
         field = replace(field, spelling=Spelling(**wish.said), placeholders=dummies)
         if not model:
             profile = dataclasses.replace(profile, commonest=commonest(engine, k, field.kind))
         return _Coded(k, field, profile, [*sql.values()])
 
-    coded = engine.each(code, range(len(names)))
+    coded = engine.each(lambda k: code(k, wanted[names[k]]), range(len(names)))
     useless = {f.name: p.useless for _, f, p, _ in coded if p.useless and not model and not (f.fixed_m and f.fixed_u)}
     without = {name: tuple(part for part in parts.get(name, ()) if part not in useless) for name in names}
     useful = [
@@ -161,7 +166,7 @@ def _fields_of(model: Model, spec: Spec) -> Spec:
         wish = spec.fields.get(field.name, FieldSpec())
         said = field.spelling.said | spec.said | wish.said
         fields[field.name] = FieldSpec(
-            wish.left or field.left, wish.right or field.right, field.kind, levels=field.alike, **said
+            wish.left or field.left, wish.right or field.right, field.kind, levels=field.alike, flag=field.flag, **said
         )
     return Spec(id=spec.id, fields=fields)
 

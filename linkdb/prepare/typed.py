@@ -14,7 +14,8 @@ def typed_column(
     values = read_values(engine, "texts", column, FieldSpec(**wish.said), {table: name(column)}, dates)
     lookup = f"typed_{table.side}_{list(table.types).index(column)}_{values.kind}"
     reading = values.readings[table.side]
-    form = {"whole": not reading.has_fractions, "timed": reading.shape.with_times, "subject": f"column {column}"}
+    timed = reading.shape.with_times and not reading.local_midnights
+    form = {"whole": not reading.has_fractions, "timed": timed, "subject": f"column {column}"}
     engine.table("prepare/typed", lookup, **form, **values.meaning)
     return render(
         "prepare/lookup", lookup=lookup, column=column, caseless=caseless and values.kind not in ("number", "date")

@@ -1,12 +1,15 @@
 """How each table spells a field's values. It is decided for a whole column, and never guessed where it is ambiguous."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from linkdb.engine import Engine
+from linkdb.engine.templates import name as quoted
 from linkdb.errors import InputError
-from linkdb.prepare.dates import PLACEHOLDERS, Dates, read_dates
+from linkdb.prepare.dates import PLACEHOLDERS, Dates, are_strays, read_dates
+from linkdb.prepare.zones import are_eastern_midnights
 from linkdb.read import Table
 from linkdb.spec import FieldSpec, Kind
 
@@ -18,6 +21,8 @@ MOST = 0.9
 FEW_VALUES = 10
 """A field with no more values than this only agrees or differs."""
 LEAST_NAMES, NAME_COUNT = 10, 3
+FRACTIONAL, FIXED_POINT = re.compile("FLOAT|DOUBLE|DECIMAL"), re.compile(r"DECIMAL\(\d+, ?[1-9]")
+"""The types whose point marks decimals, and those of them that are padded with zeros."""
 
 
 class Shape(NamedTuple):
@@ -54,6 +59,8 @@ class Reading:
     order: str | None = None
     epoch: str | None = None
     """The day that is 0, if dates are numbers."""
+    local_midnights: bool = False
+    """Whether its times are midnights in a zone that is ahead of UTC."""
 
     @property
     def numbers(self) -> int:
@@ -72,6 +79,7 @@ class Values:
     readings: dict[str, Reading]
     """By side."""
     placeholders: tuple[str, ...]
+    kept: list[str]
     last_year: int | None = None
 
     @property
@@ -86,7 +94,15 @@ def read_values(
 ) -> Values:
     """Make the table `texts` from each table's SQL, and decide what those texts mean."""
     changes = [*((str(old), "") for old in wish.missing), *((old, str(new)) for old, new in wish.recode.items())]
-    engine.table("prepare/texts", texts, sources={table.side: sql for table, sql in sources.items()}, changes=changes)
+    types = {table.side: _column_type(table, sql) for table, sql in sources.items()}
+    engine.table(
+        "prepare/texts",
+        texts,
+        sources={table.side: sql for table, sql in sources.items()},
+        padded=[side for side in types if FIXED_POINT.match(types[side])],
+        changes=changes,
+        kept=wish.kept,
+    )
     rows, readings = engine.rows("prepare/shapes", texts=texts), {}
     found = {side: Shape(*counts) for side, word, *counts in rows if word is None}
     for side, table in enumerate(sources):
@@ -98,16 +114,21 @@ def read_values(
                 f"{where}: a value has {shape.longest:,} characters, over the limit of {LONGEST_VALUE:,}."
                 f' Leave the field out, or shorten it in a spec, as in {table.side} = "left(notes, 100)".'
             )
-        markers = tuple(_markers(shape, words, [word for _, word, *_ in rows]))
-        readings[table.side] = Reading(shape, markers, _decimal(shape, other, wish, where))
+        markers = [word for word in _markers(shape, words, [word for _, word, *_ in rows]) if not wish.keeps(word)]
+        decimal = "." if FRACTIONAL.match(types[table.side]) else _decimal(shape, other, wish, where)
+        readings[table.side] = Reading(shape, tuple(markers), decimal)
 
-    values = Values(
-        texts, wish.kind or _kind(list(readings.values()), wish), readings, (*PLACEHOLDERS, *map(str, wish.missing))
-    )
+    placeholders = (*(day for day in PLACEHOLDERS if not wish.keeps(day)), *map(str, wish.missing))
+    values = Values(texts, wish.kind or _kind(list(readings.values()), wish), readings, placeholders, wish.kept)
     like_dates = any(reading.shape.like_dates > reading.shape.records / 2 for reading in readings.values())
     if wish.kind == "date" or (dates and like_dates and not wish.kind):
-        return _with_dates(values, read_dates(engine, texts, name, wish, list(sources)))
+        return _with_dates(engine, values, read_dates(engine, texts, name, wish, list(sources)))
     return values
+
+
+def _column_type(table: Table, sql: str) -> str:
+    """Empty if the SQL is more than a column's name."""
+    return next((sql_type for column, sql_type in table.types.items() if quoted(column) == sql), "")
 
 
 def _are_numbers(readings: Iterable[Reading]) -> bool:
@@ -131,13 +152,13 @@ def _kind(readings: list[Reading], wish: FieldSpec) -> Kind:
     return next((kind for kind, test in tests.items() if any(getattr(s, test) > s.records / 2 for s in shapes)), "code")
 
 
-def _with_dates(values: Values, dates: Dates | None) -> Values:
+def _with_dates(engine: Engine, values: Values, dates: Dates | None) -> Values:
     if not dates:
         return values
-    readings = {
-        side: replace(reading, order=order, epoch=epoch)
-        for (side, reading), order, epoch in zip(values.readings.items(), dates.orders, dates.epochs, strict=True)
-    }
+    readings = {}
+    for k, (side, reading) in enumerate(values.readings.items()):
+        is_local = reading.shape.in_utc > reading.shape.records / 2 and are_eastern_midnights(engine, values.texts, k)
+        readings[side] = replace(reading, order=dates.orders[k], epoch=dates.epochs[k], local_midnights=is_local)
     return replace(values, kind="date", readings=readings, last_year=dates.last_year)
 
 
@@ -162,7 +183,7 @@ def _decimal(shape: Shape, other: Shape, wish: FieldSpec, where: str) -> str:
         in_doubt = not (shape.small_and_whole and shape.distinct >= LEAST_NAMES)
     else:
         in_doubt = bool(shape.point_fractions) and other.largest >= 1000 and not other.point_fractions
-    if wish.decimal or not in_doubt:
+    if wish.decimal or not in_doubt or are_strays(shape.with_commas or shape.point_fractions, shape.records):
         return wish.decimal or "."
     example = "1,234 the comma" if shape.with_commas else "1.234 the point"
     raise InputError(

@@ -1,6 +1,6 @@
 {# What a piece of text means. A pattern guards each cast, since casts also accept "12E3" and "55-1-2". #}
 
-{# Text without what systems disagree on: case, spacing, Unicode form, and a whole number's zeros. #}
+{# Text without what systems disagree on: case, spacing, Unicode form, and a whole number's zeros, unless they may be thousands. #}
 {% macro folded(text) -%}
 {% set typeset = "ς‘’‐‑–—−ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ０１２３４５６７８９．，－／" %}
 {% set typed = "σ''''-----abcdefghijklmnopqrstuvwxyz0123456789.,-/" %}
@@ -21,8 +21,8 @@ case
 case
         when {{ text }} like '%.' and regexp_matches({{ text }}, '^([a-z]|[^ -¿₠-₿])+[.]$') then replace({{ text }}, '.', '')
         when {{ text }} not like '0%' and {{ text }} not like '%.0%' and {{ text }} not like '% %' then {{ text }}
-        when regexp_matches({{ text }}, '^[0-9]+([.]00?)?$') then regexp_extract({{ text }}, '^0*([0-9]+)', 1)
-        when regexp_matches({{ text }}, '^-[0-9]+[.]00?$') then regexp_extract({{ text }}, '^-[0-9]+', 0)
+        when regexp_matches({{ text }}, '^[0-9]+([.](00?|0000+))?$|^[0-9]{4,}[.]000$') then regexp_extract({{ text }}, '^0*([0-9]+)', 1)
+        when regexp_matches({{ text }}, '^-[0-9]+[.](00?|0000+)$') then regexp_extract({{ text }}, '^-[0-9]+', 0)
         when regexp_matches({{ text }}, '^(-?[0-9]+( [0-9]{3,4})+([.,][0-9]+)?|[a-z]*[0-9][a-z0-9]{0,3} [a-z0-9]{2,3})$')
             then replace({{ text }}, ' ', '')
         else {{ text }}

@@ -9,7 +9,8 @@ with raw as (
         {{ loop.index0 }} as side,
         {% for other in sources %}{{ "raw" if other == side else "null" }} as {{ other }}_raw, {% endfor %}
 
-        cast(raw as varchar) as written, count(*) as n
+        {{ "regexp_replace(cast(raw as varchar), '[.]?0+$', '', 'g')" if side in padded else "cast(raw as varchar)" }} as written,
+        count(*) as n
     from (select {{ expression }} as raw from {{ side }}_rows) as source group by raw
     {{ "union all" if not loop.last }}
 {% endfor %}
@@ -38,3 +39,6 @@ texts as (
 )
 select side, {% for side in sources %}{{ side }}_raw, {% endfor %}n, trim(written) as written, text
 from texts where not {{ is_blank("text") }}
+{% if kept %}
+    or text <> '' and text in ({{ kept | map("literal") | join(", ") }})
+{% endif %}

@@ -16,6 +16,7 @@ days as (
         {% if reading.epoch %}
         date {{ reading.epoch | literal }} + try_cast(floor(case when abs({{ as_number("text", reading.decimal) }}) < 1e5 then {{ as_number("text", reading.decimal) }} end) as integer)
         {%- else %}coalesce(plain, {{ reading.order or "null" }}){% endif %}
+        {%- if reading.local_midnights %} + case when regexp_matches(text, '[ t][12][0-9]:[0-9:.]+[+]00$') then 1 else 0 end{% endif %}
     {%- endcall %} as day
     from dated
 ),
@@ -27,6 +28,9 @@ spikes as (
         from days where day is not null group by side, day
     ) as commonest
     where position = 1 and n >= 10 * next_n and (month(day) * 100 + day(day)) in (101, 1231)
+    {% if kept %}
+        and cast(day as varchar) not in ({{ kept | map("literal") | join(", ") }})
+    {% endif %}
 ),
 meanings as (
     select days.*, day as value from days
