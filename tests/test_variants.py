@@ -59,7 +59,7 @@ SAME = {
 }
 REFUSED = {
     "lines 1 and 2 both look like a header": [["Record", "Family name", "GP", "Born on", "Paid", "Area"], *table()],
-    "lines 2 and 3 both look like a header": [["Audit"], HEADER, [None] * 4 + ["GBP", None], *table()[1:]],
+    "lines 2 and 3 both look like a header": [["Audit"], HEADER, [None] * 4 + ["£", None], *table()[1:]],
     "a note or a total": [*table(), ["Total", None, None, None, 1234.5, None]],
     "is not clear from the column": table(birth_date=lambda day: f"{day.day % 12 + 1}/{day:%m/%Y}"),
     "swapped day and month": table(

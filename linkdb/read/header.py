@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 LEAST_RECORDS, MOST = 4, 0.8
 """It takes this many records to show what a column holds, and this share of its values."""
-NO_VALUE = re.compile(r"\W*(n/?a|nan|nat|null|none|unknown|missing|\w?)\W*", re.IGNORECASE)
+NO_VALUE = re.compile(r"\W*(n/?a|nan|nat|null|none|unknown|missing)\W*|\s*[.?]?\s*", re.IGNORECASE)
 """A record may hold these anywhere, so they are no sign of a header."""
 
 
@@ -27,14 +27,15 @@ def has_two_headers(rows: Sequence[list[str]]) -> bool:
     """Whether the second row holds names, labels or units too: no cell is like its column, and some are plainly not."""
     if len(rows) < 2 + LEAST_RECORDS:
         return False
-    signs = 0
+    odd = []
     for above, cell, *below in zip(*rows, strict=False):
         values = [_pattern(value) for value in below if value.strip()]
         if _pattern(cell) in values:
             return False
-        if not NO_VALUE.fullmatch(cell):
-            signs += bool(_words(cell) & _words(above)) or _stands_out(_pattern(cell), values)
-    return signs >= 2 or signs == filled(rows[1]) == 1 < filled(rows[0])
+        if not NO_VALUE.fullmatch(cell) and (_words(cell) & _words(above) or _stands_out(_pattern(cell), values)):
+            odd.append(cell.strip())
+    are_names, are_units = sum(len(cell) > 1 for cell in odd) >= 2, len(odd) == filled(rows[1]) < filled(rows[0])
+    return are_names or are_units
 
 
 def _stands_out(cell: str, values: list[str]) -> bool:
