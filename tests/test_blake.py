@@ -14,7 +14,7 @@ from scipy import optimize, stats
 import linkdb
 from linkdb.blake.threshold import valley
 from linkdb.reporting.disclosure import Screen
-from linkdb.reporting.release.fields import levels
+from linkdb.reporting.release.levels import levels
 from linkdb.spec import Disclosure
 
 SEVEN = ["lsoa", "trust", "surgery_date", "surgeon", "age", "sex", "procedure"]
@@ -178,5 +178,5 @@ def test_a_column_that_leaves_no_pairs_for_m_is_named_and_nothing_is_selected(pe
 def test_the_reports_u_of_agreeing_and_of_differing_sum_to_one(run):
     shown = levels(run, Screen(Disclosure(hide_under=0, round_to=1)))
     for field in ("sex", "procedure"):
-        overall = [level.u.low for level in shown if level.field == field and not level.among]
+        overall = [level.u.value for level in shown if level.field == field and not level.among]
         assert sum(overall) == pytest.approx(1, abs=0.002)

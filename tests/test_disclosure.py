@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from linkdb import findings
 from linkdb.compare import rates
 from linkdb.reporting import masking
-from linkdb.reporting.disclosure import Rate, Screen, between, share, split
+from linkdb.reporting.disclosure import Screen
+from linkdb.reporting.figures import between, share, split
 from linkdb.reporting.release.bias import bias
 from linkdb.reporting.release.validation import Agreement
 from linkdb.spec import Disclosure
@@ -34,28 +35,43 @@ def test_any_rule_hides_or_goes_to_the_nearest_multiple(count, hide_under, round
     if count < hide_under:
         assert released == screen.count(0)
     else:
-        assert released.low == released.high and released.low % round_to == 0
-        assert abs(released.low - count) <= round_to / 2
+        assert released.shown % round_to == 0 and abs(released.shown - count) <= round_to / 2
+    assert released.low <= count <= released.high
+
+
+@seeded
+@given(st.lists(counts, min_size=1, max_size=5), st.lists(st.integers(0, 150), max_size=2))
+def test_the_range_of_each_part_holds_its_count(parts, totals):
+    for exact, released in zip(parts, SCREEN.beside(*totals).parts(parts), strict=True):
+        assert released.low <= exact <= released.high and released.hidden == (exact < 10)
+
+
+@seeded
+@given(st.integers(20, 400), st.lists(st.integers(10, 19), max_size=3), st.integers(1, 9))
+def test_the_other_parts_of_a_whole_do_not_show_a_hidden_one(largest, others, hidden):
+    assert SCREEN.parts([largest + 9 - hidden, *others, hidden]) == SCREEN.parts([largest + 9, *others, 0])
+    beside_whole = SCREEN.beside(largest + 9 + sum(others))
+    assert beside_whole.parts([largest + 9 - hidden, *others]) == beside_whole.parts([largest + 8, *others])
 
 
 @seeded
 @given(counts, counts)
-def test_without_rounding_a_range_holds_the_exact_rate_and_interval(part, rest):
-    screen = Screen(Disclosure(10, 1))
-    released, exact = Rate(screen.count(part), screen.count(rest)), rates.rate(part, part + rest)
+def test_a_range_holds_the_exact_rate_and_interval(part, rest):
+    released, exact = SCREEN.rate(part, rest), rates.rate(part, part + rest)
     assert released.share.known == (max(part, rest) >= 10)
     if released.share.known:
         assert released.share.low <= exact.value <= released.share.high
-        assert released.interval.low <= exact.low and exact.high <= released.interval.high
+    if released.share.known and released.share.is_bound:
+        assert released.interval[0] <= exact.low and exact.high <= released.interval[1]
 
 
 def test_rates_come_from_the_rounded_counts():
     count = SCREEN.count
     assert str(share(count(12), count(38))) == "25.0%"
     assert str(share(count(3), count(700))) == "≤1.3%"
-    assert str(split(count(101), count(2))) == "≥91.7%"
+    assert str(split(count(101), count(2))) == "≥91.5%"
     assert str(share(count(3), count(7))) == "–"
-    assert [between(-math.inf, -7.26, 1), between(-0.01, 0.01, 1), between(-2, -1, 0)] == ["≤−7.2", "0.0", "−2 to −1"]
+    assert [between(-math.inf, -7.26, 1), between(-0.01, 0.01, 1), between(-4.2, -1, 0)] == ["≤−7.2", "0.0", "−5 to −1"]
 
 
 def test_unscreened_rates_are_the_papers_and_those_of_validate():
@@ -68,7 +84,7 @@ def test_unscreened_rates_are_the_papers_and_those_of_validate():
             getattr(Agreement(*map(OPEN.count, exact)), name),
             getattr(rates, name)(findings.Agreement(*exact)),
         )
-        assert (mine.share.low, mine.interval.low, mine.interval.high) == (theirs.value, theirs.low, theirs.high)
+        assert (mine.share.value, *mine.interval) == (theirs.value, theirs.low, theirs.high)
 
 
 @seeded
@@ -84,9 +100,26 @@ def test_a_value_that_never_links_is_flagged_though_its_count_is_hidden():
     released = bias(SCREEN, findings.Bias("linked", "unlinked", (findings.Balance("region", "left", groups),)))
     _, south, other = released.columns[0].groups
     assert released.flagged == ["region"] and other.label == "(other values)" and str(other.difference) == "–"
-    p, q = 9 / 505, 100 / 200
-    assert south.difference.value == pytest.approx((p - q) / math.sqrt((p * (1 - p) + q * (1 - q)) / 2))
-    assert str(south.difference).startswith("≤−")
+    assert str(south.difference).startswith("≤−") and str(south.rate) == "≤8.5%"
+
+
+@settings(seeded, max_examples=400)
+@given(st.lists(st.tuples(st.integers(0, 200), st.integers(0, 30)), min_size=2, max_size=4))
+def test_a_bound_in_the_bias_table_is_true(cells):
+    groups = [findings.Group(str(n), *cell) for n, cell in enumerate(cells)]
+    released = bias(SCREEN, findings.Bias("linked", "unlinked", (findings.Balance("c", "left", tuple(groups)),)))
+    linked, unlinked = map(sum, zip(*cells, strict=True))
+    for group in (group for column in released.columns for group in column.groups if group.label.isdigit()):
+        first, second = cells[int(group.label)]
+        p, q = first / linked, second / unlinked
+        if 0 < p < 1:
+            difference = (p - q) / math.sqrt((p * (1 - p) + q * (1 - q)) / 2)
+            shown = group.first_share, group.second_share, group.rate, group.difference
+            for text, exact in zip(map(str, shown), (p, q, first / (first + second), difference), strict=True):
+                number = text.replace("−", "-").strip("≤≥%")
+                scale = 100 if "%" in text else 1
+                assert not text.startswith("≥") or float(number) <= exact * scale
+                assert not text.startswith("≤") or float(number) >= exact * scale
 
 
 @pytest.mark.parametrize(

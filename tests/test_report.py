@@ -4,6 +4,7 @@ import copy
 import csv
 import dataclasses
 import html
+import io
 import random
 import re
 import tomllib
@@ -11,13 +12,15 @@ import tomllib
 import matplotlib
 import msgspec
 import pandas as pd
+import pypdf
 import pytest
 
 import linkdb
 from linkdb import findings as f
 from linkdb.blake import Quality
 from linkdb.reporting import masking, profile_page, report_page
-from linkdb.reporting.disclosure import Count, Screen
+from linkdb.reporting.disclosure import Screen
+from linkdb.reporting.figures import Count, Share
 from linkdb.reporting.pages import released
 from linkdb.spec import Disclosure, load_spec
 
@@ -104,19 +107,21 @@ def test_every_count_in_a_table_is_rounded(page):
         assert counts and all(count >= 10 and count % 5 == 0 for count in counts)
 
 
-def test_templates_and_charts_get_no_count_that_was_not_screened(run):
-    def leaves(value):
-        if dataclasses.is_dataclass(value) and not isinstance(value, Count):
-            value = vars(value)
+def test_templates_and_charts_get_no_count_or_share_that_was_not_screened(run):
+    def leaves(value, name):
+        if dataclasses.is_dataclass(value) and not isinstance(value, Count | Share):
+            return [leaf for key, each in vars(value).items() for leaf in leaves(each, f"{type(value).__name__}.{key}")]
         if isinstance(value, dict | list | tuple):
-            return [leaf for each in (value.values() if isinstance(value, dict) else value) for leaf in leaves(each)]
-        return [value]
+            return [*leaves(each, name) for each in (value.values() if isinstance(value, dict) else value)]
+        return [(name, value)]
 
-    values = released(run, Screen(RULE))
-    assert {type(leaf) for leaf in leaves(values)} == {Count, str, float, bool, type(None)}
-    del values["qualities"]  # which count values too
-    counts = {leaf for leaf in leaves(values) if isinstance(leaf, Count)}
-    assert all(c == Count(0, 9) or (c.low == c.high >= 10 and c.low % 5 == 0) for c in counts)
+    found = leaves(released(run, Screen(RULE)), "")
+    bare = {name for name, leaf in found if not isinstance(leaf, Count | Share | str | bool | None)}
+    weights, from_shown_counts = {"Bar.low", "Bar.high", "Overview.floor"}, {"Difference.low", "Difference.high"}
+    shortened = {"Bin.mean_probability", "Estimate.value", "Estimate.low", "Estimate.high", "Estimate.digits"}
+    assert bare == weights | from_shown_counts | shortened
+    counts = {leaf for name, leaf in found if isinstance(leaf, Count) and name != "FieldQuality.distinct"}
+    assert all(count.hidden or (count.shown >= 10 and count.shown % 5 == 0) for count in counts)
 
 
 def made_up_findings(draw):
@@ -126,14 +131,15 @@ def made_up_findings(draw):
         return count + draw.randint(-2, 2) if count else draw.randint(1, 4)
 
     def agreement(same, extra):
-        return f.Agreement(n(same), n(0), n(900 - same), n(extra), n(300 - extra))
+        different, extras = n(0), n(extra)
+        return f.Agreement(n(same) - different - extras * (not extra), different, n(900 - same), extras, n(300 - extra))
 
-    rare, shift = f"rare{draw.random()}", draw.randint(-2, 2)
-    groups = f.Group("x", 400 + shift, 100 - shift), f.Group("y", 100 - shift, 100 + shift)
-    bias = f.Bias("found", "missed", (f.Balance("c", "left", (*groups, f.Group(rare, draw.randint(1, 2), 1))),))
+    rare, shift, few = f"rare{draw.random()}", draw.randint(-2, 2), n(0)
+    groups = f.Group("x", 400 + shift - few, 199 - shift), f.Group("y", 100 - shift, 100 + shift)
+    bias = f.Bias("found", "missed", (f.Balance("c", "left", (*groups, f.Group(rare, few, 1))),))
     patterns = (
-        f.Pattern("run", ("age", "sex"), n(40), 20.0, draw.random(), 30 + draw.random()),
-        f.Pattern("run", (draw.choice(["age", "sex", "lsoa"]),), n(0), draw.random(), 0.0, 1.0),
+        f.Pattern("run", ("age", "sex"), n(40) - few, 20.0, draw.random(), 30 + draw.random()),
+        f.Pattern("run", (draw.choice(["age", "sex", "lsoa"]),), few, draw.random(), 0.0, 1.0),
     )
     validation = f.Validation(
         f"/{rare}/gold.csv",
@@ -182,7 +188,6 @@ def test_in_a_browser_markup_stays_text_and_nothing_overflows(page, tmp_path, op
     shown.emulate_media(media="print")
     shown.set_viewport_size({"width": 673, "height": 986})  # A4 inside its margins
     assert shown.evaluate("document.documentElement.scrollWidth") <= 673
-    assert shown.pdf(prefer_css_page_size=True).startswith(b"%PDF")
 
 
 def test_a_saved_run_gives_the_same_page_whatever_matplotlibs_settings(run, page, tmp_path):
@@ -228,7 +233,7 @@ def test_the_spec_reads_back_and_its_rule_is_obeyed(files, tmp_path):
     page = (tmp_path / "report.html").read_text("utf-8")
     spec = tomllib.loads(html.unescape(re.search("<pre>(.*)</pre>", page, re.DOTALL)[1]))
     assert msgspec.to_builtins(load_spec(spec)) == msgspec.to_builtins(run.spec)
-    assert "Of 40 left records, 40 were linked" in text_of(page) and "<21 not linked" in text_of(page)
+    assert "Of 40 left records, at least 21 were linked" in text_of(page) and "<21 not linked" in text_of(page)
 
 
 def tables(rows, fields, shared):
@@ -260,3 +265,37 @@ def test_the_profile_page_has_the_papers_weights_from_rounded_counts(tmp_path, o
     assert site == [COLUMN, "3", "≤0.1%", "≤0.1%", "0.939", "0.607", "0.6", "−2.7", "3.3", "no"]
     assert COLUMN in shown.locator("svg text").all_text_contents()
     assert shown.locator("td", has_text=COLUMN).count() == 1
+
+
+def test_a_printed_table_keeps_its_first_row_with_its_heading(page, tmp_path, open_page):
+    (path := tmp_path / "report.html").write_text(page, "utf-8")
+    shown = open_page(path)
+    shown.evaluate("document.querySelectorAll('section:not(#weights, #bias)').forEach(each => each.remove())")
+    shown.evaluate("document.querySelectorAll('thead th:last-child').forEach(each => each.append(' HEADER'))")
+    for height in range(640, 960, 20):
+        shown.evaluate(f"document.querySelector('h1').style.height = '{height}px'")
+        for sheet in pypdf.PdfReader(io.BytesIO(shown.pdf(prefer_css_page_size=True))).pages:
+            last_line = sheet.extract_text().splitlines()[-2]  # above the page's number
+            assert not last_line.endswith(("HEADER", "Weights", "Bias")), height
+
+
+def test_long_terms_that_differ_in_the_middle_keep_their_own_labels(run, tmp_path, open_page):
+    sides = ("North", "South")
+    names = [f"trust: The Royal Hospitals of the {side} Riding Foundation Trust vs St Elsewhere" for side in sides]
+    fit = f.Fit("run", 800, 100, tuple(f.Estimate(name, 1.5, 1.2, 1.9, 50) for name in names))
+    fits = fit, *(msgspec.structs.replace(fit, linkage=f"{folder}/links.csv") for folder in "ab")
+    with_findings(run, f.Findings(analyses=(f.Analysis("died ~ trust", "cox", fits),))).save(tmp_path / "report.html")
+    labels = open_page(tmp_path / "report.html").locator("#analyses svg text").all_text_contents()
+    assert [sum(side in label for label in labels) for side in sides] == [1, 1]
+    assert {"links.csv (1)", "links.csv (2)"} <= set(labels)
+
+
+def test_an_under_linked_group_is_named_with_its_rate(run, tmp_path, open_page):
+    groups = f.Group("north", 900, 100), f.Group("south", 100, 150)
+    bias = f.Bias("linked", "unlinked", (f.Balance("region", "left", groups),))
+    with_findings(run, f.Findings(bias)).save(tmp_path / "report.html")
+    shown = open_page(tmp_path / "report.html")
+    said = "Against 80.0% in all, the share linked is 40.0% where region is south."
+    assert said in shown.locator("#verdict").inner_text()
+    rows = [row.split("\t") for row in shown.locator("#bias tbody tr").all_inner_texts()]
+    assert [row[-2] for row in rows] == ["90.0%", "40.0%"]

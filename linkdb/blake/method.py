@@ -32,7 +32,7 @@ def fit_blake(engine: Engine, candidates: Data, start: Model, spec: Spec) -> tup
                 f" {LEAST_PAIRS} pairs that agree on all the others. {remedy}, or use --method auto."
             )
     faults = {} if spec.fields else {quality.field: quality.fault for quality in table if quality.fault}
-    fields = tuple(weighed(engine, candidates, i, q, spec.seed) for i, q in enumerate(table) if q.field not in faults)
+    fields = tuple(weighed(engine, candidates, i, q, spec) for i, q in enumerate(table) if q.field not in faults)
     fields = tuple(replace(f, without=tuple(part for part in f.without if part not in faults)) for f in fields)
     engine.drop("cells")
     if not fields:

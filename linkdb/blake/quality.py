@@ -4,6 +4,7 @@ import math
 
 from linkdb.engine import Engine
 from linkdb.prepare import Data
+from linkdb.score.common import CommonValue, common_values
 from linkdb.spec import Value
 
 FEW_CATEGORIES, LEAST_PAIRS = 10, 10
@@ -11,6 +12,7 @@ MOST_MISSING, LEAST_DIFFERENCE = 0.05, 4.5
 SMOOTHING = 0.5
 """A pseudo-count that keeps m away from 0 and 1."""
 NO_M = "too few pairs agree on the other fields to estimate m"
+WEAK = f"under {LEAST_DIFFERENCE} bits between agreeing and differing"
 
 
 class Quality(Value, frozen=True):
@@ -25,6 +27,8 @@ class Quality(Value, frozen=True):
     u: float
     fault: str | None = None
     """Why the method would not select the field."""
+    common: tuple[CommonValue, ...] = ()
+    """The values that most of u comes from, if it comes from their shares."""
 
     @property
     def has_m(self) -> bool:
@@ -73,5 +77,6 @@ def _quality(engine: Engine, data: Data, i: int, selves: int | None) -> Quality:
     elif pairs < LEAST_PAIRS:
         fault = NO_M
     elif agree - differ < LEAST_DIFFERENCE:
-        fault = f"under {LEAST_DIFFERENCE} bits between agreeing and differing"
-    return Quality(data.fields[i].name, profile.distinct, *missing, pairs, agreeing, u, fault)
+        fault = WEAK
+    common = common_values(engine, i) if profile.distinct <= FEW_CATEGORIES else ()
+    return Quality(data.fields[i].name, profile.distinct, *missing, pairs, agreeing, u, fault, common)

@@ -10,7 +10,7 @@ from linkdb.model import Context, Field, rounded
 from linkdb.prepare import Data
 from linkdb.score.sample import sample_records, store_sample
 from linkdb.score.weights import Floats, bands_in_codes
-from linkdb.spec import Band
+from linkdb.spec import Band, Spec
 
 GRADES = {"date": (3.0, 14.0), "number": (1.0, 5.0)}
 LEAST_CATEGORY_PAIRS = 30
@@ -19,16 +19,21 @@ LEAST_MISSES = 3
 MOST_PAIRS, RECORDS = 20_000_000, 10_000
 
 
-def weighed(engine: Engine, data: Data, i: int, quality: Quality, seed: int) -> Field:
-    """Field i, with its m and u. What the spec has fixed stays."""
+def weighed(engine: Engine, data: Data, i: int, quality: Quality, spec: Spec) -> Field:
+    """Field i, with its m and u. What the spec has fixed stays.
+
+    A model is saved and shared, so it names no rare category, and its u does not give a rare flag's count.
+    """
     field, profile = data.fields[i], data.profiles[i]
-    m, u = field.fixed_m or rounded(quality.m), field.fixed_u or rounded(quality.u)
+    rare = spec.disclosure.hide_under
+    most_u = max(1 - 2 * rare / min(data.left.rows, data.right.rows), 0.5)
+    m, u = field.fixed_m or rounded(quality.m), field.fixed_u or rounded(min(quality.u, most_u))
     others = [j for j in range(len(data.fields)) if j != i]
     bands = field.bands
     if profile.learns_bands:
         bands = tuple((-gap, gap) for gap in GRADES[field.kind])
     if bands:
-        m_rest, u_rest = _graded(engine, data, i, others, bands, quality.pairs, seed)
+        m_rest, u_rest = _graded(engine, data, i, others, bands, quality.pairs, spec.seed)
         # In a numeric code, near misses are no likelier than chance makes them.
         near_misses = (quality.pairs - quality.agreeing) * m_rest[0]
         is_quantity = near_misses >= LEAST_MISSES and m_rest[0] / u_rest[0] > LEAST_RATIO * m_rest[-1] / u_rest[-1]
@@ -42,10 +47,11 @@ def weighed(engine: Engine, data: Data, i: int, quality: Quality, seed: int) -> 
     if profile.distinct > FEW_CATEGORIES or field.fixed_m or field.fixed_u:
         return replace(plain, fixed_u=u)
     by_value = engine.rows("blake/agreements", i=i, others=others, by_value=True)
+    holders = dict(engine.rows("blake/holders", i=i))
     own = {
         profile.labels[code]: rounded(smoothed(alike, pairs))
         for code, pairs, alike in by_value
-        if pairs >= LEAST_CATEGORY_PAIRS
+        if pairs >= LEAST_CATEGORY_PAIRS and holders[code] >= rare
     }
     return replace(plain, category_m=dict(sorted(own.items())))
 

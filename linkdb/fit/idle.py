@@ -8,7 +8,8 @@ from linkdb.model import Model
 from linkdb.prepare import Data
 from linkdb.score.patterns import stranger_shares
 
-LEAST_MATCHES = 50
+LEAST_MATCHES, LEAST_MISSES = 50, 20
+"""To judge a field takes this many matches, of which chance would make this many differ on it."""
 LEAST_GAIN, LEAST_GAIN_EACH = 8.0, 0.005
 """The log-likelihood that a field must add to that of chance: in all, and for each match."""
 
@@ -26,6 +27,8 @@ def idle_fields(model: Model, data: Data, counts: Counts) -> list[str]:
         is_kept = (
             field.name in needed or given.bands or given.alike or field.fixed_m or field.fixed_u or profile.caution
         )
-        if not is_kept and seen.sum() >= LEAST_MATCHES and gain < LEAST_GAIN + LEAST_GAIN_EACH * seen.sum():
+        # A rare flag agrees in nearly every pair, and is evidence for the few that hold it.
+        can_tell = seen.sum() >= LEAST_MATCHES and seen.sum() * (1 - profile.u) >= LEAST_MISSES
+        if not is_kept and can_tell and gain < LEAST_GAIN + LEAST_GAIN_EACH * seen.sum():
             idle.append(field.name)
     return idle if len(idle) < len(model.fields) else []

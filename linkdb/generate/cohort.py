@@ -215,8 +215,8 @@ def identifier_errors(rng: Generator, true: Table, recorded_lsoa: Column, noise:
     born = true["birth_date"].astype("M8[D]")
     month_start, year_start = born.astype("M8[M]"), born.astype("M8[Y]")
     day, month = (born - month_start).astype(np.int64), (month_start - year_start).astype(np.int64)
-    swapped = (year_start.astype("M8[M]") + day).astype("M8[D]") + month
-    other_day = born - day + (day + rng.integers(1, 28, size)) % 28
+    swapped = (year_start.astype("M8[M]") + day.astype("m8[M]")).astype("M8[D]") + month.astype("m8[D]")
+    other_day = month_start + ((day + rng.integers(1, 28, size)) % 28).astype("m8[D]")
     born = np.where(chance(rng, size, noise * 0.008), np.where((day < 12) & (day != month), swapped, other_day), born)
     born = np.where(chance(rng, size, noise * 0.003), year_start, born)
 

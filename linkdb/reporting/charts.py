@@ -8,13 +8,13 @@ from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, MaxNLocator, MultipleLocator, PercentFormatter
 
-from linkdb.reporting.disclosure import Share
+from linkdb.reporting.figures import Share
 from linkdb.reporting.release.analysis import Analysis
-from linkdb.reporting.release.fields import FieldQuality
 from linkdb.reporting.release.overview import Errors
+from linkdb.reporting.release.quality import FieldQuality
 from linkdb.reporting.release.sweep import Sweep
 from linkdb.reporting.release.validation import Agreement, Validation
-from linkdb.reporting.svg import BLUE, GREEN, GREY, INK, NUMBER, ORANGE, PURPLE, WIDTH, chart, label, legend_above
+from linkdb.reporting.svg import BLUE, GREEN, GREY, INK, NUMBER, ORANGE, PURPLE, WIDTH, chart, labels, legend_above
 from linkdb.score.weights import Floats
 
 WIDEST = 0.1
@@ -42,7 +42,7 @@ def quality_chart(fields: Sequence[FieldQuality], selecting: bool) -> Markup | N
         axes.set(xlim=(max(np.floor(x.min() * 10 - 0.2) / 10, -0.02), 1.02), ylim=(bottom, top))
         fills = ["white" if selecting and field.fault else BLUE for field in fields]
         axes.scatter(x, y, 28, fills, edgecolors=BLUE, zorder=4)
-        _name_points(axes, [label(field.name) for field in fields], x, y)
+        _name_points(axes, labels([field.name for field in fields]), x, y)
         axes.set(xlabel="1 − u (other pairs differ)", ylabel="m (matches agree)")
     return drawn.svg
 
@@ -116,12 +116,12 @@ def precision_chart(validation: Validation) -> Markup | None:
 def _agreements(validation: Validation) -> list[Agreement]:
     """The run's own, then those of the thresholds that find at least half as much."""
     own = validation.agreement
-    return [own, *(each for each in validation.thresholds if 2 * each.same.low >= own.same.low)]
+    return [own, *(each for each in validation.thresholds if 2 * each.same.shown >= own.same.shown)]
 
 
 def _curve(title: str, across: str, up: str, points: list[tuple[Share, Share]]) -> Markup | None:
     """The first point is the run's own."""
-    sharp = [(x.middle, y.low, y.high) for x, y in points[1:] if _is_sharp(x, y)]
+    sharp = [(x.middle, *y.ends) for x, y in points[1:] if _is_sharp(x, y)]
     if len(sharp) < 2:
         return None
     x, low, high = np.array(sharp).T
@@ -142,8 +142,8 @@ def calibration_chart(validation: Validation) -> Markup | None:
         axes = drawn.axes
         axes.plot((0, 1), (0, 1), color=GREY, linewidth=0.8, linestyle="--")
         for each in validation.calibration:
-            found, ends = each.confirmed.share, each.confirmed.interval
-            axes.plot([each.mean_probability] * 2, (ends.low, ends.high), color=BLUE, linewidth=1)
+            found = each.confirmed.share
+            axes.plot([each.mean_probability] * 2, each.confirmed.interval, color=BLUE, linewidth=1)
             if _is_sharp(found):
                 axes.plot(each.mean_probability, found.middle, "o", color=BLUE)
         _finish_panel(axes, "Calibration", "Probability given", "Confirmed")
@@ -186,14 +186,14 @@ def forest_chart(analysis: Analysis) -> Markup | None:
             axes.xaxis.set_major_locator(ticks)
             axes.minorticks_off()
         axes.xaxis.set_major_formatter(NUMBER)
-        axes.set_yticks(range(len(analysis.terms)), [label(term.name) for term in analysis.terms])
+        axes.set_yticks(range(len(analysis.terms)), labels([term.name for term in analysis.terms]))
         axes.set(ylim=(len(analysis.terms) - 0.5, -0.5), xlabel=f"{analysis.measure} (95% CI)")
         axes.tick_params(axis="y", length=0)
         axes.grid(axis="x")
-        names = [label(fit.linkage) for fit in analysis.fits]
+        names = labels([fit.linkage for fit in analysis.fits])
         axes.figure.legend(handles, names, loc="outside upper center", ncols=fits if fits <= 3 else 2)
     return drawn.svg
 
 
 def _is_sharp(*shares: Share) -> bool:
-    return all(share.high - share.low <= WIDEST for share in shares)
+    return all(not share.is_bound or share.high - share.low <= WIDEST for share in shares)

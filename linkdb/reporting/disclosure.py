@@ -1,155 +1,90 @@
-"""The one way by which a count reaches a page, and the arithmetic on what it lets out.
+"""The one way by which a count reaches a page.
 
-A hidden count is the range from 0 to just under the limit, so whatever follows from it is a range too.
+A small count is hidden, and the others are rounded. That is not enough: a total, less its other parts, would give the
+hidden part back. So a count is first pooled with the hidden counts beside it, and is then written as a lower bound.
 """
 
+import dataclasses
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from linkdb.compare.rates import rate
+from linkdb.reporting.figures import UNKNOWN, Count, Rate, Share, share, split
 from linkdb.spec import Disclosure
-
-UNKNOWN = "–"
-
-
-@dataclass(frozen=True)
-class Count:
-    low: int = 0
-    high: int = 0
-
-    @property
-    def hidden(self) -> bool:
-        return self.low != self.high
-
-    @property
-    def shown(self) -> int:
-        """The count, or 0 if it is hidden."""
-        return 0 if self.hidden else self.low
-
-    @property
-    def words(self) -> str:
-        return f"fewer than {self.high + 1:,}" if self.hidden else str(self)
-
-    def __add__(self, other: Count) -> Count:
-        return Count(self.low + other.low, self.high + other.high)
-
-    def __str__(self) -> str:
-        return f"<{self.high + 1:,}" if self.hidden else f"{self.low:,}"
-
-
-@dataclass(frozen=True)
-class Share:
-    """A proportion that follows from released counts. Unless one was hidden, its ends are equal."""
-
-    low: float = 0
-    high: float = 1
-
-    @property
-    def known(self) -> bool:
-        return (self.low, self.high) != (0, 1)
-
-    @property
-    def middle(self) -> float:
-        return (self.low + self.high) / 2
-
-    @property
-    def rest(self) -> Share:
-        return Share(1 - self.high, 1 - self.low)
-
-    def __str__(self) -> str:
-        return self._text(100, 1, "%")
-
-    @property
-    def decimal(self) -> str:
-        return f"{self.low:.1e}".replace("e-0", "e-") if 0 < self.low == self.high < 0.001 else self._text(1, 3, "")
-
-    def _text(self, scale: int, digits: int, unit: str) -> str:
-        if not self.known:
-            return UNKNOWN
-        # A range that runs to 0 or to 1 is shown by its other end alone.
-        low = -math.inf if self.low == 0 < self.high else self.low * scale
-        high = math.inf if self.low < 1 <= self.high else self.high * scale
-        return between(low, high, digits, unit)
-
-
-def between(low: float, high: float, digits: int, unit: str = "") -> str:
-    """A number, or as much of it as is known. Bounds are rounded outwards."""
-    if low == -math.inf and high == math.inf:
-        return UNKNOWN
-    if math.isinf(low) and low == high:
-        return signed(low, 0).replace("inf", "∞")
-    if signed(low, digits) == signed(high, digits):
-        return signed(low, digits) + unit
-    scale = 10**digits
-    if low == -math.inf:
-        return f"≤{signed(math.ceil(round(high * scale, 6)) / scale, digits)}{unit}"
-    if high == math.inf:
-        return f"≥{signed(math.floor(round(low * scale, 6)) / scale, digits)}{unit}"
-    return f"{signed(low, digits)}{' to ' if low < 0 else '–'}{signed(high, digits)}{unit}"
-
-
-def signed(number: float, digits: int) -> str:
-    return f"{number:z,.{digits}f}".replace("-", "−")
-
-
-def share(part: Count, whole: Count) -> Share:
-    return Share(min(part.low / whole.high, 1), min(part.high / whole.low, 1)) if whole.low else Share()
-
-
-def split(part: Count, rest: Count) -> Share:
-    """The share of `part` in the two together."""
-    if not part.low + rest.low:
-        return Share()
-    return Share(part.low / (part.low + rest.high), part.high / (part.high + rest.low))
-
-
-@dataclass(frozen=True)
-class Rate:
-    part: Count
-    rest: Count
-
-    @property
-    def share(self) -> Share:
-        return split(self.part, self.rest)
-
-    @property
-    def interval(self) -> Share:
-        """Wilson's, wide enough for any hidden count."""
-        least = rate(self.part.low, self.part.low + self.rest.high)
-        most = rate(self.part.high, self.part.high + self.rest.low)
-        return Share(least.low, most.high) if least and most else Share()
-
-    def __str__(self) -> str:
-        ends = self.interval
-        return f"{self.share} ({100 * ends.low:.1f} to {100 * ends.high:.1f})" if self.share.known else UNKNOWN
 
 
 @dataclass(frozen=True)
 class Screen:
     rule: Disclosure
+    totals: tuple[int, ...] = ()
+    """The counts that the page gives as wholes. Another that is nearly one of them would give the difference away."""
 
     @property
     def hides(self) -> bool:
         return self.rule.hide_under > 1
 
+    @property
+    def is_open(self) -> bool:
+        return not self.hides and self.rule.round_to == 1
+
+    @property
+    def most_hidden(self) -> int:
+        return max(self.rule.hide_under - 1, 0)
+
     def is_small(self, count: float) -> bool:
         return round(count) < self.rule.hide_under
-
-    def count(self, count: float) -> Count:
-        """Hide a count, or round it. An expected count is treated as any other."""
-        if self.is_small(count):
-            return Count(0, self.rule.hide_under - 1)
-        return Count(self.rounded(count), self.rounded(count))
 
     def rounded(self, count: float) -> int:
         return (round(count) + self.rule.round_to // 2) // self.rule.round_to * self.rule.round_to
 
+    def beside(self, *totals: int) -> Screen:
+        """The screen for a page that also shows these."""
+        return dataclasses.replace(self, totals=(*self.totals, *totals))
+
+    def gap(self, count: float) -> int:
+        """What the count lacks of the nearest total, if that is a hidden count, and else 0."""
+        gap = min((total - round(count) for total in self.totals), key=abs, default=0)
+        return gap if self.is_small(abs(gap)) and not self.is_small(count) else 0
+
+    def count(self, count: float) -> Count:
+        """Hide a count, or round it. An expected count is treated as any other."""
+        return self.parts([count])[0]
+
+    def parts(self, counts: Sequence[float]) -> list[Count]:
+        """The parts of one whole. The largest is pooled with those that are hidden, and with the whole's gap."""
+        released = [self._alone(count) for count in counts]
+        hidden = [count for count, each in zip(counts, released, strict=True) if each.hidden]
+        gap = self.gap(sum(counts))
+        if (hidden or gap) and len(hidden) < len(counts):
+            largest = counts.index(max(counts))
+            pooled = self._rounded(counts[largest] + sum(hidden) + gap)
+            fewest = pooled.low - self.most_hidden * (len(hidden) + bool(gap))
+            released[largest] = self.at_least(pooled.shown, fewest, pooled.high + self.most_hidden * (gap < 0))
+        return released
+
+    def rate(self, part: float, rest: float) -> Rate:
+        return Rate(*self.parts([part, rest]))
+
+    def at_least(self, shown: int, low: int, high: int) -> Count:
+        return Count(shown, max(low - low % self.rule.round_to, self.rule.hide_under), high, "≥")
+
+    def at_most(self, shown: int, low: int, high: int) -> Count:
+        return Count(shown, low, math.ceil(high / self.rule.round_to) * self.rule.round_to, "≤")
+
+    def withheld(self, most: int) -> Count:
+        return Count(0, 0, most, UNKNOWN)
+
     def proportion(self, proportion: float, of: float) -> Share:
         """A proportion that was worked out from exact counts, taken back to counts so that they can be screened."""
-        if not self.hides and self.rule.round_to == 1:
-            return Share(proportion, proportion)
-        return split(self.count(proportion * of), self.count((1 - proportion) * of))
+        if self.is_open:
+            return Share.exactly(proportion)
+        return split(*self.parts([proportion * of, (1 - proportion) * of]))
+
+    def proportions(self, proportions: Sequence[float], of: float) -> list[Share]:
+        """The same for proportions that add up to 1."""
+        if self.is_open:
+            return list(map(Share.exactly, proportions))
+        return [share(part, self.count(of)) for part in self.parts([each * of for each in proportions])]
 
     def pooled[Row](self, rows: Iterable[Row], size: Callable[[Row], int]) -> list[list[Row]]:
         """Neighbouring rows in groups, none of which is small unless it is the only one."""
@@ -165,3 +100,11 @@ class Screen:
         elif waiting:
             groups.append(waiting)
         return groups
+
+    def _alone(self, count: float) -> Count:
+        return Count(0, 0, self.most_hidden, "<") if self.hides and self.is_small(count) else self._rounded(count)
+
+    def _rounded(self, count: float) -> Count:
+        shown = self.rounded(count)
+        low = shown - self.rule.round_to // 2
+        return Count(shown, max(low, self.rule.hide_under if self.hides else 0), low + self.rule.round_to - 1)

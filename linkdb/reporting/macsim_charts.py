@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
@@ -42,8 +43,10 @@ def cutoff_chart(macsim: MaCSim, title: str, *measures: str) -> Markup | None:
 
 def _curve(axes: Axes, x: Sequence[float], shares: Sequence[Simulated], measure: str) -> None:
     name, colour, line = MEASURES[measure]
-    axes.fill_between(x, [each.low for each in shares], [each.high for each in shares], color=colour, alpha=0.2, lw=0)
-    axes.plot(x, [each.mean for each in shares], "o" + line, color=colour, markersize=2.5, label=name)
+    low, high = np.array([each.ends if each.mean.known else (np.nan, np.nan) for each in shares]).T
+    axes.fill_between(x, low, high, color=colour, alpha=0.2, lw=0)
+    means = [each.mean.middle if each.mean.known else np.nan for each in shares]
+    axes.plot(x, means, "o" + line, color=colour, markersize=2.5, label=name)
     axes.xaxis.set_major_formatter(NUMBER)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(True, axis="y")

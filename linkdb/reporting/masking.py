@@ -1,7 +1,7 @@
 """Text that may hold a value, an id or a count: paths, SQL, formulas and the summary's notes."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 lazy import sqlglot
 lazy from sqlglot import exp
@@ -15,7 +15,7 @@ LARGEST_SETTING = 10_000
 
 FILE, COUNT, WORDS = r"(?P<file>.+)", r"(?P<count>[\d,]+)", r"[^\d]*"
 NOTES = (
-    f"The model is poorly determined: it rests on about {COUNT} matches{WORDS}",
+    f"The model is poorly determined: it rests on (?P<few>about [\\d,]+) matches{WORDS}",
     f"{DOUBTED}{WORDS}",
     re.escape(ONLY_HOUSEMATES),
     f".+?: {PLACEHOLDERS} (?P<values>.+)\\.",
@@ -32,6 +32,7 @@ NOTES = (
     *(f".+: {re.escape(caution)}" for caution in (APART, ZONED_TIMES)),
 )
 """The notes that are known to be safe once their named parts are screened. No other is shown."""
+INSTEAD = {"values": "see the run's summary", "few": "few"}
 NO_LINKS = "No links were made."
 WITHHELD = "The run has a further note, which is not shown as it may hold a small count or a value. See its summary."
 
@@ -43,6 +44,11 @@ IN_FORMULA = re.compile(
 
 def file_name(path: str) -> str:
     return re.split(r"[/\\]", re.sub(r"(?is)::\s*(\(|(select|from|with)\b).*", "::(a query)", path))[-1]
+
+
+def told_apart(names: Sequence[str]) -> list[str]:
+    """Names that masking or shortening has made the same are numbered."""
+    return [f"{name} ({names[:i].count(name) + 1})" if names.count(name) > 1 else name for i, name in enumerate(names)]
 
 
 def notes(screen: Screen, texts: Iterable[str]) -> list[str]:
@@ -57,13 +63,13 @@ def _note(screen: Screen, text: str) -> str:
     for part in sorted(match.groupdict(), key=match.start, reverse=True):
         if part == "count":
             safe = screen.count(int(match[part].replace(",", ""))).words
-        elif part == "values":
-            safe = "see the run's summary"
+        elif part in INSTEAD:
+            safe = INSTEAD[part]
         else:
             safe = file_name(match[part]) if part == "file" else sql(screen, match[part])
         text = text[: match.start(part)] + safe + text[match.end(part) :]
-    text = re.sub(r"\babout (?=fewer than)", "", text.replace("About fewer than", "Fewer than"))
-    return re.sub("^fewer than", "Fewer than", text)
+    text = re.sub(r"\babout (?=fewer than|at least)", "", text, flags=re.IGNORECASE)
+    return re.sub(r"(?:^|(?<=\. ))(fewer than|at least)", lambda words: words[0].capitalize(), text)
 
 
 def formula(screen: Screen, text: str) -> str:

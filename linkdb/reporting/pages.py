@@ -1,5 +1,6 @@
 """Each page is a template, filled with released values and the functions that chart them."""
 
+import math
 from collections.abc import Mapping, Sequence
 from itertools import count
 
@@ -13,11 +14,12 @@ from linkdb.reporting.disclosure import Screen
 from linkdb.reporting.mixture_chart import mixture_chart
 from linkdb.reporting.release.analysis import analysis
 from linkdb.reporting.release.bias import bias
-from linkdb.reporting.release.clusters import cluster_validation, clusters
+from linkdb.reporting.release.clusters import cluster_sizes, cluster_validation, clusters
 from linkdb.reporting.release.estimates import estimates
-from linkdb.reporting.release.fields import field_qualities, levels
+from linkdb.reporting.release.levels import levels
 from linkdb.reporting.release.macsim import keys, macsim
 from linkdb.reporting.release.overview import overview
+from linkdb.reporting.release.quality import field_qualities
 from linkdb.reporting.release.spec import spec_text
 from linkdb.reporting.release.sweep import candidate_weights, sweep
 from linkdb.reporting.release.validation import validation
@@ -35,36 +37,53 @@ def report_page(linkage: Linkage, disclosure: Disclosure) -> str:
 
 def released(linkage: Linkage, screen: Screen) -> dict[str, object]:
     """All that the report knows of a run."""
-    summary, findings, engine, data = linkage.summary, linkage.findings, linkage.engine, linkage.prepared()
-    duplicates = summary.command == "dedupe"
-    with engine.working():
-        table = qualities(engine, data, duplicates)
-        engine.drop("cells")
-    run = overview(linkage, screen)
-    shared = {
+    summary = linkage.summary
+    screen = screen.beside(summary.left.records, summary.right.records)
+    return _of_link(linkage, screen) if summary.command == "link" else _of_dedupe(linkage, screen)
+
+
+def _of_link(linkage: Linkage, screen: Screen) -> dict[str, object]:
+    summary, findings = linkage.summary, linkage.findings
+    links = screen.count(summary.links)
+    if screen.is_small(unlinked := summary.left.records - summary.links):
+        links = screen.rate(summary.links, unlinked).part
+    if not links.is_bound:
+        screen = screen.beside(summary.links)
+    run, swept = overview(linkage, screen, links), sweep(linkage, screen)
+    return _of_fields(linkage, screen, math.inf) | {
         "run": run,
-        "qualities": field_qualities(
-            screen, table, summary.left.records, None if duplicates else summary.right.records
-        ),
-        "parents": {field.name: field.parents for field in linkage.model.fields},
-        "levels": levels(linkage, screen),
-        "spec": spec_text(linkage, screen),
-    }
-    if duplicates:
-        return shared | {
-            "clusters": clusters(linkage, screen),
-            "sweep": candidate_weights(linkage, screen),
-            "validations": [cluster_validation(screen, each) for each in findings.cluster_validations],
-        }
-    swept = sweep(linkage, screen)
-    return shared | {
         "sweep": swept,
         "estimates": estimates(linkage, screen, run.errors, swept.bars),
         "bias": bias(screen, findings.bias or linked_against_unlinked(linkage)),
         "validations": [validation(screen, each) for each in findings.validations],
         "analyses": [analysis(screen, each) for each in findings.analyses],
         "macsim": macsim(screen, findings.simulation),
-        "keys": keys(screen, findings.keys, summary.links),
+        "keys": keys(screen, findings.keys, summary),
+    }
+
+
+def _of_dedupe(linkage: Linkage, screen: Screen) -> dict[str, object]:
+    sizes = cluster_sizes(linkage, screen)
+    found, validations = clusters(linkage, screen, sizes), linkage.findings.cluster_validations
+    screen = screen.beside(sizes.capped_clusters)  # a field has about as many values
+    return _of_fields(linkage, screen, found.links.shown if found.links.is_bound else math.inf) | {
+        "run": overview(linkage, screen, found.links),
+        "clusters": found,
+        "sweep": candidate_weights(linkage, screen, sizes.rare),
+        "validations": [cluster_validation(screen, each, found, linkage.summary.links) for each in validations],
+    }
+
+
+def _of_fields(linkage: Linkage, screen: Screen, most_links: float) -> dict[str, object]:
+    summary, engine, data = linkage.summary, linkage.engine, linkage.prepared()
+    with engine.working():
+        table = qualities(engine, data, duplicates=summary.command == "dedupe")
+        engine.drop("cells")
+    return {
+        "qualities": field_qualities(screen, table, summary.left.records, summary.right.records, most_links),
+        "parents": {field.name: field.parents for field in linkage.model.fields},
+        "levels": levels(linkage, screen, most_links),
+        "spec": spec_text(linkage, screen),
     }
 
 
@@ -79,7 +98,7 @@ def profile_page(
 
     >>> html = profile_page([Quality("sex", 2, 0, 0, 900, 880, 0.5)], {}, 1000, 5000, Disclosure())
     """
-    screen = Screen(disclosure)
+    screen = Screen(disclosure).beside(left_rows, right_rows)
     return _page(
         "report/profile.html",
         disclosure,

@@ -3,9 +3,10 @@
 import io
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any
 
 import matplotlib.style
@@ -13,6 +14,8 @@ from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
+
+from linkdb.reporting.masking import told_apart
 
 INK, BLUE, ORANGE, GREEN, PURPLE, GREY = "#1c2430", "#0b5fa5", "#c8560a", "#1a7f5a", "#7a4fa3", "#9aa3ad"
 WIDTH, LONGEST_LABEL = 7.0, 36
@@ -57,11 +60,27 @@ def legend_above(axes: Axes, columns: int = 3) -> None:
     axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=columns, borderaxespad=0.2)
 
 
-def label(text: str) -> str:
-    """User text, short enough for a chart."""
-    text = "".join(letter if letter.isprintable() else " " for letter in text)
+def labels(texts: Sequence[str]) -> list[str]:
+    """User text, short enough for a chart. Texts that would look the same show the place where they differ."""
+    texts = ["".join(letter if letter.isprintable() else " " for letter in text) for text in texts]
+    short = []
+    for text in texts:
+        alike = [other for other in texts if _shortened(other) == _shortened(text)]
+        short.append(_from_difference(text, alike) if len(set(alike)) > 1 else _shortened(text))
+    return told_apart(short)
+
+
+def _shortened(text: str) -> str:
     half = LONGEST_LABEL // 2
     return text if len(text) <= LONGEST_LABEL else f"{text[: half - 1]}…{text[-half:]}"
+
+
+def _from_difference(text: str, alike: list[str]) -> str:
+    """The text's start, and then from the word at which the others part from it."""
+    head, width = LONGEST_LABEL // 3, LONGEST_LABEL * 2 // 3
+    same = next(i for i, letters in enumerate(zip_longest(*alike)) if len(set(letters)) > 1)
+    start = max(text.rfind(" ", 0, same) + 1, same - width // 2, head)
+    return f"{text[:head]}…{text[start : start + width]}" + "…" * (start + width < len(text))
 
 
 def _inline(svg: str, title: str) -> Markup:

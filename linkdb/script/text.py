@@ -120,8 +120,8 @@ class Script:
         paragraphs = [
             f"{SCRIPT_START[3:]}{VERSION}. It links {left} to {right} by a fitted model, and creates the table links.",
             "Values are counted afresh. How they are spelled is fixed, and it stops if a table plainly differs.",
-            f"The joins were planned for {summary.left.records:,} by {summary.right.records:,} records, and may be slow"
-            " on far more. "
+            f"The joins were planned for about {_roughly(summary.left.records)} by {_roughly(summary.right.records)}"
+            " records, and may be slow on far more. "
             + (
                 "They find every pair that reaches the floor, in any tables."
                 if is_exact
@@ -130,6 +130,10 @@ class Script:
             "Field i is l{i} on the left and r{i} on the right. Weights are in millionths of a bit, until the end.",
         ]
         return "\n--\n".join(map(_comment, paragraphs))
+
+
+def _roughly(records: int) -> str:
+    return f"{float(f'{records:.1g}'):,.0f}"
 
 
 def _needed(statements: list[Statement]) -> list[Statement]:

@@ -76,12 +76,14 @@ def _differences(result: BiasResult) -> str:
             "(missing)" if each.label is None else each.label,
             f"{each.first:,} {_percent(each.first_share):>6}",
             f"{each.second:,} {_percent(each.second_share):>6}",
+            _percent(each.first / (each.first + each.second) if each.first + each.second else None),
             figure(each.standardised, "+.2f"),
             "*" if each.flagged else "",
         )
         for number, each in enumerate(result.differences)
     ]
-    header = ("Column", "Value", result.first.capitalize(), result.second.capitalize(), "Std. difference", "")
+    groups = result.first.capitalize(), result.second.capitalize()
+    header = ("Column", "Value", *groups, f"Share {result.first}", "Std. difference", "")
     return paragraphs(_table(header, rows, words=2), wrapped(_balance(result)))
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import linkdb.findings as findings
 from linkdb.reporting import masking
-from linkdb.reporting.disclosure import Count, Screen, signed
+from linkdb.reporting.disclosure import Screen
+from linkdb.reporting.figures import Count, signed
 
 MEASURES = {"logistic": "Odds ratio", "cox": "Hazard ratio", "linear": "Difference"}
 
@@ -15,12 +16,11 @@ class Estimate:
     value: float
     low: float
     high: float
+    digits: int
 
     def __str__(self) -> str:
-        width = self.high - self.low
-        digits = min(max(-math.floor(math.log10(width)) + 1, 2), 6) if 0 < width < 0.05 else 2
         value, low, high = (
-            signed(number, digits) if abs(number) < 1e6 else f"{number:.1e}"
+            signed(number, self.digits) if abs(number) < 1e6 else f"{number:.1e}"
             for number in (self.value, self.low, self.high)
         )
         return f"{value} ({low} to {high})"
@@ -55,26 +55,36 @@ class Analysis:
 
 
 def analysis(screen: Screen, found: findings.Analysis) -> Analysis:
-    def count(exact: int | None) -> Count | None:
-        return None if exact is None else screen.count(exact)
-
     safe = [
         {
-            each.term: Estimate(*(float(f"{number:.5g}") for number in (each.estimate, each.low, each.high)))
+            each.term: _estimate(each)
             for each in fit.estimates
             if not screen.is_small(min(each.smallest_cell, fit.records))
         }
         for fit in found.fits
     ]
     names = dict.fromkeys(name for estimates in safe for name in estimates)
-    fits = [
-        Fit(masking.file_name(fit.linkage), screen.count(fit.records), count(fit.events), count(fit.dropped))
-        for fit in found.fits
-    ]
+    terms = masking.told_apart([masking.term(screen, name) for name in names])
+    linkages = masking.told_apart([masking.file_name(fit.linkage) for fit in found.fits])
     return Analysis(
         masking.formula(screen, found.formula),
         found.model,
-        fits,
-        [Term(masking.term(screen, name), [estimates.get(name) for estimates in safe]) for name in names],
+        [_fit(screen, linkage, fit) for linkage, fit in zip(linkages, found.fits, strict=True)],
+        [Term(term, [estimates.get(name) for estimates in safe]) for term, name in zip(terms, names, strict=True)],
         any(len(estimates) < len(fit.estimates) for estimates, fit in zip(safe, found.fits, strict=True)),
     )
+
+
+def _estimate(found: findings.Estimate) -> Estimate:
+    """Shortened to the digits that its interval supports, so that the chart shows no more than the table."""
+    width = found.high - found.low
+    digits = min(max(-math.floor(math.log10(width)) + 1, 2), 6) if 0 < width < 0.05 else 2
+    # A ratio is drawn on a logarithmic scale, so it cannot be rounded to 0.
+    value, low, high = (round(x, digits) or float(f"{x:.1g}") for x in (found.estimate, found.low, found.high))
+    return Estimate(value, low, high, digits)
+
+
+def _fit(screen: Screen, linkage: str, fit: findings.Fit) -> Fit:
+    records, dropped = screen.parts([fit.records, fit.dropped]) if fit.dropped else (screen.count(fit.records), None)
+    events = None if fit.events is None else screen.rate(fit.events, fit.records - fit.events).part
+    return Fit(linkage, records, events, screen.count(0) if fit.dropped == 0 else dropped)

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 import linkdb.findings as findings
 from linkdb.estimates import check_model, own_rows
 from linkdb.linkage import Linkage
-from linkdb.reporting.disclosure import Count, Screen, Share, share
-from linkdb.reporting.release.overview import Errors
+from linkdb.reporting.disclosure import Screen
+from linkdb.reporting.figures import Count, Share
+from linkdb.reporting.release.overview import Errors, hides_prior
 from linkdb.reporting.release.sweep import Bar
 
 
@@ -43,6 +46,7 @@ class Estimates:
     check: Check | None
     cutoff: float | None = None
     band: findings.ReviewBand | None = None
+    """Neither is given where it follows from prior odds that rest on a hidden count."""
     fit: tuple[FittedBar, ...] = ()
 
 
@@ -61,8 +65,7 @@ def estimates(linkage: Linkage, screen: Screen, errors: Errors, bars: list[Bar])
         if own := counted.get(each.estimator):
             rates = own.fdr, own.fnr
         else:
-            false, missed = screen.count((each.fdr or 0) * summary.links), screen.count((each.fnr or 0) * matches)
-            rates = share(false, errors.links), share(missed, screen.count(matches))
+            rates = screen.proportion(each.fdr or 0, summary.links), screen.proportion(each.fnr or 0, matches)
         return Row(each.estimator, each.assumes, each.refused, *rates)
 
     rows = [row(each) for each in (found.rows if found else own_rows(summary, check))]
@@ -78,11 +81,12 @@ def estimates(linkage: Linkage, screen: Screen, errors: Errors, bars: list[Bar])
         )
     if not found:
         return Estimates(rows, checked)
-    band = findings.ReviewBand(
-        found.band.mu, found.band.lambda_, round(found.band.lower, 1), round(found.band.upper, 1)
-    )
+    cutoff, band = summary.threshold, None
+    if not hides_prior(screen, summary, errors.links):
+        cutoff = float(round(found.cutoff)) if cutoff is None else cutoff
+        band = replace(found.band, lower=float(round(found.band.lower)), upper=float(round(found.band.upper)))
     fit = tuple(_fitted(screen, found.mixture, bar) for bar in bars) if found.mixture else ()
-    return Estimates(rows, checked, round(found.cutoff, 1), band, fit)
+    return Estimates(rows, checked, cutoff, band, fit)
 
 
 def _fitted(screen: Screen, mixture: findings.Mixture, bar: Bar) -> FittedBar:

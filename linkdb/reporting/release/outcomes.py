@@ -8,7 +8,8 @@ from msgspec.structs import replace
 import linkdb.findings as findings
 from linkdb.compare.rates import outcome_estimate
 from linkdb.reporting import masking
-from linkdb.reporting.disclosure import UNKNOWN, Count, Rate, Screen, signed
+from linkdb.reporting.disclosure import Screen
+from linkdb.reporting.figures import UNKNOWN, Count, signed
 
 
 @dataclass(frozen=True)
@@ -23,8 +24,8 @@ class Outcome:
 def outcome(screen: Screen, found: findings.Outcome) -> Outcome:
     records, events, estimate = screen.count(found.records), None, UNKNOWN
     if found.events is not None:
-        events = screen.count(found.events)
-        estimate = str(Rate(events, screen.count(found.records - found.events)))
+        rate = screen.rate(found.events, found.records - found.events)
+        events, estimate = rate.part, str(rate)
     elif (mean := outcome_estimate(replace(found, records=records.shown))) and mean.high > mean.low:
         # Further digits would let a reader work back to the sum, and so to the records that two linkages differ in.
         digits = min(max(-math.floor(math.log10(mean.high - mean.value)), 0), 6)

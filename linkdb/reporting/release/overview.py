@@ -1,13 +1,15 @@
 """What the run did: its inputs, steps, links and expected errors."""
 
 from dataclasses import dataclass
+from itertools import accumulate
 
-from linkdb.assess.summary import Input
+from linkdb.assess.summary import Input, Summary
 from linkdb.linkage import Linkage
 from linkdb.model import LOOKS_LIKE, ModelRelation
 from linkdb.read import ROW
 from linkdb.reporting import masking
-from linkdb.reporting.disclosure import Count, Screen, Share, share, split
+from linkdb.reporting.disclosure import Screen
+from linkdb.reporting.figures import Count, Share, share, split
 from linkdb.spec import Method
 
 
@@ -24,7 +26,8 @@ class Step:
     name: str
     condition: str
     links: Count
-    remaining: Count
+    remaining: Count | None
+    """None where it would give a hidden step's links away."""
 
 
 @dataclass(frozen=True)
@@ -39,8 +42,7 @@ class Errors:
 
     @property
     def fnr(self) -> Share:
-        true = Count(max(self.links.low - self.false.high, 0), max(self.links.high - self.false.low, 0))
-        return split(self.missed, true) if self.links.shown else Share()
+        return split(self.missed, self.links - self.false) if self.links.shown else Share()
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,8 @@ class Overview:
     threshold_found: bool
     """Blake's method chose it, not the user."""
     search_exact: bool
-    floor: float
+    floor: float | None
+    """None if the prior odds, which set it, rest on a hidden count."""
     has_decisions: bool
     rules: list[str]
     blocks: list[str | None]
@@ -85,7 +88,7 @@ class Overview:
         return share(self.errors.links, self.left.records)
 
 
-def overview(linkage: Linkage, screen: Screen) -> Overview:
+def overview(linkage: Linkage, screen: Screen, links: Count) -> Overview:
     summary = linkage.summary
     rules = [
         f"agree on {', '.join(rule.agree)}" + (f", where {masking.sql(screen, rule.where)}" if rule.where else "")
@@ -97,18 +100,15 @@ def overview(linkage: Linkage, screen: Screen) -> Overview:
     made = [("Clerical decisions", "", summary.decided)] if has_decisions else []
     made += [(f"Rank {i + 1}", rules[i], each.links) for i, each in enumerate(summary.rules)]
     made += [(f"Pass {i + 1}", blocks[i] or "no block", each.links) for i, each in enumerate(summary.passes)]
-    steps, remaining = [], summary.left.records
-    for name, condition, links in made:
-        remaining -= links
-        steps.append(Step(name, condition, screen.count(links), screen.count(remaining)))
+    reasons = dict(linkage.engine.rows("report/reasons"))
 
     return Overview(
         left=_source(screen, summary.left),
         right=_source(screen, summary.right),
-        errors=Errors(*map(screen.count, (summary.links, summary.expected_false, summary.expected_missed))),
+        errors=Errors(links, screen.count(summary.expected_false), screen.count(summary.expected_missed)),
         unlinked=screen.count(summary.left.records - summary.links),
-        reasons={reason: screen.count(records) for reason, records in linkage.engine.rows("report/reasons")},
-        steps=steps,
+        reasons=dict(zip(reasons, screen.parts(list(reasons.values())), strict=True)),
+        steps=_steps(screen, made, summary.left.records, links),
         method=summary.method,
         relation=linkage.model.relation,
         fitted=summary.fitted,
@@ -116,7 +116,7 @@ def overview(linkage: Linkage, screen: Screen) -> Overview:
         max_fdr=summary.max_fdr,
         threshold_found=summary.method == "blake" and summary.threshold == linkage.model.threshold,
         search_exact=summary.search_exact,
-        floor=round(summary.floor, 1),
+        floor=None if hides_prior(screen, summary, links) else float(round(summary.floor)),
         has_decisions=has_decisions,
         rules=rules,
         blocks=blocks,
@@ -131,6 +131,23 @@ def overview(linkage: Linkage, screen: Screen) -> Overview:
         notes=masking.notes(screen, summary.notes),
         versions=summary.versions,
     )
+
+
+def hides_prior(screen: Screen, summary: Summary, links: Count) -> bool:
+    """The prior odds follow from the links, and from the records of each table that have none."""
+    unlinked = (abs(table.records - summary.links) for table in (summary.left, summary.right))
+    return links.is_bound or (summary.command == "link" and any(map(screen.is_small, unlinked)))
+
+
+def _steps(screen: Screen, made: list[tuple[str, str, int]], records: int, links: Count) -> list[Step]:
+    exact = [count for _, _, count in made]
+    released = [links] if len(made) == 1 else screen.parts(exact)
+    is_plain = not any(count.is_bound for count in (links, *released))
+    remaining = [screen.count(records - linked) for linked in accumulate(exact)]
+    return [
+        Step(name, condition, count, left if is_plain or number == len(made) else None)
+        for number, ((name, condition, _), count, left) in enumerate(zip(made, released, remaining, strict=True), 1)
+    ]
 
 
 def _source(screen: Screen, table: Input) -> Source:

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-from msgspec.structs import astuple
-
 import linkdb.findings as findings
 from linkdb.reporting import masking
-from linkdb.reporting.disclosure import UNKNOWN, Count, Rate, Screen, signed
+from linkdb.reporting.disclosure import Screen
+from linkdb.reporting.figures import UNKNOWN, Count, Rate, signed
 from linkdb.reporting.release.bias import Bias, bias
 from linkdb.reporting.release.outcomes import Outcome, outcome
 
@@ -76,7 +75,9 @@ def validation(screen: Screen, found: findings.Validation) -> Validation:
 
 
 def _agreement(screen: Screen, agreement: findings.Agreement) -> Agreement:
-    return Agreement(*map(screen.count, astuple(agreement)))
+    same, different, extra = screen.parts([agreement.same, agreement.different, agreement.extra])
+    missed, neither = screen.parts([agreement.missed, agreement.neither])
+    return Agreement(same, different, missed, extra, neither)
 
 
 def _thresholds(screen: Screen, thresholds: tuple[findings.AtThreshold, ...]) -> list[Agreement]:
@@ -94,7 +95,7 @@ def _calibration(screen: Screen, bins: tuple[findings.CalibrationBin, ...]) -> l
     released = []
     for group in screen.pooled(bins, lambda each: each.pairs):
         pairs, confirmed = sum(each.pairs for each in group), sum(each.confirmed for each in group)
-        rate = Rate(screen.count(confirmed), screen.count(pairs - confirmed))
+        rate = screen.rate(confirmed, pairs - confirmed)
         if rate.share.known:
             released.append(Bin(round(sum(each.mean_probability * each.pairs for each in group) / pairs, 2), rate))
     return released
@@ -105,8 +106,9 @@ def _patterns(screen: Screen, patterns: list[findings.Pattern]) -> list[Pattern]
         (each for each in patterns if screen.count(each.pairs).shown),
         key=lambda each: (-screen.count(each.pairs).shown, each.agrees),
     )[:MOST_PATTERNS]
-    rows = [Pattern(each.agrees, screen.count(each.pairs), signed(each.mean_weight, 1)) for each in common]
+    if not common:
+        return []
     rest = sum(each.pairs for each in patterns if each not in common)
-    if rest and rows:
-        rows.append(Pattern(None, screen.count(rest), UNKNOWN))
-    return rows
+    *counts, others = screen.parts([*(each.pairs for each in common), rest])
+    rows = [Pattern(p.agrees, pairs, signed(p.mean_weight, 0)) for p, pairs in zip(common, counts, strict=True)]
+    return [*rows, Pattern(None, others, UNKNOWN)]
