@@ -1,6 +1,5 @@
 """`explain`, `review`, `validate` and the report on a run of `dedupe`, and names in the pages of a run of `link`."""
 
-import csv
 import datetime
 import json
 import random
@@ -12,6 +11,7 @@ from pathlib import Path
 import duckdb
 import pandas as pd
 import pytest
+from reviewer import embedded, saved
 
 import linkdb
 
@@ -81,11 +81,6 @@ def groups(label):
     for id, cluster in label.items():
         members[cluster].add(id)
     return list(members.values())
-
-
-def embedded(run, **options):
-    linkdb.review(run, **options)
-    return json.loads(re.search(r'type="application/json">(.*?)</script>', Path("review.html").read_text("utf-8"))[1])
 
 
 def words(html):
@@ -164,11 +159,8 @@ def test_decisions_made_in_the_browser_are_obeyed(run, table, open_page):
     page.locator("#queue button").nth(weak).click()
     assert "in one cluster" in page.inner_text("#verdict")
     page.keyboard.press("n")
-    with page.expect_download() as download:
-        page.keyboard.press("s")
-    download.value.save_as("decisions.csv")
-    rows = list(csv.reader(Path("decisions.csv").read_text().splitlines()))[1:]
-    assert rows == [*([*pair, "match"] for pair in joined), [*parted, "non-match"]]
+    rows = saved(page)
+    assert rows == [*((*pair, "match") for pair in joined), (*parted, "non-match")]
     assert page.eval_on_selector_all("#queue span", "all => all.every(id => id.getBoundingClientRect().height < 25)")
     assert page.eval_on_selector_all("#queue span", "all => all.every(id => id.scrollWidth <= id.clientWidth)")
 

@@ -1,5 +1,6 @@
 """Clusters against networkx, and `dedupe` as a whole."""
 
+import math
 import random
 from collections import Counter, defaultdict
 from itertools import combinations
@@ -10,7 +11,7 @@ import pytest
 from carry_over import World
 
 import linkdb
-from linkdb.cluster.merging import merge
+from linkdb.cluster.merging import merge, obey
 from linkdb.engine import Engine
 
 
@@ -20,16 +21,29 @@ def engine():
 
 
 def merged(engine, size, edges, ruled=(), sources=()):
-    """The clusters of records 0 to size - 1, from each edge's probability. A reviewer decided those in `ruled`."""
+    """The clusters of records 0 to size - 1, from each edge's probability. `ruled` says if a pair is a match."""
     records = ", ".join(f"({n}, {n}, {dict(sources).get(n, 0)})" for n in range(size))
-    pairs = ", ".join(f"({a}, {b}, {round(p * 1e6)}, {p}, {int((a, b) not in ruled)})" for (a, b), p in edges.items())
-    for table, rows, columns in (
-        ("left_records", records, "left_record, left_place, left_sources"),
-        ("right_records", records, "right_record, right_place"),
-        ("considered", pairs, "left_record, right_record, weight, probability, pass"),
+    for table, columns in (
+        ("left_records", "left_record, left_place, left_sources"),
+        ("right_records", "right_record, right_place"),
     ):
-        engine.execute(f"create or replace table {table} as from (values {rows}) as rows({columns})")
-    merge(engine, floor=0, guarded=bool(ruled or sources))
+        engine.execute(f"create or replace table {table} as from (values {records}) as rows({columns})")
+
+    weights = {edge: round(1e6 * math.log2((p + 1e-9) / (1 - p + 1e-9)) + 30e6) for edge, p in edges.items()}
+
+    def consider(decided):
+        pairs = ", ".join(
+            f"({a}, {b}, {weights.get((a, b), 0)}, {float(p)}::double, {int((a, b) not in decided)})"
+            for (a, b), p in (edges | decided).items()
+        )
+        columns = "left_record, right_record, weight, probability, pass"
+        engine.execute(f"create or replace table considered as from (values {pairs}) as rows({columns})")
+
+    consider({})
+    merge(engine, floor=0, guarded=bool(sources))
+    if ruled:
+        consider(ruled)
+        obey(engine, floor=0)
     return partition(engine.execute("select record, cluster from members"))
 
 
@@ -63,14 +77,14 @@ def test_on_any_graph_a_cluster_is_connected_and_obeys_decisions_and_sources(eng
     edges = {tuple(sorted(edge)): rng.random() for edge in nx.gnm_random_graph(size, 120, seed).edges}
     alike = [(a, b) for a, b in combinations(range(size), 2) if person[a] == person[b]]
     ruled = [*rng.sample(sorted(edges), 25), *rng.sample(alike, 8)] if seed % 3 else []
-    edges |= {(a, b): float(person[a] == person[b]) for a, b in ruled}
+    ruled = {(a, b): person[a] == person[b] for a, b in ruled}
     sources = {person.index(who): 1 for who in set(person)} if seed % 2 else {}
     clusters = merged(engine, size, edges, ruled, sources)
     likely = nx.empty_graph(size)
-    likely.add_edges_from(edge for edge, p in edges.items() if p > 0.5)
+    likely.add_edges_from(edge for edge, p in (edges | ruled).items() if p > (0.02 if ruled else 0.5))
     assert sorted(n for cluster in clusters for n in cluster) == list(range(size)) and len(clusters) < 30
     assert all(nx.is_connected(likely.subgraph(cluster)) and len(cluster & sources.keys()) <= 1 for cluster in clusters)
-    assert all(any({a, b} <= cluster for cluster in clusters) == edges[a, b] for a, b in ruled)
+    assert all(any({a, b} <= cluster for cluster in clusters) == ruled[a, b] for a, b in ruled)
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -90,11 +104,31 @@ def test_a_record_joins_the_better_of_two_that_must_stay_apart(engine, order):
     assert merged(engine, 3, edges, sources={better: 1, worse: 1}) == {frozenset({better, record}), frozenset({worse})}
 
 
-def test_a_decision_elsewhere_does_not_make_a_large_cluster_grow_one_record_a_round(engine, monkeypatch):
+def test_a_unique_source_elsewhere_does_not_make_a_large_cluster_grow_one_record_a_round(engine, monkeypatch):
     made, table = Counter(), Engine.table
     monkeypatch.setattr(Engine, "table", lambda self, *a, **k: (made.update(a[:1]), table(self, *a, **k))[1])
-    clusters = merged(engine, 42, dict.fromkeys(combinations(range(40), 2), 1.0) | {(40, 41): 0.0}, [(40, 41)])
+    clusters = merged(
+        engine, 42, dict.fromkeys(combinations(range(40), 2), 1.0) | {(40, 41): 1.0}, sources={40: 1, 41: 1}
+    )
     assert sorted(map(len, clusters)) == [1, 1, 40] and made["cluster/moves"] <= 2
+
+
+def test_a_non_match_cuts_a_cluster_in_two_at_its_weakest_pairs(engine):
+    edges = {edge: 0.999 if (edge[0] < 3) == (edge[1] < 3) else 0.8 for edge in combinations(range(7), 2)}
+    assert len(merged(engine, 7, edges)) == 1
+    assert merged(engine, 7, edges, {(0, 6): False}) == {frozenset(range(3)), frozenset(range(3, 7))}
+
+
+@pytest.mark.parametrize(("own", "other", "sizes"), [(0.9, 0.8, [2, 4]), (0.9, 0.2, [6]), (0.999, 0.995, [6])])
+def test_a_match_does_not_chain_two_clusters_through_a_record_that_was_doubtful_between_them(engine, own, other, sizes):
+    edges = {(0, 1): 1.0, (0, 2): own, (1, 2): own, (2, 3): other} | dict.fromkeys(combinations((3, 4, 5), 2), 1.0)
+    assert sorted(map(len, merged(engine, 6, edges))) == [3, 3]
+    assert sorted(map(len, merged(engine, 6, edges, {(2, 3): True}))) == sizes
+
+
+def test_a_record_moves_alone_if_it_matches_another_cluster_and_not_its_own(engine):
+    edges = {(0, 1): 0.999, (0, 2): 0.995, (1, 2): 0.995, (3, 4): 0.999}
+    assert merged(engine, 5, edges, {(2, 3): True, (0, 2): False}) == {frozenset({0, 1}), frozenset({2, 3, 4})}
 
 
 @pytest.fixture(scope="module")

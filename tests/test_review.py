@@ -3,12 +3,12 @@
 import csv
 import json
 import random
-import re
 import stat
 from collections import Counter, defaultdict
 from pathlib import Path
 
 import pytest
+from reviewer import embedded, load, press, saved
 
 import linkdb
 
@@ -50,35 +50,13 @@ def in_new_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def embedded(run, **options):
-    linkdb.review(run, **options)
-    return json.loads(re.search(r'type="application/json">(.*?)</script>', Path("review.html").read_text("utf-8"))[1])
-
-
 def lefts(data):
     return [case["left"] for case in data["cases"]]
 
 
-def press(page, keys):
-    for key in keys.split():
-        page.keyboard.press(key)
-
-
-def saved(page):
-    with page.expect_download() as download:
-        press(page, "s")
-    download.value.save_as("decisions.csv")
-    with Path("decisions.csv").open(newline="", encoding="utf-8") as file:
-        header, *rows = map(tuple, csv.reader(file))
-    assert header[:3] == ("left_id", "right_id", "decision")
-    return rows
-
-
-def load(page, text):
+def load_text(page, text):
     Path("earlier.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
-    page.set_input_files("#file", "earlier.csv")
-    page.locator("#message", has_text="earlier.csv").wait_for()
-    return page.inner_text("#message")
+    return load(page, "earlier.csv")
 
 
 def warns_on_leaving(page):
@@ -127,7 +105,7 @@ def test_the_command_writes_a_private_page_and_says_that_it_holds_records(run, c
     run.save("run.duckdb")
     Path("review.html").touch(0o644)
     result = cli("review", "run.duckdb", "--json")
-    counts = {"doubtful": 2, "shown": 2, "earlier": 0}
+    counts = {"doubtful": 2, "shown": 2, "earlier": 0, "conflicts": 0, "other_data": []}
     assert json.loads(result.out) == {"output": "review.html", **counts, "band": None, "command": "link"}
     assert "holds records" in result.err
     cli("review", "run.duckdb", "-o", "new.html")
@@ -144,7 +122,7 @@ def test_the_command_writes_a_private_page_and_says_that_it_holds_records(run, c
         ("--decisions absent.csv", "", "no such file"),
         ("--decisions d.csv", "left_id,right_id\n1,101\n", "no column decision"),
         ("--decisions d.csv", "left_id,right_id,decision\n1,101,yes\n", "yes"),
-        ("--decisions d.csv", "left_id,right_id,decision\n1,101,match\n2,101,match\n", "two matches"),
+        ("--decisions d.csv", "left_id,right_id,decision\n1,7,match\n", "no right record has the id 7"),
     ],
 )
 def test_a_bad_call_is_refused(run, refused, options, earlier, words):
@@ -192,7 +170,7 @@ def test_a_right_record_moves_only_when_asked_twice_and_undo_brings_it_back(run,
     assert RIGHT_TWINS[1] in page.text_content("#candidates .current")
     page.click("#candidates .card")
     page.click("#match")
-    assert "Match again" in page.inner_text("#message") and saved(page) == [(first, RIGHT_TWINS[0], "match")]
+    assert "Match again" in page.inner_text("#message") and page.inner_text("#progress") == "1 of 2 decided"
     page.click("#match")
     assert saved(page) == [(second, RIGHT_TWINS[0], "match")]
     page.click("#undo")
@@ -231,7 +209,7 @@ def test_earlier_decisions_are_saved_again_and_do_not_use_up_the_limit(run, open
 
     linkdb.review(run, "fresh.html")
     page = open_page("fresh.html")
-    load(page, b"\xef\xbb\xbf" + Path("decisions.csv").read_bytes())
+    load_text(page, b"\xef\xbb\xbf" + Path("decisions.csv").read_bytes())
     assert page.inner_text("#progress").startswith("2 of") and saved(page) == rows
 
 
@@ -242,12 +220,13 @@ def test_earlier_decisions_are_saved_again_and_do_not_use_up_the_limit(run, open
         ("left_id,right_id,decision\n1,101,match\n2,102,yes\n", "row 2 has the decision"),
         ('left_id,right_id,decision\n"1,101,match\n', "quote out of place"),
         (b"left_id,right_id,decision\n\xe9,101,match\n", "not UTF-8"),
-        ("left_id;right_id;decision\r\n9007199254740993;101;match\r\n", "Left out: 1 decision"),
+        ("left_id;right_id;decision\r\n1;101;match\r\n2;7;match\r\n", "row 2 has the right id “7”"),
+        ("left_id,right_id,decision,note,Note\n1,101,match,a,b\n", "note is used twice"),
     ],
 )
 def test_a_loaded_file_never_spoils_the_decisions_made(run, open_page, text, words):
     assert lefts(embedded(run))[0] == TWINS[1]
     page = open_page("review.html")
     press(page, "m")
-    assert words in load(page, text)
+    assert words in load_text(page, text)
     assert saved(page) == [(TWINS[1], RIGHT_TWINS[0], "match")]

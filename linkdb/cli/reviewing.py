@@ -14,7 +14,7 @@ from linkdb.cli.group import AS_JSON, commands, print_json
 @click.option("--limit", default=500, show_default=True, metavar="N", help="Show at most this many left records.")
 @click.option("--between", type=(float, float), metavar="LOW HIGH", help="Pick the records by weight, in bits.")
 @click.option("--band", is_flag=True, help="Pick those between Fellegi and Sunter's two cut-offs.")
-@click.option("--decisions", metavar="FILE", help="Earlier decisions, to be saved again with the new ones.")
+@click.option("--decisions", multiple=True, metavar="FILE", help="Earlier decisions to carry on from. Repeat to merge.")
 @AS_JSON
 def review(run: str, as_json: bool, **options: Any) -> None:
     """Write a page for deciding doubtful pairs. It holds records.

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from linkdb.cluster.counting import once_each
+from linkdb.cluster.regrouping import regroup
 from linkdb.engine import Engine
-from linkdb.errors import InputError
 from linkdb.model import Model
 from linkdb.prepare import Data
 from linkdb.resolve import Outcome, PassCount
@@ -35,13 +35,11 @@ def find_clusters(engine: Engine, data: Data, model: Model, spec: Spec, rulings:
     even = round(-prior * BIT) if model.lookalikes else None
     found = Search.usual(engine, data, model, spec, block=once_each(data), even=even).everything()
     add_probabilities(engine, "pairs", model, prior)
-    engine.table("cluster/considered", ruled=rulings, **scoring(model, data))
-    merge(engine, found.floor, guarded=bool(spec.unique or rulings))
-    for left, right in engine.rows("cluster/unkept") if rulings else ():
-        raise InputError(
-            f"The decisions match {left} and {right}, but other decisions, or --unique, keep them apart."
-            " Mend or remove one of those."
-        )
+    engine.table("cluster/considered", ruled=False)
+    merge(engine, found.floor, guarded=bool(spec.unique))
+    if rulings:
+        engine.table("cluster/considered", ruled=True, **scoring(model, data))
+        obey(engine, found.floor)
     engine.table("cluster/decided")
     clusters, twos, pairs, false, between = engine.rows("cluster/expected_errors")[0]
     engine.drop("pairs", "probabilities", "ties")
@@ -65,4 +63,17 @@ def merge(engine: Engine, floor: int, guarded: bool) -> None:
         engine.table("cluster/moved_members", "members")
         engine.table("cluster/moved_bonds", "bonds")
         ties = engine.table("cluster/ties", singletons=False, sure=SURE)
+    engine.drop("bonds", "moves")
+
+
+def obey(engine: Engine, floor: int) -> None:
+    """Bring `members` and `ties` into line with the decisions in `considered`.
+
+    Decisions come after the merging, and take no part in it. So they change only the clusters that they are about.
+    """
+    regroup(engine, LEAST_PROBABILITY)
+    engine.table("cluster/bonds", least=LEAST_PROBABILITY, floor=floor)
+    engine.table("cluster/arrivals", "moves")
+    engine.table("cluster/moved_bonds", "bonds")
+    engine.table("cluster/ties", singletons=False, sure=SURE)
     engine.drop("bonds", "moves")

@@ -2,35 +2,16 @@
 
 from linkdb.engine import Engine
 from linkdb.errors import InputError
-from linkdb.model import Model, ModelRelation
+from linkdb.model import Model
 from linkdb.prepare import Data, Join
-from linkdb.read import Table
 from linkdb.score.weights import scoring
 from linkdb.search import pair_budget
 from linkdb.spec import Value
-
-COLUMNS = ("left_id", "right_id", "decision")
 
 
 class RuleCount(Value, frozen=True):
     rule: str
     links: int
-
-
-def take_decisions(engine: Engine, table: Table | None, relation: ModelRelation) -> int:
-    """Make `rulings`, the pairs that were decided either way, and return how many there are."""
-    if not table:
-        return engine.table("resolve/no_rulings", "rulings")
-    check_decisions(engine, table, relation)
-    return engine.table("resolve/rulings")
-
-
-def check_decisions(engine: Engine, table: Table, relation: ModelRelation) -> None:
-    remedy = "Save the file from `linkdb review`, or give it the columns left_id, right_id and decision."
-    if lacking := [name for name in COLUMNS if not table.column(name)]:
-        raise table.no_column(lacking[0], remedy)
-    for fault, example in engine.rows("resolve/ruling_faults", relation=relation):
-        raise InputError(f"{table.label}: {fault.format(example)}. Mend or remove that decision.")
 
 
 def settle(engine: Engine, data: Data, model: Model, rules: tuple[Join, ...]) -> tuple[int, tuple[RuleCount, ...]]:

@@ -9,6 +9,8 @@ from linkdb.engine.templates import name
 from linkdb.explanation import REASONS
 from linkdb.linkage import Linkage
 from linkdb.model import LOOKS_LIKE, MISSING
+from linkdb.resolve.contradictions import Contradiction
+from linkdb.reviewing.identity import Identity, identify
 from linkdb.score.weights import BIT, scoring
 from linkdb.spec import Value
 
@@ -27,7 +29,8 @@ NEAREST = 3
 class Candidate(Value, frozen=True):
     right: str
     weight: float
-    probability: float
+    probability: float | None
+    """None for a pair that is on the page only because it is in a conflict."""
     linked: bool
     fair: bool
     levels: list[str]
@@ -65,15 +68,18 @@ class Records(Value, frozen=True):
 
 class Cases(Value, frozen=True):
     doubtful: int
+    shown: int
+    """Of the doubtful records. The other cases hold conflicts."""
     threshold: float | None
     fields: list[str]
     cases: list[Case]
     claims: list[Claim]
     left: Records
     right: Records
+    identity: Identity
 
 
-def find_cases(run: Linkage, limit: int, between: Sequence[float] | None) -> Cases:
+def find_cases(run: Linkage, limit: int, between: Sequence[float] | None, conflicts: list[Contradiction]) -> Cases:
     """The records in `review_rulings` have been seen before, so they do not count towards the limit."""
     engine, threshold = run.engine, run.summary.threshold
     run.prepared()
@@ -86,11 +92,15 @@ def find_cases(run: Linkage, limit: int, between: Sequence[float] | None) -> Cas
             margin=RIVAL_MARGIN,
             most=MOST_CANDIDATES,
         )
+        shown = engine.execute("select count(distinct left_record) from review_pairs")[0][0]
+        if disputed := sorted({(each.left, each.right) for conflict in conflicts for each in conflict.decisions}):
+            duplicates = run.model.relation == "duplicates"
+            engine.table("review/with_conflicts", "review_pairs", disputed=disputed, duplicates=duplicates)
         engine.table("review/review_claims", most=MOST_CLAIMS if run.model.relation == "one-to-one" else 0)
         claims = [Claim(*row) for row in engine.rows("review/claims")]
         fields = [field.name for field in run.model.fields]
         records = _records(run, "left"), _records(run, "right")
-        return Cases(doubtful, threshold, fields, list(_cases(run)), claims, *records)
+        return Cases(doubtful, shown, threshold, fields, list(_cases(run)), claims, *records, identify(run))
     finally:
         engine.drop("review_pool", "review_doubts", "review_pairs", "review_claims")
 

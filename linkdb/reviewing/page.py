@@ -9,13 +9,14 @@ import msgspec
 from linkdb.linkage import Linkage
 from linkdb.pages import render_page
 from linkdb.reviewing.cases import Cases
-from linkdb.reviewing.earlier import Sheet
+from linkdb.reviewing.earlier import CONFLICT, STAMP, Sheet
 
 
 def review_page(run: Linkage, cases: Cases, earlier: list[Sheet]) -> str:
     style, script = render_page("review.css"), render_page("review.js")
     exclusive, duplicates = run.model.relation == "one-to-one", run.model.relation == "duplicates"
     tables = run.summary.left.name.split(", ") if duplicates else (run.summary.left.name, run.summary.right.name)
+    rules = {"exclusive": exclusive, "duplicates": duplicates, "columns": {"conflict": CONFLICT, "stamp": STAMP}}
     return render_page(
         "review.html",
         style=style,
@@ -23,7 +24,7 @@ def review_page(run: Linkage, cases: Cases, earlier: list[Sheet]) -> str:
         style_hash=_hash(style),
         script_hash=_hash(script),
         names=[Path(table).name for table in tables],
-        data=msgspec.to_builtins(cases) | {"earlier": earlier, "exclusive": exclusive, "duplicates": duplicates},
+        data=msgspec.to_builtins(cases) | {"earlier": msgspec.to_builtins(earlier)} | rules,
     )
 
 

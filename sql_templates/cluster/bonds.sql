@@ -1,16 +1,16 @@
 -- One row for each record and each other cluster that it may belong with: its best probability there and their sum, in
--- millionths. At first each record is a cluster. `ruling` is 1 where a reviewer joined them, and -1 where one parted them.
+-- millionths. At first each record is a cluster. `parted` is 1 where a reviewer decided on a non-match.
 -- `lookalike` is 1 where a pair of them is plainly two people of one household.
 with edges as (
     select
         left_place, right_place, cast(round(probability * 1e6) as bigint) as millionths, weight,
-        case when pass = 0 then cast(2 * probability - 1 as integer) end as ruling,
+        cast(pass = 0 and probability = 0 as integer) as parted,
         cast(weight < {{ floor }} and pass > 0 as integer) as lookalike
     from considered as p
     join left_records as l on l.left_record = p.left_record
     join right_records as r on r.right_record = p.right_record
     where probability > {{ least | literal }} or pass = 0 or weight < {{ floor }}
 )
-select left_place as record, left_place as own, right_place as other, millionths as best, millionths as total, weight, ruling, lookalike from edges
+select left_place as record, left_place as own, right_place as other, millionths as best, millionths as total, weight, parted, lookalike from edges
 union all
-select right_place, right_place, left_place, millionths, millionths, weight, ruling, lookalike from edges
+select right_place, right_place, left_place, millionths, millionths, weight, parted, lookalike from edges

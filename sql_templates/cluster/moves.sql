@@ -6,10 +6,9 @@ with recursive strongest as (
     from (
         select *, row_number() over (partition by own order by {{ strength }}, other) as choice
         from ties
-        -- Half of the smaller cluster is enough, if more than one pair says so. A reviewer's matches come first.
-        where ruling = 1 or (tie > case when pairs > 1.5 then 0.499 else 0.500001 end 
+        -- Half of the smaller cluster is enough, if more than one pair says so.
+        where tie > case when pairs > 1.5 then 0.499 else 0.500001 end
             and density > case when size = 1 then {{ density[0] | literal }} else {{ density[1] | literal }} end
-            {{- " and (select max(ruling) from ties) = 0" if guarded }})
     ) as choices
     where choice = 1
 ),
@@ -18,11 +17,11 @@ leaving as (
     where not exists (select 1 from strongest as r where r.other = s.own and round(r.tie, 2) > round(s.tie, 2))
 ),
 {% if guarded %}
--- A cluster is wary if it must stay apart from some other. The one that it chooses waits for it, unless that has a
+-- A cluster is wary if it has a record of a --unique file. The one that it chooses waits for it, unless that has a
 -- stronger tie of its own. Only one wary cluster arrives at a time, and it follows none.
 ranked as (
     select *, row_number() over (order by {{ strength }}, own) as position,
-        own in (select cluster from members where sources > 0 union select own from bonds where ruling < 0) as wary
+        own in (select cluster from members where sources > 0) as wary
     from leaving
 ),
 movers as (

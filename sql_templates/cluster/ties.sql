@@ -5,16 +5,14 @@ with sizes as (
 ),
 sums as (
 {% if singletons %}
-    select own, other, best / 1e6 as best, total / 1e6 as pairs, weight, ruling, lookalike from bonds
+    select own, other, best / 1e6 as best, total / 1e6 as pairs, weight, parted, lookalike from bonds
 {% else %}
-    select own, other, sum(best) / 1e6 as best, sum(total) / 1e6 as pairs, max(weight) as weight, min(ruling) as ruling,
+    select own, other, sum(best) / 1e6 as best, sum(total) / 1e6 as pairs, max(weight) as weight, max(parted) as parted,
         max(lookalike) as lookalike
     from bonds group by own, other
 {% endif %}
 )
-select
-    own, other, case when ruling = 1 then 1 else best / a.size end as tie, pairs, weight, coalesce(ruling, 0) as ruling,
-    a.size, pairs / a.size / b.size as density
+select own, other, best / a.size as tie, pairs, weight, a.size, pairs / a.size / b.size as density
 from sums join sizes as a on a.cluster = own join sizes as b on b.cluster = other
-where (a.size < b.size or (a.size = b.size and own > other)) and a.sources & b.sources = 0 and coalesce(ruling, 0) >= 0
-    and (lookalike = 0 or ruling = 1 or best / a.size >= {{ sure | literal }})
+where (a.size < b.size or (a.size = b.size and own > other)) and a.sources & b.sources = 0 and parted = 0
+    and (lookalike = 0 or best / a.size >= {{ sure | literal }})

@@ -1,10 +1,8 @@
 "use strict";
 const data = JSON.parse(document.getElementById("data").textContent);
 
-{% include "review_decisions.js" %}
+{% for part in "csv ids contradictions decisions sheets view conflicts actions files keys".split() %}
+{% include "review_" ~ part ~ ".js" %}
 
 
-{% include "review_view.js" %}
-
-
-{% include "review_actions.js" %}
+{% endfor %}

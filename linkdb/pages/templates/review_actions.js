@@ -1,27 +1,30 @@
-// What the keys and buttons do.
+// Moving between pairs, and deciding them.
 
-const state = { decisions: new Decisions(), saved: "", history: [], place: 0, choice: 0, rival: null, asked: null };
-const isUnsaved = () => state.decisions.csv() !== state.saved;
+const state = {
+  decisions: new Decisions(), cases: data.cases, place: 0, choice: 0, history: [], saved: "", rival: null,
+  asked: null, // the action that has been questioned, and that goes ahead if it is repeated
+};
 
 function shownPair() {
-  const current = data.cases[state.place];
+  const current = state.cases[state.place];
   return [current, current.candidates[state.choice]];
 }
 
-// Open a record at its match, else at its first fair candidate that is undecided: for choice, one that is free.
+// Open a record at a conflict, else at its match, else at its first fair candidate that is undecided: for choice, one
+// that is free.
 function go(place, message) {
-  const { left, candidates } = data.cases[place];
+  const { left, candidates } = state.cases[place];
   const decisions = candidates.map((pair) => state.decisions.of(left, pair.right));
   const open = candidates.filter((pair, i) => pair.fair && !isFirm(decisions[i]));
   const best = open.find((pair) => !state.decisions.against(left, pair.right).length) ?? open[0] ?? candidates[0];
+  const matched = data.duplicates && open.length ? -1 : decisions.indexOf("match");
   state.place = place;
-  const settled = decisions.includes("match") && !(data.duplicates && open.length);
-  choose(settled ? decisions.indexOf("match") : candidates.indexOf(best), message);
+  choose([decisions.indexOf("conflict"), matched, candidates.indexOf(best)].find((choice) => choice >= 0), message);
 }
 
 function choose(choice, message) {
-  if (!data.cases[state.place].candidates[choice]) return;
-  Object.assign(state, { choice, asked: null });
+  if (!state.cases[state.place].candidates[choice]) return;
+  state.choice = choice;
   show(message);
 }
 
@@ -31,124 +34,112 @@ function compare(rival) {
 }
 
 function step(by) {
-  if (data.cases[state.place + by]) go(state.place + by);
+  if (state.cases[state.place + by]) go(state.place + by);
   else show(by < 0 ? "This is the first record." : "This is the last record.");
 }
 
-function change(decisions = state.decisions.copy()) {
-  state.history.push({ decisions: state.decisions, place: state.place, choice: state.choice });
-  return (state.decisions = decisions);
+function goToPair([place, choice], message) {
+  state.place = place;
+  choose(choice, message);
+}
+
+function nextConflict(message) {
+  const pairs = disputedPairs();
+  const later = ([place, choice]) => place > state.place || (place === state.place && choice > state.choice);
+  if (pairs.length) goToPair(pairs.find(later) ?? pairs[0], message);
+  else show("There is no conflict.");
 }
 
 // On to the first undecided record from here, which is this one while it has a fair candidate left.
 function advance(message) {
-  const decided = outcomes(state.decisions);
-  const next = [decided.indexOf("", state.place), decided.indexOf("")].find((place) => place >= 0);
+  const open = outcomes(state.decisions).map((outcome) => !isFirm(outcome));
+  const next = [open.indexOf(true, state.place), open.indexOf(true)].find((place) => place >= 0);
   if (next === undefined) show(message);
   else go(next, next === state.place ? `${message} Here is its next candidate.` : message);
+}
+
+function commit(decisions) {
+  const { cases, place, choice } = state;
+  state.history.push({ decisions: state.decisions, cases, place, choice });
+  Object.assign(state, { decisions, cases: withConflicts(cases, decisions) });
+}
+
+function undo() {
+  if (!state.history.length) return show("There is nothing to undo.");
+  Object.assign(state, state.history.pop());
+  show("Undone.");
+}
+
+// Whether the reviewer has just seen this warning, and has answered by repeating the action.
+function insists(action, warning) {
+  if (state.asked === action) return true;
+  show(warning, "warning");
+  state.asked = action;
+  return false;
+}
+
+// Decide the shown record's pairs with these records. A decision that contradicts others is questioned first.
+function decide(action, rights, decision, message, decisions = state.decisions.copy()) {
+  const [{ left }, shown] = shownPair();
+  const wasSettling = state.decisions.of(left, shown.right) === "conflict";
+  const fresh = rights.filter((right) => !state.decisions.on(left, right).some((row) => row.decision === decision));
+  rights.forEach((right) => decisions.set(left, right, decision));
+  const [conflict] = fresh.flatMap((right) => decisions.conflictsOn(left, right));
+  if (conflict) {
+    const warning = `Not recorded. ${conflict.fault}: ${conflict.rows.map(said).join(", ")}.`;
+    const remedy = "If another of those is the wrong one, repeat this to queue them as a conflict.";
+    if (!insists(action, `${warning} ${remedy}`)) return;
+  }
+  commit(decisions);
+  if (conflict) show(`${message} This is now in a conflict.`, "warning");
+  else if (wasSettling && decisions.conflicts.length) nextConflict(message);
+  else advance(message);
 }
 
 function match() {
   const [{ left }, { right }] = shownPair();
   const against = state.decisions.against(left, right);
-  const holder = against.find((row) => row.left !== left);
-  if (holder && state.asked !== holder) {
-    state.asked = holder;
-    return show(`You matched right ${right} to left ${holder.left}. Match again to move it here.`, "warning");
-  }
-  const decisions = change();
-  against.forEach((row) => decisions.set(row.left, row.right, row === holder ? "" : "non-match"));
-  decisions.set(left, right, "match");
-  advance(`Match: ${LEFT} ${left} and ${RIGHT} ${right}.${holder ? ` Left ${holder.left} is undecided again.` : ""}`);
+  const [own, holders] = [against.filter((row) => row.left === left), against.filter((row) => row.left !== left)];
+  const lefts = holders.map((row) => row.left).join(" and ");
+  const warning = `Right ${right} is matched to left ${lefts}. Match again to move it here.`;
+  if (holders.length && !insists("match", warning)) return;
+  const decisions = state.decisions.copy();
+  own.forEach((row) => decisions.set(left, row.right, "non-match"));
+  holders.forEach((row) => decisions.withdraw(row));
+  const message = [
+    `Match: ${LEFT} ${left} and ${RIGHT} ${right}.`,
+    ...own.map((row) => `Right ${row.right} is now a non-match.`),
+    ...holders.map((row) => `Left ${row.left} no longer has that match.`),
+  ];
+  decide("match", [right], "match", message.join(" "), decisions);
 }
 
 function reject() {
   const [{ left }, { right }] = shownPair();
-  change().set(left, right, "non-match");
-  advance(`Non-match: ${LEFT} ${left} and ${RIGHT} ${right}.`);
+  decide("reject", [right], "non-match", `Non-match: ${LEFT} ${left} and ${RIGHT} ${right}.`);
 }
 
-function setAll(decision) {
+// The shown record's candidates whose decision passes a test.
+function candidatesWhere(test) {
   const [{ left, candidates }] = shownPair();
-  const decisions = change();
-  candidates.forEach(({ right }) => decisions.set(left, right, decision));
-  return left;
+  return candidates.map(({ right }) => right).filter((right) => test(state.decisions.of(left, right)));
 }
 
-function undo() {
-  if (!state.history.length) return show("There is nothing to undo.");
-  Object.assign(state, state.history.pop(), { asked: null });
-  show("Undone.");
+function rejectRest() {
+  const [{ left }] = shownPair();
+  const rest = candidatesWhere((decision) => !isFirm(decision) && decision !== "conflict");
+  const kept = candidatesWhere((decision) => decision === "match");
+  const stands = kept.length ? ` It is still matched to ${kept.join(", ")}.` : "";
+  if (!rest.length) return show(`No candidate is undecided.${stands} M and N change the pair shown.`);
+  decide("none", rest, "non-match", `Non-match: ${LEFT} ${left} and ${rest.join(", ")}.${stands}`);
 }
 
-function save() {
-  if (!state.decisions.rows.size && !isUnsaved()) return show("There is nothing to save yet.");
-  state.saved = state.decisions.csv();
-  const href = URL.createObjectURL(new Blob([state.saved], { type: "text/csv;charset=utf-8" }));
-  Object.assign(element("a"), { href, download: "decisions.csv" }).click();
-  show(`Downloaded decisions.csv, with ${count(state.decisions.rows.size, "decision")}. It holds ids.`);
+function clear() {
+  const [{ left }] = shownPair();
+  const decided = candidatesWhere((decision) => decision && decision !== "conflict");
+  if (!decided.length) return show("There is nothing to clear. A conflict is settled with M or N.");
+  const decisions = state.decisions.copy();
+  decided.forEach((right) => decisions.set(left, right, ""));
+  commit(decisions);
+  go(state.place, `Cleared ${count(decided.length, "decision")} on ${LEFT} ${left}.`);
 }
-
-function resume(message) {
-  if (data.cases.length) go(Math.max(outcomes(state.decisions).indexOf(""), 0), message);
-  else show(message);
-}
-
-async function load(file) {
-  const merged = state.decisions.copy();
-  const wasEmpty = !merged.rows.size;
-  let overruled;
-  try {
-    overruled = merged.merge(parseCsv(new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer())));
-  } catch (error) {
-    const fault = error instanceof TypeError ? "it is not UTF-8 text" : error.message;
-    return show(`${file.name} was not loaded: ${fault}.`, "warning");
-  }
-  change(merged);
-  if (wasEmpty && !overruled) state.saved = merged.csv();
-  const left = overruled ? ` Left out: ${count(overruled, "decision")} at odds with one already here.` : "";
-  resume(`Loaded ${file.name}.${left}`);
-}
-
-const FILE_ACTIONS = { save, undo, load: () => byId("file").click() };
-const CASE_ACTIONS = {
-  match,
-  reject,
-  none: () => advance(`Non-match: ${LEFT} ${setAll("non-match")} and each of its candidates.`),
-  clear: () => go(state.place, `Cleared the decisions on ${LEFT} ${setAll("")}.`),
-  back: () => step(-1),
-  skip: () => step(1),
-  up: () => choose(state.choice - 1),
-  down: () => choose(state.choice + 1),
-};
-const ACTIONS = data.cases.length ? { ...FILE_ACTIONS, ...CASE_ACTIONS } : FILE_ACTIONS;
-const KEYS = {
-  m: "match", n: "reject", x: "none", c: "clear", u: "undo", s: "save", l: "load",
-  arrowleft: "back", arrowright: "skip", arrowup: "up", arrowdown: "down",
-};
-const CONTROL_KEYS = { s: "save", z: "undo" };
-
-for (const [name, action] of Object.entries(ACTIONS)) byId(name)?.addEventListener("click", () => action());
-document.addEventListener("keydown", (event) => {
-  const [key, control] = [event.key.toLowerCase(), event.ctrlKey || event.metaKey];
-  if (event.altKey) return;
-  if (!control && /^[1-9]$/.test(key) && data.cases.length) return choose(key - 1);
-  const action = ACTIONS[(control ? CONTROL_KEYS : KEYS)[key]];
-  if (!action) return;
-  event.preventDefault();
-  if (!event.repeat || key.startsWith("arrow")) action(); // a key held down must not decide pairs unseen
-});
-// A clicked button would keep the focus, and decide again at a touch of the space bar.
-document.addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
-byId("file").addEventListener("change", async ({ target }) => {
-  if (target.files.length) await load(target.files[0]);
-  target.value = "";
-});
-window.addEventListener("beforeunload", (event) => isUnsaved() && event.preventDefault());
-
-data.earlier.forEach((sheet) => state.decisions.merge(sheet));
-state.saved = state.decisions.csv();
-document.body.classList.toggle("empty", !data.cases.length);
-byId("nothing").hidden = data.cases.length > 0;
-showQueue();
-resume(state.decisions.rows.size ? `Carried in ${count(state.decisions.rows.size, "earlier decision")}.` : "");

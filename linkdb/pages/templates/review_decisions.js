@@ -1,34 +1,63 @@
-// The reviewer's decisions, and the CSV that holds them. Ids are text throughout.
+// Everyone's decisions. Ids are text throughout.
+// A row is { left, right, decision, by, notes }. A pair has one row, or two if it is both a match and a non-match.
 
-const COLUMNS = ["left_id", "right_id", "decision"];
+const [YOU, RUN] = ["you", "the run"];
 const pairKey = (left, right) => JSON.stringify(data.duplicates ? [left, right].sort() : [left, right]);
+const authors = (row) => row.by.join(" and ");
 const isFirm = (decision) => decision === "match" || decision === "non-match";
 
+// Where rows have different notes in one column, all are kept.
+function unitedNotes(rows) {
+  const columns = Map.groupBy(rows.flatMap((row) => [...row.notes]), ([name]) => name);
+  const united = (notes) => [...new Set(notes.flatMap(([, text]) => text.split(" | ")))].join(" | ");
+  return new Map([...columns].map(([name, notes]) => [name, notes.length > 1 ? united(notes) : notes[0][1]]));
+}
+
 class Decisions {
-  // A row is never changed in place, so a copy for undo shares the rows.
-  constructor(rows = [], others = []) {
-    this.rows = new Map(rows);
-    this.others = [...others]; // a loaded file's own columns, such as notes
+  #conflicts = null;
+  #disputed = null;
+
+  // Nothing in `pairs` is changed in place, so a copy for undo shares it.
+  constructor({ pairs = [], others = [], files = [], agreements = [] } = {}) {
+    this.pairs = new Map(pairs);
+    this.others = [...others]; // the files' own columns, such as notes
+    this.files = [...files];
+    this.agreements = [...agreements];
   }
 
   copy() {
-    return new Decisions(this.rows, this.others);
+    return new Decisions(this);
+  }
+
+  get rows() {
+    return [...this.pairs.values()].flat();
+  }
+
+  on(left, right) {
+    return this.pairs.get(pairKey(left, right)) ?? [];
   }
 
   of(left, right) {
-    return this.rows.get(pairKey(left, right))?.decision ?? "";
+    const [row] = this.on(left, right);
+    return this.isDisputed(row) ? "conflict" : (row?.decision ?? "");
   }
 
-  set(left, right, decision, notes = []) {
-    const key = pairKey(left, right);
-    const kept = new Map([...(this.rows.get(key)?.notes ?? []), ...notes]);
-    if (decision || kept.size) this.rows.set(key, { left, right, decision, notes: kept });
-    else this.rows.delete(key);
+  get conflicts() {
+    return (this.#conflicts ??= contradictions(this.rows.filter((row) => isFirm(row.decision))));
+  }
+
+  isDisputed(row) {
+    return (this.#disputed ??= new Set(this.conflicts.flatMap((conflict) => conflict.rows))).has(row);
+  }
+
+  conflictsOn(left, right) {
+    const rows = this.on(left, right);
+    return this.conflicts.filter((conflict) => rows.some((row) => conflict.rows.includes(row)));
   }
 
   // The matches that use up a record. Among duplicates none does: a record may have any number.
   matches() {
-    return data.duplicates ? [] : [...this.rows.values()].filter((row) => row.decision === "match");
+    return data.duplicates ? [] : this.rows.filter(isMatch);
   }
 
   // The matches that cannot stand beside a match of this pair.
@@ -38,58 +67,35 @@ class Decisions {
     );
   }
 
-  // Add a header and its rows. Where they contradict a decision that is here, that one stands: return how often.
-  merge([header = [], ...rows]) {
-    const names = header.map((name) => name.trim().toLowerCase());
-    const places = COLUMNS.map((column) => names.indexOf(column));
-    if (places.includes(-1)) throw new Error(`its first line must name the columns ${COLUMNS.join(", ")}`);
-    this.others = [...new Set([...this.others, ...header.filter((_, i) => !places.includes(i))])];
-    const lefts = new Set(this.matches().map((row) => row.left));
-    const rights = new Set(this.matches().map((row) => row.right));
-    let overruled = 0;
-    rows.forEach((row, number) => {
-      if (row.length !== header.length) throw new Error(`row ${number + 1} does not fit the first line`);
-      const [left, right, written] = places.map((place) => row[place]);
-      let decision = written.trim().toLowerCase();
-      if (!isFirm(decision) && decision !== "unsure" && decision !== "") {
-        throw new Error(`row ${number + 1} has the decision “${written}”, not match, non-match or unsure`);
-      }
-      const here = this.of(left, right);
-      if (isFirm(here) || (decision === "match" && (lefts.has(left) || (data.exclusive && rights.has(right))))) {
-        overruled += isFirm(decision) && decision !== here;
-        decision = here;
-      } else if (decision === "match" && !data.duplicates) {
-        lefts.add(left);
-        rights.add(right);
-      }
-      const notes = header.map((name, i) => [name, row[i]]).filter(([, text], i) => text && !places.includes(i));
-      this.set(left, right, decision || here, notes);
-    });
-    return overruled;
+  // The reviewer's own decision, in place of any others on the pair.
+  set(left, right, decision) {
+    const rows = this.on(left, right);
+    const by = [...new Set([...(rows.find((row) => row.decision === decision)?.by ?? []), YOU])];
+    const notes = unitedNotes(rows);
+    this.#put(left, right, decision || notes.size ? [{ left, right, decision, by, notes }] : []);
   }
 
-  csv() {
-    const quoted = (text) => (/[",;|\s]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
-    const rows = [...this.rows.values()].map((row) => [
-      row.left,
-      row.right,
-      row.decision,
-      ...this.others.map((name) => row.notes.get(name) ?? ""),
-    ]);
-    return [[...COLUMNS, ...this.others], ...rows].map((row) => row.map(quoted).join(",") + "\n").join("");
+  withdraw(match) {
+    const { left, right } = match;
+    const other = this.on(left, right).find((row) => row !== match);
+    if (other) this.#put(left, right, [{ ...other, notes: unitedNotes([other, match]) }]);
+    else this.set(left, right, "");
   }
-}
 
-function parseCsv(text) {
-  const separator = text.match(/[,;\t|]/)?.[0] ?? ",";
-  const cell = new RegExp(`(?:"((?:[^"]|"")*)"|((?!")[^${separator}\\r\\n]*))([${separator}]|\\r\\n?|\\n|$)`, "y");
-  const rows = [[]];
-  for (let end = separator; end; ) {
-    const found = cell.exec(text);
-    if (!found) throw new Error(`row ${rows.length - 1} has a quote out of place`);
-    rows.at(-1).push(found[1]?.replaceAll('""', '"') ?? found[2]);
-    end = found[3];
-    if (end !== separator) rows.push([]);
+  // Somebody else's decision, beside any that disagrees with it.
+  add(row) {
+    const rows = this.on(row.left, row.right);
+    const alike = rows.find((old) => old.decision === row.decision || !isFirm(old.decision) || !isFirm(row.decision));
+    if (!alike) return this.#put(row.left, row.right, [...rows, row]);
+    const { decision } = [alike, row].find((each) => isFirm(each.decision)) ?? (row.decision ? row : alike);
+    const by = [...new Set([alike, row].flatMap((each) => (each.decision === decision ? each.by : [])))];
+    const united = { ...alike, decision, by, notes: unitedNotes([alike, row]) };
+    this.#put(row.left, row.right, rows.with(rows.indexOf(alike), united));
   }
-  return rows.filter((row) => row.some(Boolean));
+
+  #put(left, right, rows) {
+    if (rows.length) this.pairs.set(pairKey(left, right), rows);
+    else this.pairs.delete(pairKey(left, right));
+    this.#conflicts = this.#disputed = null;
+  }
 }

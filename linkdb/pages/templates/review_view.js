@@ -5,7 +5,8 @@ const records = (side) => new Map(side.rows.map(([id, ...values]) => [id, values
 const [leftRecords, rightRecords] = [records(data.left), records(data.right)];
 const places = new Map(data.cases.map((each, place) => [each.left, place]));
 const [LEFT, RIGHT] = data.duplicates ? ["record", "record"] : ["left", "right"];
-const MARKS = { match: "✓", "non-match": "✗" };
+const MARKS = { match: "✓", "non-match": "✗", conflict: "!" };
+const drawn = { cases: null, pair: null };
 
 function element(tag, classes, ...children) {
   const made = document.createElement(tag);
@@ -23,14 +24,18 @@ function button(classes, action, ...children) {
 const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 const signed = (bits) => (Math.abs(bits) < 0.05 ? "0.0" : (bits < 0 ? "−" : "+") + Math.abs(bits).toFixed(1));
 const percent = (p) => (p > 0.999 ? ">99.9%" : p < 0.001 ? "<0.1%" : `${(100 * p).toFixed(1)}%`);
-const evidence = (pair) => `${percent(pair.probability)} · ${signed(pair.weight)} bits`;
+const evidence = ({ probability, weight }) =>
+  [probability !== null && percent(probability), weight !== null && `${signed(weight)} bits`]
+    .filter(Boolean)
+    .join(" · ");
 const capital = (word) => word[0].toUpperCase() + word.slice(1);
 const tag = (text, classes = text) => text && element("span", `tag ${classes}`, text);
 
-// A record is decided once a match uses it up, or it has no fair candidate left.
+// A record is decided once a match uses it up, or it has no fair candidate left, unless a pair is in a conflict.
 function outcomes(decisions) {
   const matched = new Set(decisions.matches().map((row) => row.left));
-  return data.cases.map(({ left, candidates }) => {
+  return state.cases.map(({ left, candidates }) => {
+    if (candidates.some((c) => decisions.of(left, c.right) === "conflict")) return "conflict";
     if (matched.has(left)) return "match";
     if (candidates.some((c) => c.fair && !isFirm(decisions.of(left, c.right)))) return "";
     return candidates.some((c) => decisions.of(left, c.right) === "match") ? "match" : "non-match";
@@ -102,13 +107,14 @@ function showFields({ left, candidates }, pair, rival) {
 function showCandidates({ left, candidates, found }, shown) {
   const cards = candidates.map((pair, i) => {
     const taken = data.claims.some((claim) => claim.right === pair.right && claim.linked && claim.left !== left);
-    const differing = data.fields.filter((_, f) => !["agrees", "missing"].includes(pair.levels[f]));
+    const differing = pair.levels && data.fields.filter((_, f) => !["agrees", "missing"].includes(pair.levels[f]));
     return button(
       `card ${pair === shown ? "current" : ""}`, () => choose(i),
       element("kbd", "", String(i + 1)), element("b", "", pair.right),
       tag(pair.linked ? "linked" : taken ? "taken" : ""), tag(state.decisions.of(left, pair.right)),
       element("span", "line", evidence(pair)),
-      element("small", "line", differing.length ? `Differs on ${differing.join(", ")}` : "No field differs"),
+      differing &&
+        element("small", "line", differing.length ? `Differs on ${differing.join(", ")}` : "No field differs"),
     );
   });
   const more = found > candidates.length ? `and ${count(found - candidates.length, "weaker candidate")}` : "";
@@ -131,6 +137,10 @@ function showClaims(right, claims, rival) {
 }
 
 function verdict({ reason, candidates: [first] }, pair) {
+  if (!pair.levels) return "This page does not have this pair's records. To see them, save, and review with that file.";
+  if (pair.probability === null) {
+    return `The run ${pair.linked ? "linked" : "did not link"} this pair. It is here because of a conflict.`;
+  }
   if (data.duplicates) {
     const fate = pair.linked ? "in one cluster. A non-match parts them" : "in different clusters. A match puts them in one";
     return `The run put these two ${fate}. The pair's own probability is ${percent(pair.probability)}.`;
@@ -144,32 +154,47 @@ function showCase() {
   const [current, pair] = shownPair();
   const claims = data.claims.filter((claim) => claim.right === pair.right && claim.left !== current.left);
   const rival = claims.includes(state.rival) ? state.rival : claims[0];
-  const [holder] = state.decisions.against(current.left, pair.right);
-  const held = holder ? ` You matched left ${holder.left} to right ${holder.right}.` : "";
+  const holders = state.decisions.against(current.left, pair.right).filter((row) => !state.decisions.isDisputed(row));
+  const held = holders.map((row) => ` Left ${row.left} is matched to right ${row.right}, by ${authors(row)}.`);
   byId("title").textContent = `${state.place + 1}. ${capital(LEFT)} ${current.left}`;
   byId("decision").replaceChildren(tag(state.decisions.of(current.left, pair.right)));
   const alike = pair.looks_like ? ` If not one person, they look like ${pair.looks_like}.` : "";
-  byId("verdict").replaceChildren(verdict(current, pair) + alike, element("b", "", held));
-  showFields(current, pair, rival);
+  byId("verdict").replaceChildren(verdict(current, pair) + alike, element("b", "", ...held));
+  const hasMatch = candidatesWhere((decision) => decision === "match").length > 0;
+  byId("none").lastChild.textContent = hasMatch ? " None of the rest" : " None of these";
+  showConflicts(current.left, pair.right);
+  if (pair.levels) showFields(current, pair, rival);
+  else byId("fields").replaceChildren();
   showCandidates(current, pair);
   showClaims(pair.right, claims, rival);
+  if (drawn.pair === pair) return;
+  drawn.pair = pair;
+  document.querySelectorAll("#pair, aside").forEach((pane) => pane.scrollTo(0, 0));
+  document.querySelector("#candidates .current").scrollIntoView({ block: "nearest" });
 }
 
 function showQueue() {
-  const items = data.cases.map(({ left, candidates }, place) => {
+  drawn.cases = state.cases;
+  const items = state.cases.map(({ left, candidates }, place) => {
     const [{ probability, weight }] = candidates;
-    const chance = element("small", "", data.threshold === null ? percent(probability) : `${weight.toFixed(1)} bits`);
+    const figure = () => (data.threshold === null ? percent(probability) : `${weight.toFixed(1)} bits`);
+    const chance = element("small", "", probability !== null && figure());
     chance.title = "Its link, or its best candidate";
     return element("li", "", button("", () => go(place), element("i"), element("span", "", left), chance));
   });
+  byId("queue").replaceChildren();
   items.forEach((item) => byId("queue").append(item));
-  const rest = data.doubtful - data.cases.length;
-  if (rest) byId("queue").after(element("small", "", `and ${rest.toLocaleString("en")} more, past the limit`));
+  const rest = data.doubtful - data.shown;
+  byId("rest").textContent = rest ? `and ${rest.toLocaleString("en")} more, past the limit` : "";
+  document.body.classList.toggle("empty", !items.length);
+  byId("nothing").hidden = items.length > 0;
 }
 
 function show(message = "", classes = "") {
-  const decided = outcomes(state.decisions);
-  const done = decided.filter(Boolean).length;
+  state.asked = null;
+  if (drawn.cases !== state.cases) showQueue();
+  const [decided, unsaved] = [outcomes(state.decisions), isUnsaved()];
+  const done = decided.filter(isFirm).length;
   [...byId("queue").children].forEach((item, place) => {
     const classes = `${decided[place]} ${place === state.place ? "current" : ""}`;
     if (item.className === classes) return; // or a long queue is laid out again at every key
@@ -179,10 +204,11 @@ function show(message = "", classes = "") {
   byId("queue").children[state.place]?.scrollIntoView({ block: "nearest" });
   Object.assign(byId("bar"), { max: decided.length || 1, value: done });
   byId("progress").textContent = `${done.toLocaleString("en")} of ${decided.length.toLocaleString("en")} decided`;
-  byId("saved").textContent = isUnsaved() ? "Not saved" : state.decisions.rows.size ? "Saved" : "";
-  byId("saved").className = isUnsaved() ? "unsaved" : "";
+  byId("saved").textContent = unsaved ? "Not saved" : state.decisions.pairs.size ? "Saved" : "";
+  byId("saved").className = unsaved ? "unsaved" : "";
   byId("finished").hidden = !done || done < decided.length;
   byId("undo").disabled = !state.history.length;
   Object.assign(byId("message"), { textContent: message, className: classes });
-  if (data.cases.length) showCase();
+  showMerging();
+  if (state.cases.length) showCase();
 }
