@@ -1,5 +1,6 @@
 """What plain Spark SQL computes as DuckDB does. A script cannot be tried beforehand, so all else is refused."""
 
+import re
 from collections.abc import Collection, Iterator
 
 import sqlglot
@@ -16,9 +17,10 @@ ONLY_IN_DUCKDB = ("jaro_winkler", "letters")
 FUNCTIONS = (
     *(exp.And, exp.Or, exp.Case, exp.If, exp.Coalesce, exp.Nullif, exp.Greatest, exp.Least),
     *(exp.Abs, exp.Round, exp.Floor, exp.Ceil, exp.Year, exp.Month, exp.Day, exp.Levenshtein),
-    *(exp.Left, exp.Right, exp.Substring, exp.Length, exp.Lower, exp.Upper, exp.Trim, exp.Replace, exp.Concat),
-    *(exp.SplitPart, exp.RegexpLike, exp.RegexpExtract, exp.RegexpReplace),
+    *(exp.Length, exp.Lower, exp.Upper, exp.Trim, exp.Replace, exp.Concat),
 )
+UNLIKE_IN_JAVA = re.compile(r"\[:|&&|\\[bB]|\(\?[^:]")
+"""In a pattern: named classes, intersections, word boundaries and flags."""
 REMEDY = "in a spec and link again, or use --engine spark."
 
 
@@ -59,9 +61,23 @@ def _is_plain(node: exp.Expr, dates: Collection[str]) -> bool:
     match node:
         case exp.Sub():  # Spark's difference of dates is an interval
             right = node.expression.unnest()
-            return not (isinstance(right, exp.Column) and right.name.casefold() in dates)
+            return not (right.is_type("date") or (isinstance(right, exp.Column) and right.name.casefold() in dates))
         case exp.Cast():  # and it cuts off fractions, where DuckDB rounds
             return node.to.is_type("text", "varchar", "double", "date")
+        case exp.Left() | exp.Right():  # and it reads a negative length, or a start of 0, otherwise
+            return _is_length(node.expression)
+        case exp.Substring():
+            start, length = node.args["start"], node.args.get("length")
+            return start.is_int and start.to_py() != 0 and (length is None or _is_length(length))
+        case exp.SplitPart():
+            return node.args["delimiter"].is_string and node.text("delimiter") != ""
+        case exp.RegexpLike() | exp.RegexpExtract() | exp.RegexpReplace():
+            flags = "".join(node.text(key) for key in ("flag", "parameters", "modifiers"))
+            return node.expression.is_string and not UNLIKE_IN_JAVA.search(node.expression.name) and flags in ("", "g")
         case exp.DateDiff():
             return node.text("unit").lower() == "day"
     return not isinstance(node, exp.Func) or isinstance(node, FUNCTIONS)
+
+
+def _is_length(node: exp.Expr) -> bool:
+    return node.is_int and int(node.to_py()) >= 0
