@@ -100,6 +100,15 @@ def test_other_int96_times_count_on_their_day_in_utc(people):
     assert any(note.startswith("dob: times with a zone count on their day in UTC") for note in run.summary.notes)
 
 
+def test_dedupe_reads_each_files_midnights_in_its_own_zone(people):
+    tables = [pd.DataFrame(rows) for rows in (people.left, people.right)]
+    zoned = [
+        table.assign(dob=pd.to_datetime(table.dob).dt.tz_localize(zone))
+        for table, zone in zip(tables, ["Europe/London", "Asia/Tokyo"], strict=True)
+    ]
+    assert linkdb.dedupe(*zoned).links.fetchall() == linkdb.dedupe(*tables).links.fetchall() != []
+
+
 def test_noon_in_utc_is_not_taken_for_midnight_elsewhere():
     noons = pd.to_datetime(DAYS).tz_localize("UTC") + timedelta(hours=12)
     assert codes(noons, DAYS)[0] == days_since_1970(DAYS)

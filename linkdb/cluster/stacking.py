@@ -10,6 +10,7 @@ from linkdb.engine.templates import name
 from linkdb.errors import InputError
 from linkdb.prepare.ids import find_id
 from linkdb.prepare.typed import typed_column
+from linkdb.prepare.values import read_values
 from linkdb.read import Source, Table, describe, on_connection, read
 from linkdb.read.names import spelling
 from linkdb.read.relations import Named
@@ -61,6 +62,13 @@ def _called(label: str, source: Source) -> Source:
     return source if isinstance(source, str | os.PathLike | Named) else Named(label, source)
 
 
+def _has_own_spelling(engine: Engine, table: Table, column: str) -> bool:
+    """Text may have, and so have dates that are stored as midnights in the table's own zone."""
+    if table.types[column] != "TIMESTAMP WITH TIME ZONE":
+        return table.types[column] == "VARCHAR"
+    return read_values(engine, "texts", column, FieldSpec(), {table: name(column)}).readings[table.side].local_midnights
+
+
 def _united(engine: Engine, tables: Mapping[str, Table], spec: Spec) -> Table:
     """Columns are united by name. Each table's dates and numbers are read by its own spelling first."""
     columns: list[str] = []
@@ -71,7 +79,7 @@ def _united(engine: Engine, tables: Mapping[str, Table], spec: Spec) -> Table:
             if not spelling(column, columns):
                 columns.append(column)
             sql, kind = name(column), None
-            if table.types[column] == "VARCHAR" and (not spec.fields or spelling(column, list(spec.fields))):
+            if (not spec.fields or spelling(column, list(spec.fields))) and _has_own_spelling(engine, table, column):
                 sql, kind = typed_column(engine, table, column, spec.spelled(spec.fields.get(column, FieldSpec())))
             values[spelling(column, columns)] = sql if kind in ("date", "number") else name(column)
         parts.append({"source": source, "side": table.side, "id": own_id, "columns": values})

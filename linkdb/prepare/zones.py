@@ -17,12 +17,16 @@ def are_eastern_midnights(engine: Engine, texts: str, side: int) -> bool:
     """Whether a table's times are midnights in a zone that is ahead of UTC, and in none that is behind."""
     rows = engine.rows("prepare/utc_times", texts=texts, side=side, size=SAMPLE)
     times = [datetime.fromisoformat(text).replace(tzinfo=UTC) for (text,) in rows]
-    late = next((each for each in times if each.hour >= FIRST_HOUR), None)
-    if not late or len({each.time() for each in times}) > MOST_OFFSETS:
+    if all(each.hour < FIRST_HOUR for each in times) or len({each.time() for each in times}) > MOST_OFFSETS:
         return False
-    zones = [zone for zone in map(ZoneInfo, available_timezones()) if _are_midnights(times, zone)]
-    return bool(zones) and all(late.astimezone(zone).date() > late.date() for zone in zones)
+    by_zone = (_midnights(times, ZoneInfo(zone)) for zone in available_timezones())
+    fitting = [midnights for midnights in by_zone if len(midnights) >= MOST * len(times)]
+    return bool(fitting) and all(any(map(_is_ahead, midnights)) for midnights in fitting)
 
 
-def _are_midnights(times: list[datetime], zone: ZoneInfo) -> bool:
-    return sum(each.astimezone(zone).time() == time() for each in times) >= MOST * len(times)
+def _midnights(times: list[datetime], zone: ZoneInfo) -> list[datetime]:
+    return [local for each in times if (local := each.astimezone(zone)).time() == time()]
+
+
+def _is_ahead(midnight: datetime) -> bool:
+    return midnight.astimezone(UTC).date() < midnight.date()
