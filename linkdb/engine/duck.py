@@ -26,11 +26,6 @@ NEVER_WRITE = (
     "set checkpoint_threshold = '1000TB'; set enable_optimistic_write = false; pragma disable_checkpoint_on_shutdown"
 )
 """Only a database with a file can choose its groups. With this, and no log, linkdb writes only the header."""
-IDLE_OPTIMIZERS = [
-    *("aggregate_reuse", "common_subplan", "duplicate_groups", "join_elimination", "join_order"),
-    *("outer_join_simplification", "partial_aggregate_pushdown", "projection_placement", "projection_pullup"),
-]
-"""They cost time, and find nothing in linkdb's own statements."""
 MOST_AT_ONCE = 4
 
 
@@ -66,13 +61,12 @@ class Engine:
 
     @contextmanager
     def working(self) -> Iterator[None]:
-        """For linkdb's own statements: their rows have no order, and their joins are already in a good one."""
-        idle = ",".join(name for (name,) in self.execute("from duckdb_optimizers()") if name in IDLE_OPTIMIZERS)
-        self.execute(f"set preserve_insertion_order = false; set disabled_optimizers = '{idle}'")
+        """For linkdb's own statements, whose rows have no order."""
+        self.execute("set preserve_insertion_order = false")
         try:
             yield
         finally:
-            self.execute("reset preserve_insertion_order; reset disabled_optimizers")
+            self.execute("reset preserve_insertion_order")
 
     @contextmanager
     def scratch(self, name: str) -> Iterator[Path]:

@@ -113,7 +113,7 @@ class SparkEngine(Engine):
 
     def frame(self, table: str) -> DataFrame:
         if table not in self._held:
-            self._keep(table, frames.sent(self.local, table, self.session))
+            self._keep(table, frames.sent(self.local, table, self.caller, self.session))
             self._fetched.add(table)
         return self.session.table(table)
 

@@ -8,7 +8,7 @@ from pyspark.sql import DataFrame, SparkSession, functions
 from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
 
 from linkdb.engine.duck import Engine
-from linkdb.engine.spark_session import active_session_kept
+from linkdb.engine.spark_session import handed
 from linkdb.engine.templates import name
 
 BATCH = 250_000
@@ -20,13 +20,16 @@ WIDER = {"utinyint": "bigint", "usmallint": "bigint", "uinteger": "bigint", "ubi
 
 
 class Stored:
-    """Rows that the executors hold, with no lineage."""
+    """Rows that the executors hold, with no lineage.
+
+    PySpark has no public call that frees a checkpoint, or that forgets its query's estimate of its size. Joins multiply
+    that estimate round after round, until planning alone takes minutes.
+    """
 
     def __init__(self, rows: DataFrame) -> None:
         session, cut = rows.sparkSession, rows.localCheckpoint(eager=False)
         self._blocks = cut._jdf.logicalPlan().rdd()
         self.rows = int(self._blocks.count())
-        # A checkpoint keeps its query's estimate of its size, which joins multiply, round after round, without limit.
         plain = session._jsparkSession.internalCreateDataFrame(self._blocks, cut._jdf.schema(), False)
         self.frame = DataFrame(plain, session)
 
@@ -53,7 +56,7 @@ def numbered(rows: DataFrame, column: str) -> DataFrame:
     return rows.select((first + functions.monotonically_increasing_id() % 2**33).cast("int").alias(column), "*")
 
 
-def sent(local: Engine, table: str, session: SparkSession) -> Stored:
+def sent(local: Engine, table: str, caller: SparkSession, session: SparkSession) -> Stored:
     """A DuckDB table, a batch at a time. A type that Spark lacks goes as text."""
     relation, columns = local.connection.table(table), []
     for column, kind in zip(relation.columns, relation.types, strict=True):
@@ -61,9 +64,12 @@ def sent(local: Engine, table: str, session: SparkSession) -> Stored:
         columns.append(f"cast({name(column)} as {shared}) as {name(column)}")
     reader = relation.select(", ".join(columns)).to_arrow_reader(BATCH)
     schema = from_arrow_schema(reader.schema, prefer_timestamp_ntz=True)
-    with active_session_kept():
-        parts = [Stored(session.createDataFrame(pa.table(batch), schema)) for batch in reader]
-        return united(parts or [Stored(session.createDataFrame(reader.schema.empty_table(), schema))])
+
+    def stored(rows: pa.Table) -> Stored:
+        # `createDataFrame` makes its session the active one, which the caller's next `getOrCreate` would return.
+        return Stored(handed(caller.createDataFrame(rows, schema), session))
+
+    return united([stored(pa.table(batch)) for batch in reader] or [stored(reader.schema.empty_table())])
 
 
 def receive(rows: DataFrame, local: Engine, table: str) -> None:

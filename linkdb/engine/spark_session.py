@@ -7,8 +7,7 @@ import shutil
 import sys
 import uuid
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 
 from pyspark.errors import PySparkRuntimeError
 from pyspark.logger import PySparkLogger
@@ -25,8 +24,8 @@ PLANNING = {"spark.sql.constraintPropagation.enabled": "false", "spark.sql.codeg
 
 def running_session(memory: str | None, threads: int | None) -> SparkSession:
     """The session that is running, or that `spark-submit` has set up, or else a new one on this machine."""
-    if session := SparkSession.getActiveSession() or SparkSession._instantiatedSession:
-        return session
+    with suppress(PySparkRuntimeError):
+        return SparkSession.active()
     builder = SparkSession.Builder().appName("linkdb")
     if "PYSPARK_GATEWAY_PORT" not in os.environ:
         cores = threads or os.cpu_count() or 1
@@ -56,7 +55,7 @@ def running_session(memory: str | None, threads: int | None) -> SparkSession:
 
 def private_session(caller: SparkSession) -> SparkSession:
     """On the caller's cluster and with their tuning, but with settings, views and functions of its own."""
-    if not isinstance(caller, SparkSession) or not hasattr(caller, "_sc"):
+    if not isinstance(caller, SparkSession):
         raise InputError("linkdb needs a classic SparkSession, and this is not one. Do without Spark Connect.")
     session = caller.newSession()
     tuning = {key: value for key, value in caller.conf.getAll.items() if caller.conf.isModifiable(key)}
@@ -65,17 +64,6 @@ def private_session(caller: SparkSession) -> SparkSession:
     for function, returns in UDFS.items():
         register_udf(session, f"duckdb_{function}", f"select {function}(*columns(*))::{returns} from batch", returns)
     return session
-
-
-@contextmanager
-def active_session_kept() -> Iterator[None]:
-    """`createDataFrame` makes its session the active one, which the caller's next `getOrCreate` would return."""
-    before = SparkSession.getActiveSession() or SparkSession._instantiatedSession
-    try:
-        yield
-    finally:
-        SparkSession._activeSession = before
-        before._jvm.org.apache.spark.sql.classic.SparkSession.setActiveSession(before._jsparkSession)
 
 
 def register_udf(session: SparkSession, function: str, query: str, returns: str) -> None:
