@@ -116,7 +116,15 @@ class Model(Value, frozen=True, omit_defaults=False):
     method: Literal["auto", "blake"] = "auto"
     threshold: Threshold | None = None
     """Blake's threshold, which holds unless the spec gives one."""
+    strict_copies: bool = False
+    """Whether `dedupe` takes fewer records for plain copies when it counts values, as models of format 1 expect."""
     format: Literal[2] = 2
+
+    @property
+    def personal(self) -> tuple[str, ...]:
+        """The fields that its housemates do not share."""
+        housemates = [each for each in self.lookalikes if each.name == "housemates"]
+        return tuple(field.name for each in housemates for field in self.fields if field.name not in each.shared)
 
     def index(self, name: str) -> int:
         return [field.name for field in self.fields].index(name)
@@ -174,17 +182,24 @@ def rounded(share: float) -> float:
 def _upgraded(stored: dict[str, Any]) -> Model:
     """Format 1 had no classes, and listed the `personal` fields on which housemates differ.
 
-    They become housemates half as common as matches, so a pair needs some evidence from those fields, as it did.
+    A pair that differed on one, and was alike on none, had no chance. Housemates with extreme ratios have that effect.
     """
     if stored.get("format", 1) != 1:
         return msgspec.convert(stored, Model)
     personal = msgspec.convert(stored.pop("personal", ()), set[str])
-    model = msgspec.convert(stored | {"format": 2}, Model)
+    model = msgspec.convert(stored | {"format": 2, "strict_copies": True}, Model)
     shared = {field.name: 1.0 for field in model.fields if field.name not in personal}
     if len(shared) + len(personal) != len(model.fields):
         raise ValueError("`personal` names something that is not a field")
-    housemates = (Lookalike("housemates", model.match_rate / 2, shared),) if personal and model.match_rate else ()
-    return msgspec.structs.replace(model, lookalikes=housemates)
+    own = {field.name: _veto(field) for field in model.fields if field.name in personal}
+    housemates = Lookalike("housemates", model.match_rate * 1e-6, shared, own)
+    return msgspec.structs.replace(model, lookalikes=(housemates,) if personal and model.match_rate else ())
+
+
+def _veto(field: Field) -> tuple[float, ...]:
+    """A shared surname is enough to pass for a swap of names, so that level counts as differing."""
+    swaps = [level for level, text in enumerate(field.alike, 1) if likeness(text).test == "swapped"]
+    return tuple(1e12 if level in (*swaps, field.levels[-1]) else 1e-60 for level in field.levels)
 
 
 def _band_name(low: float, high: float, in_days: bool) -> str:

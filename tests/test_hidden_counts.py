@@ -144,7 +144,7 @@ def test_a_model_and_its_script_hold_no_id_rare_value_or_exact_size(options):
     run = linkdb.link(left, strangers(left, range(250, 317)).assign(id=lambda table: "id_" + table["b"]), **options)
     for text in (run.model.to_json(), linkdb.sql(run, left="audit", right="hospital")):
         assert not re.search(r"seldom|[abc]\d{8}|\b317\b", text)
-        assert ("east" in text) == ("method" in options)
+        assert bool(re.search(r"\beast\b", text)) == ("method" in options)
 
 
 def test_blakes_u_does_not_give_the_count_of_a_rare_flag():

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from linkdb.engine import Engine
 from linkdb.fit import Start
-from linkdb.fit.lookalikes import telling_count
+from linkdb.fit.lookalikes import personal_fields, telling_count
 from linkdb.fit.witnesses import Witnesses, find_witnesses
 from linkdb.model import Context, Model
 from linkdb.prepare import Data, prepare
@@ -43,9 +43,11 @@ def prepare_duplicates(
     engine.table("cluster/mirrored", "right_records", columns=engine.columns("left_records"))
     data = dataclasses.replace(data, blocks=(APART if spec.unique else "true",))
     comparable = engine.rows("cluster/comparable")[0][0] if spec.unique else 1.0
+    if model and spec.personal is None and not personal_fields(data, spec):  # it was fitted with `personal`
+        spec = replace(spec, personal=model.personal)
     start, witnesses = Model((), 1, relation="duplicates", comparable=comparable), find_witnesses(engine, data, spec)
 
-    _find_copies(engine, data, start, witnesses)
+    _find_copies(engine, data, start, witnesses, is_strict=bool(model and model.strict_copies))
     counted, surplus = engine.table("cluster/counted"), engine.table("cluster/surplus", most=MOST_COPIES)
     copies = engine.rows("cluster/fitted_copies")[0][0]
     engine.drop("copies")
@@ -53,18 +55,21 @@ def prepare_duplicates(
     return Start(data, replace(start, match_rate=2 * max(copies, 1) / table.rows), witnesses)
 
 
-def _find_copies(engine: Engine, data: Data, start: Model, witnesses: Witnesses) -> None:
-    """Make `copies`, by a rough model. It counts equal records once, or one person's many would look like chance."""
+def _find_copies(engine: Engine, data: Data, start: Model, witnesses: Witnesses, is_strict: bool) -> None:
+    """Make `copies`, by a rough model. It counts equal records once, or one person's many would look like chance.
+
+    A strict search counts them all, and takes a pair only if it agrees on a personal field, or on several alone.
+    """
     fields = []
     for i, (field, profile) in enumerate(zip(data.fields, data.profiles, strict=True)):
         m = profile.u if i in witnesses.idle else PLAUSIBLE_M
         context = Context((m, max(1 - m, 1e-9)), (1.0,))
         fields.append(replace(field, bands=(), alike=(), contexts=(context,), fixed_m=None, fixed_u=None))
     rough, telling = replace(start, fields=tuple(fields)), [i for i in data.by_values if i not in witnesses.idle]
-    distinct = engine.table("cluster/distinct", "counted", fields=telling)
-    count_values(engine, dataclasses.replace(data, counted=("counted", distinct)), rough)
+    counted = data.counted if is_strict else ("counted", engine.table("cluster/distinct", "counted", fields=telling))
+    count_values(engine, dataclasses.replace(data, counted=counted), rough)
 
     floor = round(-prior_bits(rough, data.left.rows, data.right.rows)) * BIT
     Search.usual(engine, data, rough, Spec(), floor, block=once_each(data)).scout(COPY_WORTH)
-    personal = {"personal": witnesses.personal, "least": telling_count(data, witnesses.personal)}
-    engine.table("cluster/copies", fields=telling, share=LEAST_SHARE, **personal)
+    personal = {"personal": witnesses.personal, "least": 0 if is_strict else telling_count(data, witnesses.personal)}
+    engine.table("cluster/copies", fields=telling, share=LEAST_SHARE, is_strict=is_strict, **personal)

@@ -7,7 +7,7 @@ lazy import sqlglot
 lazy from sqlglot import exp
 
 from linkdb.assess.verdict import DOUBTED, ONLY_HOUSEMATES, PLACEHOLDERS
-from linkdb.prepare.fields import APART, ZONED_TIMES
+from linkdb.prepare.fields import APART, LOCAL_MIDNIGHTS, ZONED_TIMES
 from linkdb.reporting.disclosure import Screen
 
 MASK = "…"
@@ -29,7 +29,7 @@ NOTES = (
     f"{COUNT} of the rules' links weigh under 0 bits{WORDS}",
     f"In {FILE}, {COUNT} of the records repeat another{WORDS}",
     rf".+: values that are not a real \w+ count as missing \({COUNT}\)\.",
-    *(f".+: {re.escape(caution)}" for caution in (APART, ZONED_TIMES)),
+    *(f".+: {re.escape(caution)}" for caution in (APART, LOCAL_MIDNIGHTS, ZONED_TIMES)),
 )
 """The notes that are known to be safe once their named parts are screened. No other is shown."""
 INSTEAD = {"values": "see the run's summary", "few": "few"}

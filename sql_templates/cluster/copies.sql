@@ -10,3 +10,6 @@ where 0{% for i in fields %} + coalesce(cast(l{{ i }} = r{{ i }} as integer) - {
 
         0{% for i in personal %} + cast(l{{ i }} is not null and r{{ i }} is not null as integer){% endfor %} < {{ least }})
 {% endif %}
+{% if is_strict and personal | length > 1 %}
+    or ({% for i in personal %}l{{ i }} = r{{ i }}{{ " and " if not loop.last }}{% endfor %})
+{% endif %}

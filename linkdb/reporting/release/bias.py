@@ -89,8 +89,7 @@ class Bias:
 def bias(screen: Screen, found: findings.Bias) -> Bias:
     """No column is compared if either group is small, and none whose counts are too small to say anything."""
     whole = _together(None, list(found.columns[0].groups) if found.columns else [])
-    first, second = screen.parts([whole.first, whole.second])
-    sizes = first, second
+    sizes = screen.count(whole.first), screen.count(whole.second)
     columns = [
         Balance(column.column, column.side, _groups(screen, groups, sizes))
         for column in found.columns

@@ -114,7 +114,11 @@ def _total(screen: Screen, sizes: Sizes, each: Callable[[int], int]) -> Count:
     if not sizes.rare or screen.is_small(sizes.total(each)):
         return plain.count(sizes.total(each))
     least = plain.count(max(sizes.capped_total(each), screen.rule.hide_under))
-    return screen.at_least(least.shown, least.low, least.high + screen.most_hidden * each(screen.most_hidden))
+    if screen.is_small(sizes.capped_clusters - sizes.total(lambda size: 1)):  # few records were taken out
+        most = each(sizes.cap + screen.most_hidden) - each(sizes.cap) + screen.most_hidden * (sizes.cap == 1)
+    else:
+        most = screen.most_hidden * each(screen.most_hidden)
+    return screen.at_least(least.shown, least.low, least.high + most)
 
 
 def _others(screen: Screen, records: int, part: Count, exact: int) -> Count:

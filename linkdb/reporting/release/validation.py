@@ -68,7 +68,7 @@ def validation(screen: Screen, found: findings.Validation) -> Validation:
         _thresholds(screen, found.thresholds),
         _calibration(screen, found.calibration),
         {side: _patterns(screen, patterns) for side, patterns in by_maker.items()},
-        bias(screen, found.bias),
+        bias(_beside_missed(screen, found.agreement), found.bias),
         [outcome(screen, each) for each in found.outcomes],
         found.sample,
     )
@@ -78,6 +78,13 @@ def _agreement(screen: Screen, agreement: findings.Agreement) -> Agreement:
     same, different, extra = screen.parts([agreement.same, agreement.different, agreement.extra])
     missed, neither = screen.parts([agreement.missed, agreement.neither])
     return Agreement(same, different, missed, extra, neither)
+
+
+def _beside_missed(screen: Screen, agreement: findings.Agreement) -> Screen:
+    """The bias table counts a different partner as missed, so its totals would give a hidden count of those."""
+    if not screen.is_small(agreement.different):
+        return screen
+    return screen.beside(agreement.same + agreement.different, agreement.missed)
 
 
 def _thresholds(screen: Screen, thresholds: tuple[findings.AtThreshold, ...]) -> list[Agreement]:
