@@ -1,4 +1,4 @@
-"""Makes runs.tar.xz from the specs beside it. Run it with the Python of linkdb 0.1.0, whose stored work is the point."""
+"""Makes runs.tar.xz from the specs beside it. Run it with linkdb 0.1.0, whose stored work is the point."""
 
 import contextlib
 import shutil
