@@ -7,21 +7,21 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 from msgspec.structs import asdict, replace
 
-from linkdb.assess import assess, fit_judge, judge_pairs
-from linkdb.blake import fit_blake
-from linkdb.engine import Engine, start_engine
+from linkdb.stages.assess import assess, fit_judge, judge_pairs
+from linkdb.stages.blake import fit_blake
+from linkdb.engines import Engine, start_engine
 from linkdb.errors import InputError
-from linkdb.explanation import Explanation
-from linkdb.fit import Check, Fitted, apply, fit_link, start_link, unfitted
-from linkdb.model import Model
-from linkdb.prepare import Data, prepare, prepare_rules
+from linkdb.runs.explanation import Explanation
+from linkdb.stages.fit import Check, Fitted, apply, fit_link, start_link, unfitted
+from linkdb.model.model import Model
+from linkdb.stages.prepare import PreparedTables, prepare, prepare_rules
 from linkdb.progress import show_progress
-from linkdb.read import Source, on_connection, read, read_both
-from linkdb.resolve import resolve, take_decisions
+from linkdb.stages.read import Source, on_connection, read, read_both
+from linkdb.stages.resolve import resolve, take_decisions
 from linkdb.run import Run, as_run, finish, saved_model
-from linkdb.spec import Method, Relation, Spec, load_spec
-from linkdb.write import Destination, input_files, save, text_writer
-lazy from linkdb.reporting import report_page
+from linkdb.model.spec import Method, Relation, Spec, load_spec
+from linkdb.stages.write import Destination, input_files, save, text_writer
+lazy from linkdb.present.report import report_page
 
 
 def link(
@@ -86,7 +86,7 @@ def link(
         return finish(engine, data, used, wishes, summary, inputs, destination)
 
 
-def _weigh(engine: Engine, data: Data, spec: Spec, saved: Model | None) -> Fitted:
+def _weigh(engine: Engine, data: PreparedTables, spec: Spec, saved: Model | None) -> Fitted:
     """The model to link with, the records on its fields, and its check."""
     if saved:
         return apply(engine, start_link(engine, data, spec), saved)

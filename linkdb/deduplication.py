@@ -8,18 +8,18 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 from msgspec.structs import replace
 
-from linkdb.assess import assess
-from linkdb.cluster import KEY, find_clusters, named_sources, prepare_duplicates, stack
-from linkdb.engine import start_engine
+from linkdb.stages.assess import assess
+from linkdb.stages.cluster import KEY, find_clusters, named_sources, prepare_duplicates, stack
+from linkdb.engines import start_engine
 from linkdb.errors import InputError
-from linkdb.fit import apply, fit
-from linkdb.model import Model
+from linkdb.stages.fit import apply, fit
+from linkdb.model.model import Model
 from linkdb.progress import show_progress
-from linkdb.read import Source, on_connection, read
-from linkdb.resolve import take_decisions
+from linkdb.stages.read import Source, on_connection, read
+from linkdb.stages.resolve import take_decisions
 from linkdb.run import Run, finish, saved_model
-from linkdb.spec import Spec, load_spec
-from linkdb.write import Destination, input_files
+from linkdb.model.spec import Spec, load_spec
+from linkdb.stages.write import Destination, input_files
 
 ONLY_FOR_LINK = ("method", "rules", "passes", "threshold", "max_fdr", "relation")
 

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any, NoReturn, cast
 import duckdb
 import msgspec
 
-from linkdb.assess import Summary
-from linkdb.engine import Engine
+from linkdb.stages.assess import Summary
+from linkdb.engines import Engine
 from linkdb.errors import InputError, cause
-from linkdb.explanation import Explanation, explain_pair
-from linkdb.findings import Findings
-from linkdb.linkage import Linkage
-from linkdb.model import Model, load_model, parse_model
-from linkdb.prepare import Data
-from linkdb.spec import Spec
-from linkdb.write import (
+from linkdb.runs.explanation import Explanation, explain_pair
+from linkdb.model.findings import Findings
+from linkdb.runs.results import Results
+from linkdb.model.model import Model, load_model, parse_model
+from linkdb.stages.prepare import PreparedTables
+from linkdb.model.spec import Spec
+from linkdb.stages.write import (
     FORMAT,
     TABLES,
     Destination,
@@ -30,16 +30,16 @@ from linkdb.write import (
     text_writer,
     write_run,
 )
-from linkdb.write.macros import MACROS
-lazy from linkdb.reporting import report_page
+from linkdb.stages.write.macros import MACROS
+lazy from linkdb.present.report import report_page
 
 if TYPE_CHECKING:  # not lazy: a dataclass reads its annotations, and pyspark is optional
-    from linkdb.engine.spark import SparkEngine
+    from linkdb.engines.spark import SparkEngine
 
 ENDINGS = (".csv", ".parquet", ".xlsx", ".duckdb", ".html", ".json")
 
 
-class Run(Linkage):
+class Run(Results):
     """The links, the tables around them, and the summary, spec, model and findings behind them."""
 
     @property
@@ -137,7 +137,7 @@ class SparkRun(Run):
 
 
 def finish(
-    engine: Engine, data: Data, model: Model, spec: Spec, summary: Summary, inputs: list[Path], to: Destination | None
+    engine: Engine, data: PreparedTables, model: Model, spec: Spec, summary: Summary, inputs: list[Path], to: Destination | None
 ) -> Run:
     """Make the public tables, and copy them to the caller's schema if there is one."""
     publish(engine, data, model, spec, summary)

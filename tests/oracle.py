@@ -10,7 +10,7 @@ from itertools import permutations, product
 import pandas as pd
 from rapidfuzz.distance import OSA, JaroWinkler, Levenshtein
 
-from linkdb.model import Context, Field, Model
+from linkdb.model.model import Context, Field, Model
 
 BIT = 1_000_000
 SLOTS, STEPS = 1_024, (1, 3, 9, 27, 81)

@@ -8,7 +8,7 @@ import pytest
 
 import linkdb
 from linkdb.cli import commands
-from linkdb.spec import load_spec
+from linkdb.model.spec import load_spec
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

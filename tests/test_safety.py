@@ -13,9 +13,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import linkdb
-from linkdb.engine.duck import connect
-from linkdb.prepare.scalar import parse_scalar
-from linkdb.spec import FieldSpec, Spec
+from linkdb.engines.duck import connect
+from linkdb.stages.prepare.scalar import parse_scalar
+from linkdb.model.spec import FieldSpec, Spec
 
 
 def test_the_private_folder_lasts_as_long_as_the_runs_relations(files):

@@ -10,7 +10,7 @@ lazy import msgspec
 
 from linkdb.errors import InputError
 from linkdb.version import VERSION
-lazy from linkdb.write import check_outputs, input_files
+lazy from linkdb.stages.write import check_outputs, input_files
 
 AS_JSON = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON on standard output.")
 

@@ -9,7 +9,7 @@ import click
 
 import linkdb
 from linkdb.cli.group import AS_JSON, commands, print_json, writing
-lazy from linkdb.profiling import ENDINGS as PROFILE_ENDINGS
+lazy from linkdb.present.profile import ENDINGS as PROFILE_ENDINGS
 lazy from linkdb.run import ENDINGS as RUN_ENDINGS
 lazy from linkdb.run import Run
 

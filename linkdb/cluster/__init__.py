@@ -1,7 +1,0 @@
-"""The records of one table as clusters: the same engine, with the table on both sides."""
-
-from linkdb.cluster.counting import prepare_duplicates
-from linkdb.cluster.merging import Clustering, find_clusters
-from linkdb.cluster.stacking import KEY, named_sources, stack
-
-__all__ = ["KEY", "Clustering", "find_clusters", "named_sources", "prepare_duplicates", "stack"]

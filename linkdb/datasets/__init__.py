@@ -1,0 +1,1 @@
+"""Synthetic data, and the demo that is run on it."""

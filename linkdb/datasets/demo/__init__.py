@@ -1,0 +1,67 @@
+"""The demo: Blake's study on synthetic data."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from linkdb.evaluate.analyse import analyse
+from linkdb.api import link
+from linkdb.datasets.generate import synth
+from linkdb.progress import show_progress
+from linkdb.run import Run
+from linkdb.terminal import text_table
+from linkdb.evaluate.validate import bias, validate
+
+SPECS = Path(__file__).parent
+COVARIATES = "age + comorbidities + C(asa) + site + emergency + C(stage) + approach"
+MODELS = ("death_90d", "Surv(survival_days, death_2y)", "length_of_stay")
+OUTCOMES = ("death_90d", "death_2y", "length_of_stay")
+
+
+@dataclass(frozen=True, repr=False)
+class Study:
+    runs: dict[str, Run]
+    """By name: deterministic, Blake and automatic."""
+    truth: Path
+
+    def __repr__(self) -> str:
+        true = {tuple(line.split(",")) for line in self.truth.read_text().splitlines()[1:]}
+        rows = []
+        for name, run in self.runs.items():
+            found, expected = set(run.links.select("left_id, right_id").fetchall()), run.summary
+            counts = len(found), len(found - true), expected.expected_false, len(true - found), expected.expected_missed
+            rows.append((name, *(f"{count:,.0f}" for count in counts)))
+        return text_table(("Linkage", "Links", "False", "expected", "Missed", "expected"), rows, range(1, 6))
+
+
+def demo(folder: str | Path = "linkdb-demo") -> Study:
+    """Generate the cohort in `folder`, link it in three ways, validate and analyse, and save it all there.
+
+    >>> study = linkdb.demo("linkdb-demo")
+    """
+    folder = Path(folder)
+    with show_progress(None) as stage:
+        stage("Generating the cohort")
+        a, b, truth, a_identifiers, b_identifiers = synth("cohort", folder)
+        for spec in SPECS.glob("*.toml"):
+            if not (folder / spec.name).exists():
+                shutil.copyfile(spec, folder / spec.name)
+        stage("Linking by the eight ranks")
+        rules = link(a_identifiers, b_identifiers, spec=SPECS / "nhs_ranks.toml", progress=False)
+        stage("Linking by Blake's method")
+        blake = link(a, b, spec=SPECS / "blake.toml", progress=False)
+        stage("Linking with no options")
+        automatic = link(a, b, progress=False)
+        runs = {"deterministic": rules, "Blake": blake, "automatic": automatic}
+        for run, report in ((blake, "blake.html"), (automatic, "report.html")):
+            stage("Validating and analysing")
+            validate(run, reference=rules, outcomes=OUTCOMES, name="the deterministic linkage")
+            bias(run)
+            for outcome in MODELS:
+                analyse(run, f"{outcome} ~ {COVARIATES}", compare={n: r for n, r in runs.items() if r is not run})
+            stage("Writing the report")
+            run.save(folder / report)
+        rules.save(folder / "deterministic.duckdb")
+        blake.save(folder / "blake.duckdb")
+        automatic.save(folder / "run.duckdb", folder / "links.csv", folder / "model.json")
+    return Study(runs, truth)

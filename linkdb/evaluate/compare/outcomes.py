@@ -1,0 +1,19 @@
+"""An outcome's rate or mean among the records that a linkage links."""
+
+from linkdb.evaluate.compare.columns import Column
+from linkdb.engines import Engine
+from linkdb.errors import InputError
+from linkdb.model.findings import Outcome
+
+
+def measure(engine: Engine, column: Column, name: str, records: str, partner: str, partnered: bool = True) -> Outcome:
+    """Over the `records` that have a `partner`, or that have none. Missing values are left out."""
+    binary = column.kind != "date" and engine.rows("evaluate/compare/is_binary", column=column)[0][0]
+    if not binary and column.kind != "number":
+        remedy = "Give --outcomes columns of numbers, or of 0 and 1, yes and no, or true and false."
+        raise InputError(f"The outcome {column.label} is neither binary nor numeric. {remedy}")
+    sql = {"column": column, "binary": binary, "records": records, "partner": partner, "partnered": partnered}
+    count, total, deviation = engine.rows("evaluate/compare/outcome", **sql)[0]
+    if binary:
+        return Outcome(column.label, name, count, events=int(total))
+    return Outcome(column.label, name, count, mean=total / count if count else None, deviation=deviation)

@@ -1,0 +1,84 @@
+"""A check that needs no labels. A left record has one partner at most, so its other pairs are known non-matches."""
+
+import math
+
+import numpy as np
+
+from linkdb.evaluate.estimators.simrate import chance_shares, run_prior
+from linkdb.model.findings import Check
+from linkdb.runs.results import Results
+from linkdb.stages.score.matches import Matches, imagine, weight_columns
+from linkdb.stages.score.probabilities import add_probabilities
+from linkdb.stages.score.sample import sample_records, store_sample
+from linkdb.stages.score.weights import BIT, Floats
+from linkdb.stages.search import Budget, Search, pair_budget
+
+RECORDS, ROUNDS, BUDGET_SHARE = 5_000, 5, 0.25
+UNDER_EVEN, BINS = 2, 60
+"""Pairs are counted for each bit, from this many under even odds. The last bin has no end."""
+PRIOR_PAIRS = 2
+LEAST_RATIO, DEVIATIONS = 1.5, 3
+
+
+def check_model(linkage: Results, seed: int) -> Check | None:
+    """None if the model made no link."""
+    engine, summary, prior = linkage.engine, linkage.summary, run_prior(linkage)
+    if not any(each.links for each in summary.passes):
+        return None
+    linkage.prepared()
+    # Under the run's own floor, nothing says which pairs are matches.
+    floor = round(max(math.floor(-prior - UNDER_EVEN), summary.floor) * BIT)
+    with engine.working():
+        engine.table("evaluate/estimators/believed")
+        records, seen, expected = _non_matches(linkage, floor, seed)
+        engine.table(
+            "evaluate/estimators/corrected", floor=floor, shifts=np.round(BIT * np.log2(ratios(seen, expected))).tolist()
+        )
+        add_probabilities(engine, "corrected", linkage.model, prior)
+        false, gained = engine.rows("evaluate/estimators/corrected_errors")[0]
+        engine.drop("believed", "checked", "pairs", "corrected", "probabilities")
+    linkable = slice(max(math.ceil(-prior - floor / BIT), 0), None)
+    pairs, due = float(seen[linkable].sum()), float(expected[linkable].sum())
+    false += summary.false_by_rules  # the check corrects only the links of the passes
+    missed = max(summary.expected_missed + gained, 0.0)
+    disagrees = _beyond_noise(false, summary.expected_false, max(pairs, due))
+    return Check(records, round(pairs), round(due, 2), round(false, 4), round(missed, 4), disagrees)
+
+
+def ratios(seen: Floats, expected: Floats) -> Floats:
+    """Seen over expected, bin by bin. A gamma prior draws each towards the one before, as heavier pairs are rarer."""
+    shrunk = [1.0]
+    for pairs, due in zip(seen, expected, strict=True):
+        least = max(math.sqrt(pairs) - 1, 0) ** 2 / due if due else 0  # two Poisson standard errors under the count
+        shrunk.append(max((pairs + PRIOR_PAIRS) / (due + PRIOR_PAIRS / shrunk[-1]), least))
+    return np.array(shrunk[1:])
+
+
+def _non_matches(linkage: Results, floor: int, seed: int) -> tuple[int, Floats, Floats]:
+    """The size of a sample of left records, and their non-matching pairs in each bin: as found, and as modelled."""
+    engine, model, data = linkage.engine, linkage.model, linkage.prepared()
+    fields = range(len(model.fields))
+    size = store_sample(engine, "checked", "left", "left_weights", fields, RECORDS / data.left.rows, seed)
+    records = sample_records(engine, "left", "checked", fields, size, size, seed, weight_columns(engine))
+    draws = [imagine(model, data, records, seed * ROUNDS + number) for number in range(ROUNDS)]
+    budget = Budget(*(BUDGET_SHARE * pairs for pairs in pair_budget(data, model)))
+    found = Search(engine, data, model, draws[0], floor, budget, "checked").everything()
+    counts = engine.arrays("evaluate/estimators/non_matches", floor=floor, bins=BINS, fields=len(fields))
+    least, most = (np.bincount(counts["bin"].astype(int), counts[name], BINS) for name in ("unrepeated", "pairs"))
+
+    def binned(matches: Matches) -> Floats:
+        bins = np.clip((matches.weights - floor) // BIT + 1, 0, BINS).astype(int)
+        return np.bincount(bins, chance_shares(matches.weights, matches.shares), BINS + 1)[1:].astype(float)
+
+    searched = 1 - binned(found.unseen) / np.maximum(binned(draws[0]), np.finfo(float).tiny)
+    pairs = size * max(data.right.rows - model.match_rate, 0)
+    expected = pairs * searched * np.mean([binned(each) for each in draws], axis=0)
+    # Equal right records may be one person or several, so they count as whichever suits the model.
+    return size, np.clip(expected, least, most), expected
+
+
+def _beyond_noise(checked: float, own: float, pairs: float) -> bool:
+    """Beyond the noise of a count of false links, and beyond that of the pairs behind the correction."""
+    least_log_ratio = max(math.log(LEAST_RATIO), DEVIATIONS / math.sqrt(pairs + 1))
+    apart = abs(checked - own) > DEVIATIONS * math.sqrt(own + 1)
+    return apart and max(checked, own) > math.exp(least_log_ratio) * min(checked, own)

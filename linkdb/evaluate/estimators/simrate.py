@@ -1,0 +1,83 @@
+"""What matches and non-matches weigh under the model: SimRate, and Fellegi and Sunter's two cut-offs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linkdb.errors import InputError
+from linkdb.model.findings import ReviewBand
+from linkdb.runs.results import Results
+from linkdb.stages.score.matches import imagine, typical_records
+from linkdb.stages.score.probabilities import expected_matches, prior_bits
+from linkdb.stages.score.weights import BIT, Floats
+
+ROUNDS = 20
+TARGET = 0.005
+"""By default each kind of error may number this share of the matches."""
+
+
+def run_prior(linkage: Results) -> float:
+    return prior_bits(linkage.model, linkage.summary.left.records, linkage.summary.right.records)
+
+
+def run_cutoff(linkage: Results) -> float:
+    """The run's threshold, or else the weight at which a pair with no rival has even odds."""
+    return -run_prior(linkage) if linkage.summary.threshold is None else linkage.summary.threshold
+
+
+def chance_shares(weights: Floats, shares: Floats) -> Floats:
+    """A weight is log2 of a likelihood ratio, so non-matches take it 2^-weight times as often as matches."""
+    return shares * np.exp2(np.minimum(-weights / BIT, 900))
+
+
+def check_targets(mu: float | None, lambda_: float | None) -> None:
+    for option, target, example in (("--mu", mu, "1e-7"), ("--lambda", lambda_, "0.005")):
+        if target is not None and not (isinstance(target, int | float) and 0 < target < 1):
+            raise InputError(f"{option} cannot be {target}. Give a share between 0 and 1, such as {example}.")
+
+
+@dataclass(frozen=True)
+class WeightLaw:
+    """The error rates of a cut-off at each of `cuts`, which rise and end above every weight."""
+
+    cuts: Floats
+    mu: Floats
+    """The share of non-matches that weigh this much or more."""
+    lambda_: Floats
+    """The share of matches that weigh less."""
+    matches: float
+    non_matches: float
+
+    @classmethod
+    def of(cls, linkage: Results, seed: int) -> WeightLaw:
+        data, model = linkage.prepared(), linkage.model
+        with linkage.engine.working():
+            records = typical_records(linkage.engine, data, seed)
+        draws = [imagine(model, data, records, seed * ROUNDS + number) for number in range(ROUNDS)]
+        weights, position = np.unique(np.concatenate([each.weights for each in draws]), return_inverse=True)
+        shares = np.bincount(position, np.concatenate([each.shares for each in draws])) / ROUNDS
+        matches = expected_matches(model, data.left.rows, data.right.rows)
+        return cls(
+            np.append(weights, weights[-1] + 1) / BIT,
+            np.append(chance_shares(weights, shares)[::-1].cumsum()[::-1], 0).clip(max=1),
+            np.append(0, shares.cumsum()).clip(max=1),
+            matches,
+            max(data.left.rows * data.right.rows - matches, 1),
+        )
+
+    def at(self, cutoff: float) -> tuple[float, float]:
+        """Mu and lambda."""
+        place = np.searchsorted(self.cuts[:-1], cutoff)
+        return float(self.mu[place]), float(self.lambda_[place])
+
+    def rates(self, cutoff: float) -> tuple[float, float]:
+        """FDR and FNR, if every pair at the cut-off or above were linked."""
+        mu, lambda_ = self.at(cutoff)
+        false = mu * self.non_matches
+        return false / (false + (1 - lambda_) * self.matches) if false else 0.0, lambda_
+
+    def band(self, mu: float | None = None, lambda_: float | None = None) -> ReviewBand:
+        mu, lambda_ = mu or float(f"{TARGET * self.matches / self.non_matches:.2g}"), lambda_ or TARGET
+        return ReviewBand(
+            mu, lambda_, float(self.cuts[self.lambda_ <= lambda_][-1]), float(self.cuts[self.mu <= mu][0])
+        )

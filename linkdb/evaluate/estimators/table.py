@@ -1,0 +1,56 @@
+"""Every estimator's rates, side by side."""
+
+from linkdb.stages.assess import Summary
+from linkdb.stages.assess.verdict import error_rates
+from linkdb.evaluate.estimators.check import check_model
+from linkdb.evaluate.estimators.simrate import WeightLaw, check_targets, run_cutoff
+from linkdb.model.findings import AtCutoff, Check, ErrorEstimate, Estimates, Estimator
+from linkdb.runs.results import Results
+lazy from linkdb.evaluate.estimators.belin_rubin import belin_rubin
+
+ASSUMES: dict[Estimator, str] = {
+    "Model": "The model's m and u are right.",
+    "Check": "m is right, and u is out by a factor that depends only on the weight.",
+    "SimRate": "m and u are right, and every pair that reaches the cut-off is linked, whatever its rivals.",
+    "Belin-Rubin": "Each record's best weight is one of two transformed normals, and a partner is always the best.",
+    "MaCSim": "The links are true and the fields independent. It grades the paper's method, at its best cut-off.",
+}
+BY_RULES = "Rules made the links, and weights played no part."
+
+Rates = tuple[float, float] | str
+"""FDR and FNR, or why there are none."""
+
+
+def estimate_errors(
+    linkage: Results, macsim: AtCutoff | None, *, mu: float | None, lambda_: float | None, labelled: bool, seed: int
+) -> Estimates:
+    """If `labelled`, the engine holds `validate_records`.
+
+    >>> estimate_errors(run, None, mu=None, lambda_=None, labelled=False, seed=0).band
+    """
+    check_targets(mu, lambda_)
+    law, cutoff, check = WeightLaw.of(linkage, seed), run_cutoff(linkage), check_model(linkage, seed)
+    by_weight, mixture = linkage.summary.method != "deterministic", None
+    mixed: Rates = "It needs a labelled sample: give --labels." if by_weight else BY_RULES
+    if labelled and by_weight:
+        mixed, mixture = belin_rubin(linkage, cutoff)
+    rows = (
+        *own_rows(linkage.summary, check),
+        _row("SimRate", law.rates(cutoff) if by_weight else BY_RULES),
+        _row("Belin-Rubin", mixed),
+        _row("MaCSim", (macsim.fdr.mean, macsim.fnr.mean) if macsim else "It was not run."),
+    )
+    return Estimates(rows, cutoff, law.band(mu, lambda_), check, mixture)
+
+
+def own_rows(summary: Summary, check: Check | None) -> tuple[ErrorEstimate, ErrorEstimate]:
+    """The model's figures, and the check's."""
+    unchecked = BY_RULES if summary.method == "deterministic" else "The model made no links."
+    checked = error_rates(summary.links, check.false, check.missed) if check else unchecked
+    return _row("Model", (summary.fdr, summary.fnr)), _row("Check", checked)
+
+
+def _row(estimator: Estimator, rates: Rates) -> ErrorEstimate:
+    if isinstance(rates, str):
+        return ErrorEstimate(estimator, ASSUMES[estimator], refused=rates)
+    return ErrorEstimate(estimator, ASSUMES[estimator], round(rates[0], 6), round(rates[1], 6))

@@ -1,0 +1,58 @@
+"""The paper's two sweeps: over cut-offs, and over the size of a block."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from linkdb.model.findings import AtCutoff, AtSize
+from linkdb.evaluate.macsim.chain import run_chain
+from linkdb.evaluate.macsim.design import Blocks, Fields
+from linkdb.evaluate.macsim.fast import draw
+from linkdb.evaluate.macsim.tally import Tally
+from linkdb.stages.score.weights import Floats
+
+Sampler = Literal["fast", "chain"]
+SAMPLERS = {"fast": draw, "chain": run_chain}
+LOWEST, HIGHEST, REACH, CEILING = -15, 20, 5, 200
+SIZES, LARGEST_SIZE = 10, 300
+
+
+@dataclass(frozen=True)
+class Settings:
+    sampler: Sampler
+    simulations: int
+    seed: int
+
+    def tally(
+        self, fields: Fields, blocks: Blocks, cutoffs: Floats, report: Callable[[float], object] = lambda _: None
+    ) -> Tally:
+        """`report` is told the share of the work that is done."""
+        tally, done = Tally(fields, blocks, cutoffs, self.simulations), 0
+        sample, rng = SAMPLERS[self.sampler], np.random.default_rng(self.seed)
+        for some in sample(fields, blocks, tally.lowest, self.simulations, rng):
+            tally.add(some)
+            done += some.step.size
+            report(done / self.simulations / len(blocks.block))
+        return tally
+
+    def by_size(self, fields: Fields, block: Blocks, cutoff: float) -> Iterator[AtSize]:
+        """The first tenth, two tenths and so on of one block's left records, each against all its right records."""
+        most = min(len(block.block), LARGEST_SIZE)
+        for size in sorted({math.ceil(most * tenth / SIZES) for tenth in range(1, SIZES + 1)}):
+            first = block.part(0, slice(size))
+            if (first.partner >= 0).any():
+                yield AtSize(size, self.tally(fields, first, np.array([cutoff])).rows()[0].accuracy)
+
+
+def usual_cutoffs(fields: Fields) -> Floats:
+    """The paper's, and on in whole bits where a pair that agrees on everything weighs much more."""
+    top = int(fields.bits.max(axis=0).sum())
+    return np.arange(LOWEST, 1 + (HIGHEST if top <= HIGHEST + REACH else min(top, CEILING)), dtype=float)
+
+
+def best_cutoff(rows: Sequence[AtCutoff]) -> AtCutoff:
+    """The one with the fewest false plus missed links, and the highest of equals."""
+    return min(rows, key=lambda row: (row.errors, -row.cutoff))

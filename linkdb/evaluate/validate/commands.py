@@ -1,0 +1,63 @@
+"""`validate` and `bias`."""
+
+from operator import attrgetter
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from linkdb.evaluate.compare.bias import linked_against_unlinked
+from linkdb.evaluate.compare.columns import Names
+from linkdb.errors import InputError
+from linkdb.model.findings import with_latest
+from linkdb.stages.read import Source
+from linkdb.run import Run, as_link_run, as_run
+from linkdb.evaluate.validate.clusters import ClusterResult, compare_clusters
+from linkdb.evaluate.validate.pairs import compare_pairs
+from linkdb.evaluate.validate.reference import reference_name
+from linkdb.evaluate.validate.results import BiasResult, ValidationResult, bias_result
+from linkdb.stages.write import input_files
+
+BY_REFERENCE = attrgetter("reference")
+
+
+def validate(
+    run: Run | str | Path,
+    *,
+    reference: Source | Run,
+    sample: bool | None = None,
+    columns: Names = None,
+    outcomes: Names = None,
+    name: str | None = None,
+    encoding: str | None = None,
+) -> ValidationResult | ClusterResult:
+    """Compare a run with true pairs (clusters, for `dedupe`) or with another run, and keep the result in the run.
+
+    >>> linkdb.validate("run.duckdb", reference="truth.csv").sensitivity
+    """
+    run = as_run(run)
+    name = name or reference_name(reference)
+    result: ValidationResult | ClusterResult
+    if run.summary.command == "link":
+        found, result = compare_pairs(run, reference, name, sample, columns, outcomes, encoding)
+        run.record(replace(run.findings, validations=with_latest(run.findings.validations, found, BY_REFERENCE)))
+    elif columns or outcomes:
+        raise InputError(
+            "--columns and --outcomes compare left records, which a run of `dedupe` lacks. Leave them out."
+        )
+    else:
+        counts, result = compare_clusters(run, reference, name, sample, encoding)
+        kept = with_latest(run.findings.cluster_validations, counts, BY_REFERENCE)
+        run.record(replace(run.findings, cluster_validations=kept))
+    run.inputs = [*run.inputs, *input_files(reference)]
+    return result
+
+
+def bias(run: Run | str | Path, *, columns: Names = None, outcomes: Names = None) -> BiasResult:
+    """Compare a run's linked left records with its unlinked ones, and keep the result in the run.
+
+    >>> print(linkdb.bias("run.duckdb", columns="age,sex"))
+    """
+    run = as_link_run(run, "`bias`")
+    found = linked_against_unlinked(run, columns, outcomes)
+    run.record(replace(run.findings, bias=found))
+    return bias_result(found)

@@ -1,0 +1,90 @@
+"""A run of `link` against true pairs."""
+
+from collections.abc import Iterator
+
+from linkdb.evaluate.compare.bias import balances
+from linkdb.evaluate.compare.columns import Names, named_columns
+from linkdb.evaluate.compare.outcomes import measure
+from linkdb.engines import Engine
+from linkdb.model.findings import Agreement, AtThreshold, Bias, CalibrationBin, Pattern, Validation
+from linkdb.runs.results import Results
+from linkdb.stages.read import Source
+from linkdb.run import Run
+from linkdb.stages.score.weights import scoring
+from linkdb.evaluate.validate.coverage import Coverage, covered
+from linkdb.evaluate.validate.results import ValidationResult, validation_result
+
+EDGES = (0.0, 0.01, 0.1, 0.3, 0.5, 0.7, 0.9, 0.99, 1.0)
+"""Of the bands of probability. They narrow at the ends, where most pairs lie."""
+
+
+def compare_pairs(
+    run: Run,
+    reference: Source | Run,
+    name: str,
+    sample: bool | None,
+    columns: Names,
+    outcomes: Names,
+    encoding: str | None,
+) -> tuple[Validation, ValidationResult]:
+    """What to keep in the run, and what to give the caller."""
+    engine = run.engine
+    compared, measured = named_columns(run, columns, "--columns"), named_columns(run, outcomes, "--outcomes")
+    with covered(run, reference, sample, encoding) as coverage:
+        rates = tuple(
+            measure(engine, column, linkage, "validate_records", f"{linkage}_partner")
+            for column in measured
+            for linkage in ("run", "reference")
+        )
+        run.prepared()
+        agreement = Agreement(*engine.rows("evaluate/validate/agreement")[0])
+        found = Validation(
+            name,
+            agreement,
+            tuple(_thresholds(run, agreement)),
+            tuple(_calibration(engine)),
+            tuple(_patterns(run)),
+            Bias("found", "missed", balances(run, "validate_records", "found", "reference_partner", compared)),
+            rates,
+            coverage.sample,
+        )
+    return found, validation_result(found, _notes(coverage, run.summary.left.records))
+
+
+def _thresholds(linkage: Results, overall: Agreement) -> Iterator[AtThreshold]:
+    """At each whole bit, from the lightest pair's up to the first that links nothing."""
+    linkage.swept()
+    added = {bits: counts for bits, *counts in linkage.engine.rows("evaluate/validate/bits")}
+    if not added:
+        return
+    partnered, partnerless = overall.same + overall.different + overall.missed, overall.extra + overall.neither
+    linked = [sum(counts) for counts in zip(*added.values(), strict=True)]
+    for bits in range(min(added), max(added) + 2):
+        same, different, extra = linked
+        missed, neither = partnered - same - different, partnerless - extra
+        yield AtThreshold(float(bits), Agreement(same, different, missed, extra, neither))
+        linked = [count - lost for count, lost in zip(linked, added.get(bits, (0, 0, 0)), strict=True)]
+
+
+def _calibration(engine: Engine) -> Iterator[CalibrationBin]:
+    for band, *counts in engine.rows("evaluate/validate/calibration", edges=EDGES[1:-1]):
+        yield CalibrationBin(EDGES[band], EDGES[band + 1], *counts)
+
+
+def _patterns(linkage: Results) -> Iterator[Pattern]:
+    """Blake's Table 2, for each side. A record with different partners gives a pair to both."""
+    terms = scoring(linkage.model, linkage.prepared())
+    for made_by in ("run", "reference"):
+        for agrees, *figures in linkage.engine.rows("evaluate/validate/patterns", made_by=made_by, **terms):
+            names = tuple(field.name for field, agreed in zip(linkage.model.fields, agrees, strict=True) if agreed)
+            yield Pattern(made_by, names, *figures)
+
+
+def _notes(coverage: Coverage, records: int) -> tuple[str, ...]:
+    unlisted = records - coverage.listed
+    if not coverage.sample:
+        fate = f"The {unlisted:,} left records that the reference does not list count as having no partner."
+        return (f"{fate} If they were not checked, give --sample.",) if unlisted else ()
+    fate = f"The reference is a sample: the {unlisted:,} left records that it does not list are left out."
+    blind = "It lists no record without a partner, so specificity is unknown and the PPV may be too high."
+    return (fate,) if coverage.partnerless else (fate, blind)

@@ -1,0 +1,97 @@
+"""Read a reference linkage, of pairs or of clusters, and judge whether it is a sample."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeGuard
+
+import duckdb
+
+from linkdb.stages.assess import Summary
+from linkdb.engines.templates import render
+from linkdb.errors import InputError, cause
+from linkdb.stages.read import ROW, Source, Table, read
+from linkdb.run import Run, as_run
+
+WORK = ("partners", "given", "left", "right", "listed", "records")
+UNLISTED_SHARE, UNLISTED_TIMES = 0.05, 3
+"""A reference looks partial if it omits this share of the links, and half or this many times the expected false."""
+
+
+def reference_name(reference: Source | Run) -> str:
+    """The same for every way of writing one file's path."""
+    if isinstance(reference, Run) and not reference.path:
+        return f"the {reference.summary.method} run"
+    given = reference.path if isinstance(reference, Run) else reference
+    if not isinstance(given, str | os.PathLike):
+        return "the reference table"
+    path = Path(given).expanduser().resolve()
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
+@contextmanager
+def reference_table(run: Run, reference: Source | Run, encoding: str | None) -> Iterator[Table]:
+    """Hold `reference_rows` in the run's engine, and afterwards drop what was made from it."""
+    try:
+        yield _read(run, reference, reference_name(reference), encoding)
+    finally:
+        run.engine.execute("drop view if exists reference_rows")
+        run.engine.drop("reference_stored", *(f"validate_{table}" for table in WORK))
+
+
+def _is_run(reference: object) -> TypeGuard[Run | str | Path]:
+    if isinstance(reference, str | Path):
+        return Path(reference).suffix.lower() == ".duckdb"
+    return isinstance(reference, Run)
+
+
+def _read(run: Run, reference: Source | Run, name: str, encoding: str | None) -> Table:
+    if _is_run(reference):
+        other = as_run(reference)
+        ours, theirs = run.summary.command, other.summary.command
+        if ours != theirs:
+            raise InputError(f"{name} is a run of `{theirs}`, so it cannot judge one of `{ours}`. Give one of those.")
+        _check_same_ids(run.summary, other.summary, name)
+        pairs = render("evaluate/validate/run_pairs", id=other.summary.left.id)
+        reference = other.engine.connection.sql(pairs) if ours == "link" else other.clusters
+    if not isinstance(reference, duckdb.DuckDBPyRelation):
+        return read(run.engine, reference, "reference", encoding)
+    # The relation may be on the run's own connection, which cannot stream it and store it at once.
+    try:
+        with run.engine.scratch("reference.parquet") as copy:
+            reference.project("cast(columns(*) as varchar)").write_parquet(str(copy))
+            return read(run.engine, copy, "reference")
+    except duckdb.Error as error:
+        raise InputError(f"{name} cannot be read: {cause(error)}. Mend its query.") from None
+    except InputError as error:
+        raise InputError(str(error).replace(str(copy), name)) from None
+
+
+def _check_same_ids(run: Summary, other: Summary, name: str) -> None:
+    """Row numbers look like any other ids, but name the same records only in the same table."""
+    for side, ours, theirs in (("left", run.left, other.left), ("right", run.right, other.right)):
+        changed = ours.records != theirs.records or (ours.sha256 and theirs.sha256 and ours.sha256 != theirs.sha256)
+        if ROW in (ours.id, theirs.id) and (ours.id != theirs.id or changed):
+            fault = f"row numbers stand for {side} ids, and the two runs do not number the same rows"
+            raise InputError(f"{name}: {fault}. Make both runs with the same --id.")
+
+
+def is_sample(summary: Summary, reference: Source | Run, listed: int, partnerless: int, unlisted_links: int) -> bool:
+    """A reference that troubles to list records with no partner has not checked those that it leaves out."""
+    if partnerless or _is_run(reference):  # a run lists all the records that it saw
+        return True
+    explained = min(UNLISTED_TIMES * (summary.expected_false + 1), summary.links / 2)
+    if unlisted_links > max(UNLISTED_SHARE * summary.links, explained):
+        records, linked = (
+            ("records", "of the run's links") if summary.clusters else ("left records", "that the run links")
+        )
+        raise InputError(
+            f"{reference_name(reference)} lists {listed:,} {records} and omits {unlisted_links:,} {linked}, so it may"
+            " be a sample. Give --sample to count only those listed, or --no-sample if the rest have no partner."
+        )
+    return False
+
+
+def more_like_it(count: int) -> str:
+    return f" (and {count - 1:,} more like it)" if count > 1 else ""

@@ -1,6 +1,0 @@
-"""Learn a model from the two tables, with no labels."""
-
-from linkdb.fit.check import Check
-from linkdb.fit.learning import Fitted, Start, apply, fit, fit_link, start_link, unfitted
-
-__all__ = ["Check", "Fitted", "Start", "apply", "fit", "fit_link", "start_link", "unfitted"]

@@ -1,6 +1,0 @@
-"""MaCSim, after Haque and Mengersen: simulate the agreements in each block, link again, and count what comes back."""
-
-from linkdb.macsim.observed import Observed, observe
-from linkdb.macsim.sweeps import Sampler, Settings, best_cutoff, usual_cutoffs
-
-__all__ = ["Observed", "Sampler", "Settings", "best_cutoff", "observe", "usual_cutoffs"]

@@ -1,0 +1,237 @@
+"""The model: what was learned. It holds no ids or value frequencies."""
+
+import math
+from graphlib import TopologicalSorter
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from linkdb.errors import InputError
+from linkdb.model.levels import likeness
+from linkdb.model.spec import Band, Kind, Probability, Relation, Role, Spelling, Threshold, Value, check_bands
+
+YEAR = 365.25
+MISSING, AGREE = -1, 0
+"""Levels are numbered: missing, exact agreement, one for each band or likeness, then plain disagreement."""
+
+ModelRelation = Literal[Relation, "duplicates"]
+"""With duplicates, one table is on both sides, and a record may have any number of partners."""
+
+Share = Annotated[float, msgspec.Meta(gt=0, le=1)]
+Ratio = Annotated[float, msgspec.Meta(gt=0, le=10**12)]
+
+
+class Context(Value, frozen=True):
+    """A field's m and u on the pairs where the field `given` is at `level` or beyond, or else on all other pairs."""
+
+    m: tuple[Share, ...]
+    """The share of matches at each level."""
+    u: tuple[Share, ...]
+    """How random pairs that do not agree divide among the levels after agreement."""
+    given: str | None = None
+    level: int = 1
+
+
+class Field(Value, frozen=True):
+    name: str
+    left: str
+    right: str
+    kind: Kind
+    bands: tuple[Band, ...] = ()
+    parents: tuple[str, ...] = ()
+    contexts: tuple[Context, ...] = ()
+    """A pair takes the first that holds for it. The last is given nothing, so it always holds."""
+    fixed_m: Probability | None = None
+    fixed_u: Probability | None = None
+    spelling: Spelling = Spelling()
+    alike: tuple[str, ...] = ()
+    """Levels of near agreement, for a field that has no bands."""
+    without: tuple[str, ...] = ()
+    """The fields whose words are taken out of this one."""
+    category_m: dict[str, Probability] = msgspec.field(default_factory=dict)
+    """Blake's m for agreement, by the left record's value. Other values take that of the context."""
+    role: Role = "none"
+    placeholders: tuple[str, ...] = ()
+    """Values that were found to mean missing."""
+    inherits: bool = False
+    """Whether agreement takes over the weight of parents that differ."""
+    own_u: bool = False
+    """Whether the right records at each near level are counted for the left value."""
+    flag: bool = False
+    """Whether a blank is a value."""
+
+    @property
+    def levels(self) -> range:
+        return range(len(self.bands) + len(self.alike) + 2)
+
+    @property
+    def level_names(self) -> list[str]:
+        bands = (_band_name(low, high, self.kind == "date") for low, high in self.bands)
+        likes = map(likeness, self.alike)
+        alike = (f"{like.wording} {n}" if like.test == "sql" else like.wording for n, like in enumerate(likes, 1))
+        return ["agrees", *bands, *alike, "differs"]
+
+    def parts_from_parent(self, context: Context) -> bool:
+        """Whether these are the pairs whose first parent does not agree."""
+        return context.given in self.parents[:1]
+
+
+LookalikeName = Literal["housemates", "twins", "juniors", "peers", "paperwork"]
+LOOKS_LIKE: dict[LookalikeName, str] = {
+    "housemates": "two people of one address",
+    "twins": "twins",
+    "juniors": "a parent and child of one name",
+    "peers": "strangers who were born on the same day",
+    "paperwork": "strangers who were given the same number",
+}
+
+
+class Lookalike(Value, frozen=True):
+    """A class of pairs that are neither matches nor strangers. On a field that it does not list, they are strangers."""
+
+    name: LookalikeName
+    rate: Annotated[float, msgspec.Meta(gt=0, le=10**6)]
+    """The mean number of such pairs that a left record is in."""
+    shared: dict[str, Share] = msgspec.field(default_factory=dict)
+    """For each field, the share of them that has it in common, and so compares on it as a match does."""
+    own: dict[str, tuple[Ratio, ...]] = msgspec.field(default_factory=dict)
+    """For each field, how many times likelier each level is than that would make it."""
+    agrees: tuple[str, ...] = ()
+    """The fields on which they always agree."""
+
+
+class Model(Value, frozen=True, omit_defaults=False):
+    fields: Annotated[tuple[Field, ...], msgspec.Meta(min_length=1)]
+    match_rate: Annotated[float, msgspec.Meta(ge=0, le=10**6)]
+    """The mean number of partners that a left record has."""
+    unseen: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0
+    """The share of matches that weigh too little to be searched for."""
+    relation: ModelRelation = "one-to-one"
+    comparable: Share = 1.0
+    """Among duplicates, the share of pairs that are not within a source that is free of them."""
+    lookalikes: tuple[Lookalike, ...] = ()
+    rounds: Annotated[int, msgspec.Meta(ge=0, le=1000)] = 10
+    """Rounds of belief propagation behind the final probabilities."""
+    method: Literal["auto", "blake"] = "auto"
+    threshold: Threshold | None = None
+    """Blake's threshold, which holds unless the spec gives one."""
+    strict_copies: bool = False
+    """Whether `dedupe` takes fewer records for plain copies when it counts values, as models of format 1 expect."""
+    format: Literal[2] = 2
+
+    @property
+    def personal(self) -> tuple[str, ...]:
+        """The fields that its housemates do not share."""
+        housemates = [each for each in self.lookalikes if each.name == "housemates"]
+        return tuple(field.name for each in housemates for field in self.fields if field.name not in each.shared)
+
+    def index(self, name: str) -> int:
+        return [field.name for field in self.fields].index(name)
+
+    def parent(self, i: int) -> int | None:
+        """The position of field i's first parent."""
+        return next(map(self.index, self.fields[i].parents), None)
+
+    def ancestors(self, i: int) -> list[int]:
+        """The positions of field i's parents, of theirs, and so on."""
+        found: set[int] = set()
+        waiting = [i]
+        while waiting:
+            parents = set(map(self.index, self.fields[waiting.pop()].parents)) - found
+            found |= parents
+            waiting += parents
+        return sorted(found)
+
+    def in_order(self) -> list[int]:
+        """The fields' positions, each after those that its m and u depend on."""
+        given = {f.name: [*f.parents[:1], *(c.given for c in f.contexts if c.given is not None)] for f in self.fields}
+        return [self.index(name) for name in TopologicalSorter(given).static_order()]
+
+    def to_json(self) -> str:
+        return msgspec.json.format(msgspec.json.encode(self)).decode() + "\n"
+
+
+def parse_model(text: str | bytes, where: str) -> Model:
+    try:
+        model = _upgraded(msgspec.json.decode(text, type=dict[str, Any]))
+        model.in_order()
+        for field in model.fields:
+            _check(field, model)
+        for lookalike in model.lookalikes:
+            _check_lookalike(lookalike, model)
+    except (msgspec.DecodeError, ValueError) as error:
+        raise InputError(f"{where} is not a linkdb model: {error}. Save one with -o model.json.") from None
+    return model
+
+
+def load_model(path: str | Path) -> Model:
+    try:
+        return parse_model(Path(path).read_bytes(), str(path))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Check the path of the model.") from None
+    except TypeError:
+        raise InputError(f"The model cannot be a {type(path).__name__}. Give a path, or `run.model`.") from None
+
+
+def rounded(share: float) -> float:
+    """Five figures, so that the order in which threads added up does not show in the model."""
+    return float(f"{share:.5g}")
+
+
+def _upgraded(stored: dict[str, Any]) -> Model:
+    """Format 1 had no classes, and listed the `personal` fields on which housemates differ.
+
+    A pair that differed on one, and was alike on none, had no chance. Housemates with extreme ratios have that effect.
+    """
+    if stored.get("format", 1) != 1:
+        return msgspec.convert(stored, Model)
+    personal = msgspec.convert(stored.pop("personal", ()), set[str])
+    model = msgspec.convert(stored | {"format": 2, "strict_copies": True}, Model)
+    shared = {field.name: 1.0 for field in model.fields if field.name not in personal}
+    if len(shared) + len(personal) != len(model.fields):
+        raise ValueError("`personal` names something that is not a field")
+    own = {field.name: _veto(field) for field in model.fields if field.name in personal}
+    housemates = Lookalike("housemates", model.match_rate * 1e-6, shared, own)
+    return msgspec.structs.replace(model, lookalikes=(housemates,) if personal and model.match_rate else ())
+
+
+def _veto(field: Field) -> tuple[float, ...]:
+    """A shared surname is enough to pass for a swap of names, so that level counts as differing."""
+    swaps = [level for level, text in enumerate(field.alike, 1) if likeness(text).test == "swapped"]
+    return tuple(1e12 if level in (*swaps, field.levels[-1]) else 1e-60 for level in field.levels)
+
+
+def _band_name(low: float, high: float, in_days: bool) -> str:
+    if low != -high:
+        return f"gap {low:+g} to {high:+g}" + " days" * in_days
+    if in_days and high == math.ceil((years := round(high / YEAR)) * YEAR):
+        return "within a year" if years == 1 else f"within {years} years"
+    return f"within {high:g}" + (" day" if high == 1 else " days") * in_days
+
+
+def _check_lookalike(lookalike: Lookalike, model: Model) -> None:
+    levels = {field.name: len(field.levels) for field in model.fields}
+    counted = {field.name for field in model.fields if not field.fixed_u}
+    fits = all(len(ratios) == levels.get(name) for name, ratios in lookalike.own.items())
+    if not (fits and lookalike.shared.keys() <= levels.keys() and set(lookalike.agrees) <= counted):
+        raise ValueError(f"the class {lookalike.name} does not fit the fields and their levels")
+
+
+def _check(field: Field, model: Model) -> None:
+    check_bands(field.bands)
+    others = {other.name: other for other in model.fields if other is not field}
+    if field.name in others:
+        raise ValueError(f"two fields are called {field.name}")
+    if any(c.given is not None and c.level not in others[c.given].levels[1:] for c in field.contexts):
+        raise ValueError(f"a context of {field.name} is given a level that the other field lacks")
+    if not {*field.parents, *field.without} <= others.keys():
+        raise ValueError(f"a parent or part of {field.name} is not another field")
+    if [likeness(text) for text in field.alike] and (field.bands or field.fixed_u):
+        raise ValueError(f"{field.name} has likenesses, and bands or a fixed u too")
+    if not field.contexts or [c for c in field.contexts if c.given is None] != [field.contexts[-1]]:
+        raise ValueError(f"only the last context of {field.name} must be given nothing")
+    if field.category_m and (field.fixed_u or field.bands or len(field.contexts) > 1 or field.contexts[0].m[0] == 1):
+        raise ValueError(f"{field.name} has m for each category, so it can only agree or differ")
+    if any(not len(c.m) == len(c.u) + 1 == len(field.levels) for c in field.contexts):
+        raise ValueError(f"m and u of {field.name} do not fit its levels")

@@ -1,0 +1,105 @@
+"""A profile, as rows, text, a page and a spec."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from linkdb.stages.blake import Quality
+from linkdb.model.levels import FIRST
+from linkdb.model.model import Field
+from linkdb.stages.prepare import PreparedTables
+from linkdb.present.profile.spec_text import spec_text
+from linkdb.model.spec import Kind, Spec, Value
+from linkdb.terminal import figure, labelled_lines, paragraphs, text_table
+from linkdb.stages.write import save, text_writer
+lazy from linkdb.present.report import profile_page
+
+ENDINGS = (".toml", ".html")
+FEW_PAIRS = 100
+
+
+class Row(Value, frozen=True):
+    field: str
+    kind: Kind
+    distinct: int
+    left_missing: float
+    right_missing: float
+    m: float | None
+    """None, as are the weights, if too few pairs show it."""
+    u: float
+    agree: float | None
+    differ: float | None
+    difference: float | None
+    selected: bool
+    reason: str | None
+    parents: tuple[str, ...]
+
+
+@dataclass(frozen=True, repr=False)
+class Survey:
+    _data: PreparedTables
+    _spec: Spec
+    _fields: Sequence[Field]
+    _qualities: Sequence[Quality]
+    _inputs: Sequence[Path]
+
+    @property
+    def rows(self) -> list[Row]:
+        """Table 1 of Blake et al., the most telling field first."""
+        rows = map(self._row, self._fields, self._qualities, strict=True)
+        return sorted(rows, key=lambda row: math.inf if row.difference is None else -row.difference)
+
+    def _row(self, field: Field, q: Quality) -> Row:
+        left, right = q.left_missing / self._data.left.rows, q.right_missing / self._data.right.rows
+        m, agree, differ, gap = (q.m, *q.weights, q.difference) if q.has_m else (None, None, None, None)
+        verdict = not q.fault, q.fault, field.parents
+        return Row(field.name, field.kind, q.distinct, left, right, m, q.u, agree, differ, gap, *verdict)
+
+    def save(self, *paths: str | Path) -> None:
+        """Write a spec to edit (.toml), or the table with its chart (.html)."""
+        spec = text_writer(lambda: spec_text(self._data, self._spec, self._fields, self._qualities))
+        save(paths, dict(zip(ENDINGS, (spec, text_writer(self._page)), strict=True)), self._inputs)
+
+    def __repr__(self) -> str:
+        header = "Field", "Kind", "Values", "Missing left", "Missing right", "m", "u", "Agrees", "Differs", "Difference"
+        table = text_table(header, map(_cells, self.rows), range(2, len(header)))
+        return paragraphs(table, labelled_lines([*self._remarks(), *(("Note", note) for note in self._notes())]))
+
+    def _remarks(self) -> Iterator[tuple[str, str]]:
+        rows, built = self.rows, [field for field in self._fields if field.without]
+        dropped = {r.reason: ", ".join(s.field for s in rows if s.reason == r.reason) for r in rows if r.reason}
+        yield "Selected", f"{', '.join(r.field for r in rows if r.selected) or 'none'}, by Blake's method"
+        yield "Dropped", "; ".join(f"{names} ({reason})" for reason, names in dropped.items())
+        yield "Depends", "; ".join(f"{r.field} on {', '.join(r.parents)}" for r in rows if r.parents) or "none does"
+        yield "Left out", "; ".join(f"{name} ({why})" for name, why in self._data.left_out.items())
+        yield "Built", "; ".join(f"{f.name} is compared without {', '.join(f.without)}" for f in built)
+
+    def _notes(self) -> Iterator[str]:
+        yield "The default method uses every field in the table, and allows for their dependence."
+        if near := ", ".join(field.name for field in self._fields if field.kind in FIRST or field.alike):
+            yield f"Only exact agreement counts here. The default method also weighs near matches on {near}."
+        if thin := ", ".join(q.field for q in self._qualities if q.has_m and q.pairs < FEW_PAIRS):
+            yield f"m is rough for {thin}: under {FEW_PAIRS} pairs agree on all other fields."
+        yield from self._data.cautions
+
+    def _page(self) -> str:
+        parents = {field.name: field.parents for field in self._fields}
+        return profile_page(
+            self._qualities, parents, self._data.left.rows, self._data.right.rows, self._spec.disclosure
+        )
+
+
+def _cells(row: Row) -> tuple[str, ...]:
+    return (
+        row.field,
+        row.kind,
+        f"{row.distinct:,}",
+        f"{row.left_missing:.2%}",
+        f"{row.right_missing:.2%}",
+        figure(row.m, ".3f"),
+        f"{row.u:.3f}" if row.u >= 0.0005 else "<0.001",
+        figure(row.agree, "+.2f"),
+        figure(row.differ, "+.2f"),
+        figure(row.difference, ".2f"),
+    )

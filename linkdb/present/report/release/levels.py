@@ -1,0 +1,108 @@
+"""The weights that the run used, with each m and u taken back to counts and screened."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from linkdb.stages.fit.maximise import Counts, level_counts
+from linkdb.runs.results import Results
+from linkdb.model.model import Context, Field
+from linkdb.present.report.disclosure import Screen
+from linkdb.present.report.figures import Share
+from linkdb.present.report.release.chance import chance_of_agreeing, one_in
+from linkdb.present.report.release.weight import Weight, weight, weight_of_differing
+from linkdb.stages.score.common import common_values
+
+
+class _Row(NamedTuple):
+    """A row of the run's table `weights`."""
+
+    field: str
+    level: str
+    given: str | None
+    value: str | None
+    m: float
+    u: float
+
+
+@dataclass(frozen=True)
+class Level:
+    field: str
+    among: str
+    """The pairs that these figures hold for, if not all."""
+    name: str
+    m: Share
+    u: Share
+
+    @property
+    def weight(self) -> Weight:
+        return (weight_of_differing if self.name == "differs" else weight)(self.m, self.u)
+
+
+def levels(linkage: Results, screen: Screen, most_links: float = math.inf) -> list[Level]:
+    """m is taken to rest on at most `most_links`, since a bound shows its denominator."""
+    rows = [_Row(*row) for row in linkage.engine.rows("present/report/levels")]
+    by_field = {name: list(own) for name, own in groupby(rows, lambda row: row.field)}
+    names = {name: list(dict.fromkeys(row.level for row in own)) for name, own in by_field.items()}
+    patterns = np.array(linkage.engine.rows("present/report/link_levels", levels=names), np.int64).reshape(-1, len(names) + 1)
+    links = patterns[:, 0] * min(most_links / max(linkage.summary.links, 1), 1.0)
+    counts = Counts(patterns[:, 1:], links)
+    return [*_field_levels(linkage, screen, field, by_field[field.name], counts) for field in linkage.model.fields]
+
+
+def _field_levels(linkage: Results, screen: Screen, field: Field, rows: list[_Row], counts: Counts) -> Iterator[Level]:
+    data, i = linkage.prepared(), linkage.model.index(field.name)
+    profile, asked = data.profiles[i], linkage.spec.fields.get(field.name)
+    left, right = (
+        round(data.left.rows * (1 - profile.left_missing)),
+        round(data.right.rows * (1 - profile.right_missing)),
+    )
+    is_counted = not field.fixed_u or math.isclose(field.fixed_u, profile.u, rel_tol=1e-3)
+    parents = [linkage.model.index(name) for name in field.parents]
+    common = common_values(linkage.engine, i, parents) if is_counted else ()
+    if asked and asked.u:
+        agreeing = Share.exactly(asked.u)
+    else:
+        agreeing = chance_of_agreeing(screen, rows[0].u, common, left, right)
+    has_few_values = screen.is_small(left - sum(value.left for value in common))
+
+    links = level_counts(linkage.model, field, counts).sum(axis=1)
+    overall = [list(own) for _, own in groupby((row for row in rows if row.value is None), lambda row: row.given)]
+    for context, own, pairs in zip(field.contexts, overall, links, strict=True):
+        among = own[0].given or ("otherwise" if len(field.contexts) > 1 else "")
+        ms = list(map(Share.exactly, context.m)) if field.fixed_m else screen.proportions(context.m, pairs)
+        us = _chances(screen, field, context, agreeing, screen.count(right).shown, has_few_values)
+        yield from (Level(field.name, among, row.level, m, u) for row, m, u in zip(own, ms, us, strict=True))
+    yield from _categories(screen, [row for row in rows if row.value is not None], right, links.sum())
+
+
+def _chances(
+    screen: Screen, field: Field, context: Context, agreeing: Share, records: int, has_few_values: bool
+) -> list[Share]:
+    """u at each level. Those after agreement share the rest, and a likeness is no rarer than agreement."""
+    rest = Share.exactly(1) if field.parts_from_parent(context) else agreeing.rest
+    if len(context.u) == 1:
+        return [agreeing, rest]
+    if has_few_values:
+        # A level may then hold just one rare value's pairs. Its records meet all the others, from both sides.
+        divided = screen.proportions(context.u, rest.value * records / 2)
+    else:
+        divided = [one_in(screen, each, records) for each in context.u]
+    *near, differing = (rest * each for each in divided)
+    if field.alike:
+        near = [max(each, agreeing, key=lambda chance: chance.value) for each in near]
+    return [agreeing, *near, differing]
+
+
+def _categories(screen: Screen, rows: list[_Row], records: int, links: float) -> Iterator[Level]:
+    """Blake's m and u for each category that is not rare."""
+    agreements = [row for row in rows if row.level == "agrees" and not screen.is_small(row.u * records)]
+    shares = [row.u for row in agreements]
+    for row, u in zip(agreements, screen.proportions([*shares, max(1 - sum(shares), 0)], records), strict=False):
+        m = screen.proportion(row.m, row.u * links)
+        yield Level(row.field, f"value is {row.value}", "agrees", m, u)
+        yield Level(row.field, f"value is {row.value}", "differs", m.rest, u.rest)

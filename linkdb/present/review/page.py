@@ -1,0 +1,33 @@
+"""The page: one file, whose content security policy allows only its own style and script."""
+
+import base64
+import hashlib
+from pathlib import Path
+
+import msgspec
+
+from linkdb.runs.results import Results
+from linkdb.present.pages import render_page
+from linkdb.present.review.cases import Cases
+from linkdb.present.review.earlier import CONFLICT, STAMP, Sheet
+
+
+def review_page(run: Results, cases: Cases, earlier: list[Sheet]) -> str:
+    style, script = render_page("review.css"), render_page("review.js")
+    exclusive, duplicates = run.model.relation == "one-to-one", run.model.relation == "duplicates"
+    tables = run.summary.left.name.split(", ") if duplicates else (run.summary.left.name, run.summary.right.name)
+    rules = {"exclusive": exclusive, "duplicates": duplicates, "columns": {"conflict": CONFLICT, "stamp": STAMP}}
+    return render_page(
+        "review.html",
+        style=style,
+        script=script,
+        style_hash=_hash(style),
+        script_hash=_hash(script),
+        names=[Path(table).name for table in tables],
+        data=msgspec.to_builtins(cases) | {"earlier": msgspec.to_builtins(earlier)} | rules,
+    )
+
+
+def _hash(text: str) -> str:
+    """The name by which a content security policy allows an inline style or script."""
+    return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()

@@ -1,0 +1,1 @@
+"""A finished run: its results, their explanation, and its script."""

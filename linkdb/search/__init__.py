@@ -1,6 +1,0 @@
-"""Find every pair that reaches a floor, without making all pairs."""
-
-from linkdb.search.pairs import Found, Search, negligible_weight, pair_budget
-from linkdb.search.plan import Budget
-
-__all__ = ["Budget", "Found", "Search", "negligible_weight", "pair_budget"]

@@ -1,0 +1,1 @@
+"""The steps of a run. Each takes tables, and returns new ones."""

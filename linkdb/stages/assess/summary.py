@@ -1,0 +1,153 @@
+"""What a run did, as figures and as text."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+import msgspec
+
+from linkdb.stages.cluster import KEY
+from linkdb.model.model import LOOKS_LIKE, LookalikeName
+from linkdb.stages.read import ROW
+from linkdb.stages.resolve import PassCount, RuleCount
+from linkdb.model.spec import Method, Role, Value
+from linkdb.terminal import counted, labelled_lines
+
+
+class Input(Value, frozen=True):
+    name: str
+    records: int
+    id: str
+    repeats: int
+    """Records that equal an earlier one on every compared field."""
+    sha256: str | None
+    """Of the file, if the input was one."""
+
+
+class Summary(Value, frozen=True):
+    links: int
+    expected_false: float
+    expected_missed: float
+    fdr: float
+    """Expected false links, over links."""
+    fnr: float
+    """Expected missed links, over expected matches."""
+    ambiguous: int
+    search_exact: bool
+    floor: float
+    left: Input
+    right: Input
+    fields: dict[str, str]
+    left_out: dict[str, str]
+    method: Method
+    threshold: float | None
+    max_fdr: float | None
+    decided: int
+    """Links that a file of decisions made."""
+    rules: tuple[RuleCount, ...]
+    passes: tuple[PassCount, ...]
+    notes: tuple[str, ...]
+    versions: dict[str, str]
+    clusters: int | None = None
+    """For `dedupe`, whose links are all the pairs within clusters."""
+    fitted: bool = True
+    """False if the run applied a saved model."""
+    false_by_rules: float = 0.0
+    """The part of the expected false links that the rules made."""
+    roles: dict[str, Role] = msgspec.field(default_factory=dict)
+    """Of the fields that have one."""
+    lookalikes: tuple[LookalikeName, ...] = ()
+    """The classes of pairs that the model tells from matches."""
+    judged: bool = False
+    """Whether a model of all pairs, with no rule or block, gave the expected errors."""
+    doubted: bool = False
+    """Whether the model failed its check. The first note then says how."""
+
+    @property
+    def command(self) -> Literal["link", "dedupe"]:
+        """The one that made the run."""
+        return "link" if self.clusters is None else "dedupe"
+
+    @property
+    def expected_matches(self) -> float:
+        return self.links - self.expected_false + self.expected_missed
+
+    @property
+    def ids(self) -> dict[str, str]:
+        """Each side's id column."""
+        return {"left": self.left.id, "right": self.right.id}
+
+    @property
+    def left_out_by_reason(self) -> dict[str, list[str]]:
+        return {why: [name for name in self.left_out if self.left_out[name] == why] for why in self.left_out.values()}
+
+    def __str__(self) -> str:
+        return labelled_lines(
+            [
+                ("Warning", self.notes[0] if self.doubted else ""),
+                *self._inputs(),
+                *self._choices(),
+                *self._steps(),
+                *self._results(),
+            ]
+        )
+
+    def _inputs(self) -> Iterator[tuple[str, str]]:
+        if self.clusters is None:
+            yield "Left", _input(self.left)
+            yield "Right", _input(self.right)
+        else:
+            yield "Input", _input(self.left)
+        yield (
+            "Compared",
+            ", ".join(f"{name} ({how})" if how != "category" else name for name, how in self.fields.items()),
+        )
+        by_role = {role: [name for name in self.roles if self.roles[name] == role] for role in self.roles.values()}
+        yield "Roles", "; ".join(f"{role.replace('_', ' ')}: {', '.join(names)}" for role, names in by_role.items())
+        yield "Told apart", "; ".join(LOOKS_LIKE[name] for name in self.lookalikes)
+        yield "Left out", "; ".join(f"{', '.join(names)} ({why})" for why, names in self.left_out_by_reason.items())
+        if {"only in the left table", "only in the right table"} <= self.left_out_by_reason.keys():
+            yield "", "If two of those hold the same thing, pair them in a spec. `linkdb profile` writes one to edit."
+
+    def _choices(self) -> Iterator[tuple[str, str]]:
+        yield "Search", f"{'exact' if self.search_exact else 'NOT exact'}, down to a weight of {self.floor:.4g} bits"
+        if self.method == "blake":
+            yield "Method", "Blake et al."
+        if self.threshold is not None:
+            yield "Threshold", f"{self.threshold:g} bits"
+        if self.max_fdr is not None:
+            yield "Max FDR", f"{100 * self.max_fdr:g}%"
+
+    def _steps(self) -> Iterator[tuple[str, str]]:
+        if self.decided:
+            yield "Decisions", counted(self.decided, "link")
+        for rank, rule in enumerate(self.rules, 1):
+            yield f"Rank {rank}", f"{rule.rule}: {counted(rule.links, 'link')}"
+        for number, each in enumerate(self.passes, 1):
+            if len(self.passes) > 1 or each.block or self.rules:
+                counts = f"{counted(each.candidates, 'candidate')}, {counted(each.links, 'link')}"
+                yield f"Pass {number}", f"{each.block or 'no block'}: {counts}"
+
+    def _results(self) -> Iterator[tuple[str, str]]:
+        if self.clusters is None:
+            yield "Links", f"{self.links:,} ({self.links / self.left.records:.1%} of the left records)"
+        else:
+            copies = counted(self.left.records - self.clusters, "duplicate record")
+            yield "Clusters", f"{self.clusters:,}, with {copies} and {counted(self.links, 'link')} within them"
+        false = f"{_about(self.expected_false)} false links (FDR {self.fdr:.2%})"
+        missed = f"{_about(self.expected_missed)} missed links (FNR {self.fnr:.2%})"
+        yield "Expected", f"{false}, {missed}"
+        if self.ambiguous:
+            yield "Ambiguous", f"{counted(self.ambiguous, 'left record')}, not linked because a rival is as good"
+        for note in self.notes[self.doubted :]:
+            yield "Note", note
+
+
+def _input(table: Input) -> str:
+    ids = {ROW: "ids are row numbers (or name a column with --id)", KEY: "ids are source:id"}.get(
+        table.id, f"id column {table.id}"
+    )
+    return f"{table.name}: {counted(table.records, 'record')}, {ids}"
+
+
+def _about(count: float) -> str:
+    return f"{count:,.0f}" if count >= 10 else f"{count:.1f}"

@@ -1,0 +1,82 @@
+"""The paper's Table 1: how well each field tells matches from other pairs."""
+
+import math
+
+from linkdb.engines import Engine
+from linkdb.stages.prepare import PreparedTables
+from linkdb.stages.score.common import CommonValue, common_values
+from linkdb.model.spec import Value
+
+FEW_CATEGORIES, LEAST_PAIRS = 10, 10
+MOST_MISSING, LEAST_DIFFERENCE = 0.05, 4.5
+SMOOTHING = 0.5
+"""A pseudo-count that keeps m away from 0 and 1."""
+NO_M = "too few pairs agree on the other fields to estimate m"
+WEAK = f"under {LEAST_DIFFERENCE} bits between agreeing and differing"
+
+
+class Quality(Value, frozen=True):
+    field: str
+    distinct: int
+    left_missing: int
+    right_missing: int
+    """Records with no value."""
+    pairs: int
+    """The pairs that agree on all the other fields."""
+    agreeing: int
+    u: float
+    fault: str | None = None
+    """Why the method would not select the field."""
+    common: tuple[CommonValue, ...] = ()
+    """The values that most of u comes from, if it comes from their shares."""
+
+    @property
+    def has_m(self) -> bool:
+        return self.pairs >= LEAST_PAIRS
+
+    @property
+    def m(self) -> float:
+        return smoothed(self.agreeing, self.pairs)
+
+    @property
+    def weights(self) -> tuple[float, float]:
+        return weights(self.m, self.u)
+
+    @property
+    def difference(self) -> float:
+        return self.weights[0] - self.weights[1]
+
+
+def weights(m: float, u: float) -> tuple[float, float]:
+    """The weights of agreement and of disagreement."""
+    return math.log2(m / u), math.log2((1 - m) / (1 - u))
+
+
+def smoothed(count: float, total: float) -> float:
+    return (count + SMOOTHING) / (total + 2 * SMOOTHING)
+
+
+def qualities(engine: Engine, data: PreparedTables, duplicates: bool = False) -> tuple[Quality, ...]:
+    """A row for each of the prepared fields, in their order. Among `duplicates`, one table is on both sides."""
+    engine.table("stages/blake/cells", fields=len(data.fields))
+    selves = engine.rows("stages/blake/complete", fields=len(data.fields))[0][0] if duplicates else None
+    return tuple(_quality(engine, data, i, selves) for i in range(len(data.fields)))
+
+
+def _quality(engine: Engine, data: PreparedTables, i: int, selves: int | None) -> Quality:
+    profile, others = data.profiles[i], [j for j in range(len(data.fields)) if j != i]
+    pairs, agreeing = engine.rows("stages/blake/agreements", i=i, others=others, by_value=False)[0] if others else (0, 0)
+    if selves is not None and others:  # each complete record has met itself, and each pair has met twice
+        pairs, agreeing = (pairs - selves) // 2, (agreeing - selves) // 2
+    u = 1 / profile.distinct if profile.distinct > FEW_CATEGORIES else min(max(profile.u, 1e-6), 1 - 1e-6)
+    missing = round(profile.left_missing * data.left.rows), round(profile.right_missing * data.right.rows)
+    agree, differ = weights(smoothed(agreeing, pairs), u)
+    fault = None
+    if max(profile.left_missing, profile.right_missing) >= MOST_MISSING:
+        fault = f"{MOST_MISSING:.0%} or more missing"
+    elif pairs < LEAST_PAIRS:
+        fault = NO_M
+    elif agree - differ < LEAST_DIFFERENCE:
+        fault = WEAK
+    common = common_values(engine, i) if profile.distinct <= FEW_CATEGORIES else ()
+    return Quality(data.fields[i].name, profile.distinct, *missing, pairs, agreeing, u, fault, common)

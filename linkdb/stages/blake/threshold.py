@@ -1,0 +1,43 @@
+"""The threshold: where the weights of matches and of other pairs cross."""
+
+import numpy as np
+from msgspec.structs import replace
+
+from linkdb.engines import Engine
+from linkdb.model.model import Model, rounded
+from linkdb.stages.prepare import PreparedTables
+from linkdb.stages.score.probabilities import most_matches, prior_bits
+from linkdb.stages.score.sample import store_sample
+from linkdb.stages.score.weights import BIT, Floats
+from linkdb.stages.search import Search
+from linkdb.model.spec import Spec
+
+LEFT_SAMPLE = 20_000
+SMOOTHING_BITS = 2.0
+MOST_LOST = 0.15
+"""The valley is sought only under this share of the model's matches, whose own weights have valleys too."""
+
+
+def with_threshold(engine: Engine, data: PreparedTables, model: Model, seed: int) -> Model:
+    """The model with its threshold, and the match rate that this implies."""
+    share = LEFT_SAMPLE / min(data.left.rows, data.right.rows)
+    rows = store_sample(engine, "left_sample", "left", "left_weights", data.by_values, share, seed)
+    search = Search.usual(engine, data, model, Spec(seed=seed), left="left_sample")
+    search.near_best()
+    matches, prior = search.matches, prior_bits(model, data.left.rows, data.right.rows)
+    best, records = engine.arrays("stages/blake/best_weights").values()
+    engine.drop("left_sample", "pairs")
+
+    highest = np.quantile(matches.weights, MOST_LOST, weights=matches.shares, method="inverted_cdf") / BIT
+    threshold = valley(best, records, -prior, highest)
+    seen = max(1 - matches.under(threshold * BIT).shares.sum(), 0.5)
+    most = most_matches(model, data.left.rows, data.right.rows) / data.left.rows
+    rate = min(records[best >= threshold].sum() / rows / seen, most)
+    return replace(model, threshold=threshold, match_rate=rounded(rate))
+
+
+def valley(weights: Floats, records: Floats, lowest: float, highest: float) -> float:
+    """The lowest point of the smoothed histogram, to half a bit. Under `lowest`, a pair is less likely than not."""
+    steps = np.arange(np.ceil(2 * lowest), max(np.ceil(2 * lowest), 2 * highest) + 1) / 2
+    density = np.exp(-0.5 * ((steps[:, None] - weights) / SMOOTHING_BITS) ** 2) @ records
+    return float(steps[np.argmin(density)])

@@ -1,0 +1,72 @@
+"""The paper's weights: graded levels for dates and ages, and m and u for each of a few categories."""
+
+import numpy as np
+from msgspec.structs import replace
+
+from linkdb.stages.blake.quality import FEW_CATEGORIES, SMOOTHING, Quality, smoothed
+from linkdb.engines import Engine
+from linkdb.stages.fit.bands import LEAST_RATIO, RandomPairs
+from linkdb.model.model import Context, Field, rounded
+from linkdb.stages.prepare import PreparedTables
+from linkdb.stages.score.sample import sample_records, store_sample
+from linkdb.stages.score.weights import Floats, bands_in_codes
+from linkdb.model.spec import Band, Spec
+
+GRADES = {"date": (3.0, 14.0), "number": (1.0, 5.0)}
+LEAST_CATEGORY_PAIRS = 30
+"""A category that fewer pairs show takes the field's overall m."""
+LEAST_MISSES = 3
+MOST_PAIRS, RECORDS = 20_000_000, 10_000
+
+
+def weighed(engine: Engine, data: PreparedTables, i: int, quality: Quality, spec: Spec) -> Field:
+    """Field i, with its m and u. What the spec has fixed stays.
+
+    A model is saved and shared, so it names no rare category, and its u does not give a rare flag's count.
+    """
+    field, profile = data.fields[i], data.profiles[i]
+    rare = spec.disclosure.hide_under
+    most_u = max(1 - 2 * rare / min(data.left.rows, data.right.rows), 0.5)
+    m, u = field.fixed_m or rounded(quality.m), field.fixed_u or rounded(min(quality.u, most_u))
+    others = [j for j in range(len(data.fields)) if j != i]
+    bands = field.bands
+    if profile.learns_bands:
+        bands = tuple((-gap, gap) for gap in GRADES[field.kind])
+    if bands:
+        m_rest, u_rest = _graded(engine, data, i, others, bands, quality.pairs, spec.seed)
+        # In a numeric code, near misses are no likelier than chance makes them.
+        near_misses = (quality.pairs - quality.agreeing) * m_rest[0]
+        is_quantity = near_misses >= LEAST_MISSES and m_rest[0] / u_rest[0] > LEAST_RATIO * m_rest[-1] / u_rest[-1]
+        if field.bands or not profile.may_be_category or is_quantity:
+            context = Context((m, *(rounded((1 - m) * share) for share in m_rest)), tuple(map(rounded, u_rest)))
+            return replace(field, bands=bands, contexts=(context,), fixed_u=u)
+
+    plain = replace(
+        field, kind="category" if profile.may_be_category else field.kind, contexts=(Context((m, 1 - m), (1.0,)),)
+    )
+    if profile.distinct > FEW_CATEGORIES or field.fixed_m or field.fixed_u:
+        return replace(plain, fixed_u=u)
+    by_value = engine.rows("stages/blake/agreements", i=i, others=others, by_value=True)
+    holders = dict(engine.rows("stages/blake/holders", i=i))
+    own = {
+        profile.labels[code]: rounded(smoothed(alike, pairs))
+        for code, pairs, alike in by_value
+        if pairs >= LEAST_CATEGORY_PAIRS and holders[code] >= rare
+    }
+    return replace(plain, category_m=dict(sorted(own.items())))
+
+
+def _graded(
+    engine: Engine, data: PreparedTables, i: int, others: list[int], bands: tuple[Band, ...], pairs: int, seed: int
+) -> tuple[Floats, Floats]:
+    """How matches, and random pairs, that do not agree divide among the levels."""
+    fields, in_codes = range(len(data.fields)), bands_in_codes(bands, data.profiles[i].scale)
+    store_sample(engine, "left_sample", "left", "left_records", fields, MOST_PAIRS / max(pairs, 1), seed)
+    seen = dict(engine.rows("stages/blake/levels", i=i, others=others, bands=in_codes))
+    counts = np.array([seen.get(level, 0) + SMOOTHING for level in range(1, len(bands) + 2)])
+    left, right = (
+        sample_records(engine, t.side, f"{t.side}_records", fields, RECORDS, t.rows, seed, [column])[column]
+        for t, column in ((data.left, f"l{i}"), (data.right, f"r{i}"))
+    )
+    chance = RandomPairs(left, right, np.zeros_like(left), np.zeros_like(right))
+    return counts / counts.sum(), chance.shares(list(in_codes))[0]

@@ -1,0 +1,72 @@
+"""The clusters that a reviewer's decisions are about, put together again around those decisions."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from linkdb.engines import Engine
+from linkdb.stages.score.weights import BIT
+
+SURE, MARGIN = 0.99, 3
+"""A record that was about as like the cluster that it is matched into may be in its own by mistake, and would chain two
+people. So its pair with its own must have this probability, or be this many bits stronger than the match."""
+
+
+@dataclass(eq=False)
+class Part:
+    """Records that stay together, each known by its place."""
+
+    sure: dict[int, float]
+    """Each record's chance of belonging here."""
+    sources: int
+    """A bit for each input that is free of duplicates, and has a record here."""
+    origins: Counter[int]
+    """How many of the records come from each cluster."""
+    non_matches: set[int] = field(default_factory=set)
+
+    def may_join(self, other: Part) -> bool:
+        return other is not self and not self.sources & other.sources and other.non_matches.isdisjoint(self.sure)
+
+    def would_chain(self, rest: Part, cluster: int) -> bool:
+        """Whether this part, through a few records of a cluster, would bring several outsiders to the rest of it."""
+        own, others = self.origins[cluster], rest.origins[cluster]
+        return len(self.sure) - own > 1 and others > 1 and own <= others
+
+    def join(self, other: Part, probability: float) -> None:
+        other.sure |= {record: sure * probability for record, sure in self.sure.items()}
+        other.sources |= self.sources
+        other.origins += self.origins
+        other.non_matches |= self.non_matches
+
+
+def regroup(engine: Engine, least_probability: float) -> None:
+    """Change `members` to obey the decisions, which must not contradict each other.
+
+    This is Kruskal's method, on the matches and then the pairs within the clusters, the strongest first. It skips a
+    pair that a non-match or --unique bars, and a doubtful one that would chain two clusters. So a match joins two
+    clusters, and a non-match cuts one in two where it is weakest.
+    """
+    if not engine.table("stages/cluster/reviewed"):
+        engine.drop("reviewed")
+        return
+    records = engine.rows("stages/cluster/reviewed_records")
+    parts = {place: Part({place: 1.0}, sources, Counter([cluster])) for place, cluster, sources in records}
+    pairs = engine.rows("stages/cluster/reviewed_pairs", least=least_probability, sure=SURE, margin=MARGIN * BIT)
+    for left, right, cluster, probability, doubtful in pairs:
+        smaller, larger = sorted((parts[right], parts[left]), key=lambda part: len(part.sure))
+        chains = smaller.would_chain(larger, cluster) or larger.would_chain(smaller, cluster)
+        if not probability:
+            parts[left].non_matches.add(right)
+            parts[right].non_matches.add(left)
+        elif smaller.may_join(larger) and not (doubtful and chains):
+            smaller.join(larger, probability)
+            parts |= dict.fromkeys(smaller.sure, larger)
+    engine.put(
+        "regrouped",
+        place=np.array(list(parts), np.int32),
+        cluster=np.array([next(iter(part.sure)) for part in parts.values()], np.int32),
+        sure=np.array([part.sure[place] for place, part in parts.items()]),
+    )
+    engine.table("stages/cluster/regrouped_members", "members")
+    engine.drop("reviewed")

@@ -1,0 +1,87 @@
+"""Several tables as one, with each record's source."""
+
+import os
+from collections.abc import Mapping, Sequence
+
+from duckdb import DuckDBPyConnection
+
+from linkdb.engines import Engine
+from linkdb.engines.templates import name
+from linkdb.errors import InputError
+from linkdb.stages.prepare.ids import find_id
+from linkdb.stages.prepare.typed import typed_column
+from linkdb.stages.prepare.values import read_values
+from linkdb.stages.read import Source, Table, describe, on_connection, read
+from linkdb.stages.read.names import spelling
+from linkdb.stages.read.relations import Named
+from linkdb.model.spec import FieldSpec, Spec
+
+KEY = "linkdb_key"
+"""The id of a record among several tables: its source, a colon, and its own id."""
+MOST_UNIQUE = 62
+
+
+def named_sources(
+    tables: Sequence[Source | Mapping[str, Source]], connection: DuckDBPyConnection | None
+) -> dict[str, Source]:
+    """A source is called by its path or name, its key in a mapping, or its position."""
+    if len(tables) == 1 and isinstance(tables[0], Mapping):
+        return {str(key): on_connection(connection, table) for key, table in tables[0].items()}
+    tables = [on_connection(connection, table) for table in tables]
+    sources = {str(t) if isinstance(t, str | os.PathLike | Named) else str(n): t for n, t in enumerate(tables, 1)}
+    if not tables or len(sources) < len(tables):
+        raise InputError("Give one table or more to deduplicate, and each only once.")
+    return sources
+
+
+def stack(engine: Engine, sources: Mapping[str, Source], spec: Spec, encoding: str | None) -> Table:
+    """Make `left_rows`, and `right_rows` of the same records."""
+    if unknown := [source for source in spec.unique if source not in sources]:
+        raise InputError(f"--unique names {unknown[0]}, which is not an input. They are {', '.join(sources)}.")
+    if spec.unique and len(sources) == 1:
+        raise InputError("The only input is said to be free of duplicates, so there are none to find. Drop --unique.")
+    if len(spec.unique) > MOST_UNIQUE:
+        raise InputError(f"At most {MOST_UNIQUE} inputs can be free of duplicates. Put some together.")
+    encodings = encoding.split(",") if encoding and "," in encoding else [encoding] * len(sources)
+    if len(encodings) != len(sources):
+        raise InputError(f"--encoding names {len(encodings)} encodings. Give one, or one for each input.")
+    if len(sources) == 1:
+        table = read(engine, _called("the table", *sources.values()), "left", encoding)
+    else:
+        tables = [
+            read(engine, _called(f"the table {key}", each), f"source{n}", encodings[n])
+            for n, (key, each) in enumerate(sources.items())
+        ]
+        table = _united(engine, dict(zip(sources, tables, strict=True)), spec)
+    engine.view("stages/cluster/same_rows", "right_rows")
+    return table
+
+
+def _called(label: str, source: Source) -> Source:
+    """A table in memory has no name of its own for messages to use."""
+    return source if isinstance(source, str | os.PathLike | Named) else Named(label, source)
+
+
+def _has_own_spelling(engine: Engine, table: Table, column: str) -> bool:
+    """Text may have, and so have dates that are stored as midnights in the table's own zone."""
+    if table.types[column] != "TIMESTAMP WITH TIME ZONE":
+        return table.types[column] == "VARCHAR"
+    return read_values(engine, "texts", column, FieldSpec(), {table: name(column)}).readings[table.side].local_midnights
+
+
+def _united(engine: Engine, tables: Mapping[str, Table], spec: Spec) -> Table:
+    """Columns are united by name. Each table's dates and numbers are read by its own spelling first."""
+    columns: list[str] = []
+    parts = []
+    for source, table in tables.items():
+        own_id, values = find_id(engine, table, table, spec.ids.left, set(spec.fields)), {}
+        for column in (column for column in table.types if column != own_id):
+            if not spelling(column, columns):
+                columns.append(column)
+            sql, kind = name(column), None
+            if (not spec.fields or spelling(column, list(spec.fields))) and _has_own_spelling(engine, table, column):
+                sql, kind = typed_column(engine, table, column, spec.spelled(spec.fields.get(column, FieldSpec())))
+            values[spelling(column, columns)] = sql if kind in ("date", "number") else name(column)
+        parts.append({"source": source, "side": table.side, "id": own_id, "columns": values})
+    rows = engine.table("stages/cluster/stacked", "left_rows", parts=parts, columns=columns)
+    return describe(engine, "left", ", ".join(tables), rows)

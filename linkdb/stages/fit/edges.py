@@ -1,0 +1,93 @@
+"""The candidate pairs of a sample of left records, as arrays, and their probabilities."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from linkdb.engines import Engine
+from linkdb.model.model import Model
+from linkdb.stages.score.patterns import Levels
+from linkdb.stages.score.weights import BIT, Floats
+
+MOST_MESSAGES, UNSETTLED = 5, 0.01
+MOST_BITS = 900
+
+Positions = NDArray[np.intp]
+
+
+class Edges:
+    """The table `pairs`. A pair that the `earlier` edges held keeps its message and its probability."""
+
+    def __init__(self, engine: Engine, model: Model, gaps: Sequence[int], earlier: Edges | None) -> None:
+        columns, fields = engine.arrays("stages/fit/edges"), range(len(model.fields))
+        self.left_record, self.right_record = (columns[f"{side}_record"].astype(np.intp) for side in ("left", "right"))
+        self.left, self.right = (np.unique(r, return_inverse=True)[1] for r in (self.left_record, self.right_record))
+        self.levels: Levels = np.array([columns[f"level{i}"] for i in fields], np.int64).T
+        self.weights: Floats = np.array([columns[f"weight{i}"] for i in fields]).T / BIT
+        self.gaps, self.relation = {i: columns[f"gap{i}"] for i in gaps}, model.relation
+        self.pattern, first = _numbered(self.levels)
+        self.patterns = self.levels[first]
+        self.keys = self.left_record << 32 | self.right_record
+        self.nu, self.probability = np.ones(len(self.keys)), np.zeros(len(self.keys))
+        if earlier:
+            _, ours, theirs = np.intersect1d(self.keys, earlier.keys, assume_unique=True, return_indices=True)
+            self.nu[ours], self.probability[ours] = earlier.nu[theirs], earlier.probability[theirs]
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def expect(self, log_odds: Floats) -> None:
+        """Set each pair's probability, by the belief propagation of `stages/score/_propagation.sql`."""
+        odds = np.exp2(np.clip(log_odds, -MOST_BITS, MOST_BITS))
+        if self.relation == "duplicates":
+            self.probability = odds / (1 + odds)
+            return
+        # Messages that lag behind a rising match rate promise right records twice, and so raise it further.
+        for _ in range(MOST_MESSAGES):
+            mu = odds / (1 + _others(odds * self.nu, self.left))
+            self.probability = mu * self.nu / (1 + mu * self.nu)
+            if self.relation == "one-to-one":
+                self.nu = 1 / (1 + _others(mu, self.right))
+            if abs((mu * self.nu / (1 + mu * self.nu)).sum() / max(self.probability.sum(), 1e-9) - 1) <= UNSETTLED:
+                return
+
+    def free(self, left_rows: int, right_rows: int) -> tuple[Floats, float]:
+        """The chance that no other match takes either record of each pair, and of a random pair."""
+        free, share, matches = np.ones(len(self)), 1.0, self.probability.sum()
+        sides = {
+            "one-to-one": [(self.left, left_rows), (self.right, right_rows)],
+            "many-to-one": [(self.left, left_rows)],
+        }
+        for record, rows in sides.get(self.relation, ()):
+            free *= np.maximum(1 - _others(self.probability, record), 0)
+            share *= max(rows - matches + 1, 1) / (rows + 1)
+        return free, share
+
+    def by_pattern(self, mass: Floats) -> Floats:
+        return np.bincount(self.pattern, mass, len(self.patterns)).astype(float)
+
+    def partnered(self) -> tuple[Floats, Floats]:
+        """Each probability, to four places, and the left records that have it of a partner, or the duplicate pairs."""
+        chances = self.probability if self.relation == "duplicates" else np.bincount(self.left, self.probability)
+        counts = np.bincount(np.round(1e4 * chances).astype(np.intp))
+        return np.flatnonzero(counts) / 1e4, counts[counts > 0].astype(float)
+
+
+def _others(values: Floats, record: Positions) -> Floats:
+    """The sum over a record's other edges. "Total minus self" would lose the small ones beside a large one."""
+    total = np.bincount(record, values)[record]
+    is_most = values > 0.75 * total
+    return np.where(is_most, np.bincount(record, np.where(is_most, 0, values))[record], total - values)
+
+
+def _numbered(levels: Levels) -> tuple[Positions, Positions]:
+    """A number for each row's pattern, and a row that shows each pattern."""
+    key, span = np.zeros(len(levels), np.int64), 1
+    for column in levels.T:
+        if span > 2**50:
+            key, span = np.unique(key, return_inverse=True)[1], len(key)
+        width = int(column.max(initial=0)) + 2
+        key, span = key * width + column + 1, span * width
+    _, first, numbers = np.unique(key, return_index=True, return_inverse=True)
+    return numbers, first

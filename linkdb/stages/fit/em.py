@@ -1,0 +1,105 @@
+"""Expectation-maximisation of m, the match rate and the classes of look-alikes."""
+
+import numpy as np
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from linkdb.stages.fit.classes import Classes
+from linkdb.stages.fit.edges import Edges
+from linkdb.stages.fit.maximise import Counts, maximise, with_movers
+from linkdb.model.model import Model, rounded
+from linkdb.stages.prepare import PreparedTables
+from linkdb.stages.score.matches import Matches, class_of
+from linkdb.stages.score.patterns import m_bits
+from linkdb.stages.score.probabilities import expected_matches, most_matches, prior_bits
+from linkdb.stages.score.weights import Floats
+
+MOST_DRAW = 0.002
+"""However far m moves, one imagined match stands for no more than this share, or a few would decide m."""
+NO_CHANCE = 500
+"""The bits that a pattern loses if it is ruled out."""
+SETTLED_BITS = 0.03
+"""EM stops when a round moves the average match's weight, and the prior, by less than this."""
+PASSING = 0.002
+"""Nor does it stop while a round passes this share of the matches to the classes, or back."""
+RATE_STEPS = 30
+UNSEEN_TRUST, MOST_UNSEEN = 0.95, 0.9
+"""No pair shows the matches under the floor, so EM counts them a little short, lest they feed on themselves."""
+RARE, LEAST_EVIDENCE = 0.01, 3.0
+"""Matches rarer than this share of the smaller table must add this much log-likelihood, or they count as chance."""
+
+
+class Mixture:
+    """The edges of `left_rows` sampled records, and the imagined pairs that stand for those which its search missed."""
+
+    def __init__(self, data: PreparedTables, left_rows: int, model: Model, edges: Edges, drawn: Matches, unseen: Matches) -> None:
+        self.data, self.left_rows, self.edges, self.seen = data, left_rows, edges, len(edges.patterns)
+        missed = unseen.without(class_of(unseen.numbers) > 0)
+        self.patterns = np.asfortranarray(np.vstack([edges.patterns, missed.levels]))
+        # A new m shifts all pairs of a pattern alike.
+        self.loaded_bits, self.weights = m_bits(model, self.patterns).sum(axis=1), edges.weights.sum(axis=1)
+        self.unseen, self.classes = missed.shares, Classes(data, left_rows, model, edges, drawn, unseen)
+
+    def rule_out(self, patterns: NDArray[np.bool_]) -> None:
+        self.loaded_bits += NO_CHANCE * patterns
+
+    def restart(self, model: Model) -> Model:
+        """The model with the m that the last probabilities give its new levels. That spares EM its first rounds."""
+        return maximise(model, self._counts(model, self.unseen))
+
+    def fit(self, model: Model, rounds: int) -> tuple[Model, Counts]:
+        """Run EM from a model with the same levels and classes as the one loaded."""
+        shifts, steps, drift = self._shifts(model), RATE_STEPS, 0.0
+        for _ in range(rounds):
+            # Without the matches under the floor, m would look better than it is.
+            unseen = np.minimum(self.unseen * np.exp2(shifts[self.seen :]), np.maximum(self.unseen, MOST_DRAW))
+            unseen *= UNSEEN_TRUST * min(1, MOST_UNSEEN / max(unseen.sum(), 1e-9))
+            model = replace(model, unseen=rounded(unseen.sum()))
+            prior, before, chances = self._prior(model), shifts, self.edges.probability
+            self.edges.expect(self.weights + shifts[self.edges.pattern] + prior - self.classes.discounts(model))
+            model = replace(model, match_rate=self._match_rate(model, steps), lookalikes=self.classes.maximise(model))
+            counts = self._counts(model, unseen)
+            model = maximise(model, counts)
+            shifts = self._shifts(model)
+            moved = float(np.abs(shifts - before) @ counts.matches[: len(shifts)]) / max(counts.matches.sum(), 1)
+            last_drift, drift = drift, self._prior(model) - prior
+            if drift * last_drift < 0:  # the last step overshot
+                steps = max(steps // 4, 1)
+            passing = np.abs(self.edges.probability - chances).sum() > PASSING * counts.matches.sum()
+            if max(moved, abs(drift)) <= SETTLED_BITS and not (model.lookalikes and passing):
+                break
+        return model, counts
+
+    def could_be_chance(self) -> bool:
+        """Whether the tables may well have nobody in common. Left alone, EM lets one look-alike vouch for itself."""
+        partnered, records = self.edges.partnered()
+        found = float(records @ partnered)
+        # The log-likelihood ratio of a Poisson number of matches to none.
+        evidence = float(records @ -np.log(np.maximum(1 - partnered, 1e-4))) - found
+        return found < RARE * min(self.left_rows, self.data.right.rows) and evidence < LEAST_EVIDENCE
+
+    def _counts(self, model: Model, unseen: Floats) -> Counts:
+        """The matches found, and the model's share of unseen ones, divided as `unseen` is."""
+        found = self.edges.by_pattern(self.edges.probability)
+        missed = found.sum() * model.unseen / (1 - model.unseen)
+        matches = np.append(found, missed * unseen / max(unseen.sum(), 1e-12))
+        return with_movers(model, self.data, Counts(self.patterns, matches))
+
+    def _prior(self, model: Model) -> float:
+        return prior_bits(model, self.left_rows, self.data.right.rows)
+
+    def _shifts(self, model: Model) -> Floats:
+        return np.asarray(m_bits(model, self.patterns).sum(axis=1) - self.loaded_bits)
+
+    def _match_rate(self, model: Model, steps: int) -> float:
+        """EM moves this slowly. Its next steps need only each record's odds of a partner, so take many at once."""
+        partnered, records = self.edges.partnered()
+        sizes, seen, gain = (self.left_rows, self.data.right.rows), 1 - model.unseen, 1.0
+        start, most = expected_matches(model, *sizes) * seen, most_matches(model, *sizes) * seen
+        room = 2 * most if model.relation == "duplicates" else self.left_rows
+        for _ in range(steps):
+            found = min(float(records @ (partnered * gain / (1 - partnered + partnered * gain))), most)
+            gain = found / start * (room - start + 1) / (room - found + 1)
+            if not 0.5 < gain < 2:
+                break
+        return rounded(found / seen / self.left_rows)

@@ -1,0 +1,114 @@
+"""The user's own SQL: one scalar expression over a table's columns, or over both tables' in a block."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import duckdb
+import sqlglot
+from sqlglot import exp
+
+from linkdb.engines import Engine
+from linkdb.engines.templates import name
+from linkdb.errors import InputError, cause
+from linkdb.stages.prepare.scalar import parse_scalar
+from linkdb.stages.prepare.typed import typed_column
+from linkdb.stages.read import Table
+from linkdb.model.spec import FieldSpec, Spec
+
+Typed = Literal["dates", "numbers", None]
+"""What text columns may be taken as, at most."""
+
+
+@dataclass
+class BlockColumns:
+    """What blocks read from one side. Entry k becomes that side's record column `{side}_block{k}`."""
+
+    table: Table
+    spec: Spec
+    expressions: list[str]
+
+
+def field_sql(engine: Engine, table: Table, text: str, where: str, wish: FieldSpec) -> str:
+    """SQL for a field's value on one side."""
+
+    def build(typed: Typed) -> str:
+        tree = parse_scalar(text, where)
+        sql = _replace_columns(tree, lambda column: _column_sql(engine, table, column.name, where, typed, wish))
+        sql = engine.expression(sql, table.side, table.types)
+        engine.rows("stages/prepare/expression_check", expression=sql, side=table.side)
+        return sql
+
+    return _typed_or_text(build, text, where)
+
+
+def blocks_sql(
+    engine: Engine, left: Table, right: Table, spec: Spec, blocks: Mapping[str, str | None]
+) -> tuple[tuple[str | None, ...], list[list[str]]]:
+    """SQL for each block, by where the spec has it, and the record columns that they read on each side."""
+    sides = {table.side[0]: BlockColumns(table, spec, []) for table in (left, right)}
+    checked = tuple(_block_sql(engine, sides, text, where) if text else None for where, text in blocks.items())
+    return checked, [side.expressions for side in sides.values()]
+
+
+def _block_sql(engine: Engine, sides: Mapping[str, BlockColumns], text: str, where: str) -> str:
+    """SQL for a block, over the record columns that this adds to `sides`. A name is a field, or else a column."""
+
+    def build(typed: Typed) -> str:
+        added: dict[str, list[str]] = {alias: [] for alias in sides}
+
+        def record_column(column: exp.Column) -> str:
+            if (alias := column.table.lower()) not in sides:
+                raise InputError(f"{where}: write l.{column.name} or r.{column.name}, to say which table is meant.")
+            side = sides[alias]
+            wish = side.spec.spelled(side.spec.fields.get(column.name, FieldSpec()))
+            if side.table.column(source := getattr(wish, side.table.side) or column.name) or source == column.name:
+                value = _column_sql(engine, side.table, source, where, typed, wish)
+                added[alias].append(engine.expression(value, side.table.side, side.table.types))
+            else:
+                added[alias].append(field_sql(engine, side.table, source, where, wish))
+            return f"{side.table.side}_block{len(side.expressions) + len(added[alias]) - 1}"
+
+        sql = _replace_columns(parse_scalar(text, where), record_column)
+        columns = {side.table.side: side.expressions + added[alias] for alias, side in sides.items()}
+        named = {f"{side}_block{k}": value for side, values in columns.items() for k, value in enumerate(values)}
+        sql = engine.condition(sql, named)
+        engine.rows("stages/prepare/block_check", block=sql, columns=columns)
+        for alias, side in sides.items():
+            side.expressions += added[alias]
+        return sql
+
+    return _typed_or_text(build, text, where)
+
+
+def _typed_or_text(build: Callable[[Typed], str], text: str, where: str) -> str:
+    """CSV columns are text. `age + 1` means them as numbers and dates, and `substring(code, 1, 2)` as they are."""
+    first: Exception | None = None
+    typed: Typed
+    for typed in ("dates", "numbers", None):
+        try:
+            return build(typed)
+        except (InputError, duckdb.BinderException, duckdb.ConversionException) as error:
+            first = first or error
+        except duckdb.Error as error:
+            first = error
+            break
+    assert first
+    raise first if isinstance(first, InputError) else InputError(f"{where}: cannot compute `{text}`. {cause(first)}.")
+
+
+def _replace_columns(tree: exp.Expr, sql_for: Callable[[exp.Column], str]) -> str:
+    def replace(node: exp.Expr) -> exp.Expr:
+        return sqlglot.parse_one(f"({sql_for(node)})", dialect="duckdb") if isinstance(node, exp.Column) else node
+
+    return f"({tree.transform(replace).sql('duckdb', comments=False)})"
+
+
+def _column_sql(engine: Engine, table: Table, wanted: str, where: str, typed: Typed, wish: FieldSpec) -> str:
+    if not (column := table.column(wanted)):
+        raise table.no_column(wanted, f"Correct {where}.")
+    if table.types[column] != "VARCHAR":
+        return name(column)
+    if typed:
+        return typed_column(engine, table, column, wish, dates=typed == "dates", caseless=True)[0]
+    return f"nullif(trim({name(column)}), '')"

@@ -1,0 +1,32 @@
+"""Dates that were stored as midnight in some zone. East of Greenwich, that is the day before in UTC."""
+
+from datetime import UTC, datetime, time
+from zoneinfo import ZoneInfo, available_timezones
+
+from linkdb.engines import Engine
+
+SAMPLE = 200
+MOST = 0.9
+"""The share of the times that must be midnight. Libraries differ on some zones' early history."""
+MOST_OFFSETS = 10
+FIRST_HOUR = 10
+"""No zone's midnight comes earlier in the UTC day before."""
+
+
+def are_eastern_midnights(engine: Engine, texts: str, side: int) -> bool:
+    """Whether a table's times are midnights in a zone that is ahead of UTC, and in none that is behind."""
+    rows = engine.rows("stages/prepare/utc_times", texts=texts, side=side, size=SAMPLE)
+    times = [datetime.fromisoformat(text).replace(tzinfo=UTC) for (text,) in rows]
+    if all(each.hour < FIRST_HOUR for each in times) or len({each.time() for each in times}) > MOST_OFFSETS:
+        return False
+    by_zone = (_midnights(times, ZoneInfo(zone)) for zone in available_timezones())
+    fitting = [midnights for midnights in by_zone if len(midnights) >= MOST * len(times)]
+    return bool(fitting) and all(any(map(_is_ahead, midnights)) for midnights in fitting)
+
+
+def _midnights(times: list[datetime], zone: ZoneInfo) -> list[datetime]:
+    return [local for each in times if (local := each.astimezone(zone)).time() == time()]
+
+
+def _is_ahead(midnight: datetime) -> bool:
+    return midnight.astimezone(UTC).date() < midnight.date()

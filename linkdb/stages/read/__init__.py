@@ -1,0 +1,8 @@
+"""Copy an input into the engine, with its values exactly as they are."""
+
+from linkdb.stages.read.names import ROW, UNNAMED
+from linkdb.stages.read.relations import on_connection
+from linkdb.stages.read.sources import locate
+from linkdb.stages.read.table import Source, Table, describe, read, read_both
+
+__all__ = ["ROW", "UNNAMED", "Source", "Table", "describe", "locate", "on_connection", "read", "read_both"]

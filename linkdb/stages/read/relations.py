@@ -1,0 +1,62 @@
+"""Rows that live on another DuckDB connection."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import duckdb
+
+from linkdb.engines.templates import name
+from linkdb.errors import InputError, cause
+from linkdb.stages.read.sources import locate
+
+QUERY = re.compile(r"\(|(select|from|with)\s", re.IGNORECASE)
+NOT_IN_ARROW = re.compile(r"U?HUGEINT|BIGNUM|UUID|ENUM|BIT|JSON|TIME WITH")
+
+
+@dataclass(frozen=True, eq=False)
+class Named:
+    """A table or view, under the name that the caller gave."""
+
+    name: str
+    relation: duckdb.DuckDBPyRelation
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def streamed(relation: duckdb.DuckDBPyRelation) -> tuple[Any, str]:
+    """The rows as an Arrow stream, and the select list that gives their types back. Those it lacks travel as text."""
+    types = zip(relation.columns, map(str, relation.types), strict=True)
+    if not (lossy := {name(column): sql_type for column, sql_type in types if NOT_IN_ARROW.match(sql_type)}):
+        return relation.__arrow_c_stream__(), "*"
+    there, back = (
+        f"* replace ({', '.join(f'cast({column} as {to or own}) as {column}' for column, own in lossy.items())})"
+        for to in ("varchar", None)
+    )
+    return relation.select(there).__arrow_c_stream__(), back
+
+
+def on_connection(connection: duckdb.DuckDBPyConnection | None, source: Any) -> Any:
+    """Text as the table, view or query that it is there, or else as a file. None of this can abort a transaction."""
+    if connection is None or not isinstance(source, str):
+        return source
+    if not isinstance(connection, duckdb.DuckDBPyConnection):
+        raise InputError(f"The connection cannot be a {type(connection).__name__}. Give a DuckDB connection.")
+    text = source.strip()
+    is_query = QUERY.match(text) or text.startswith(("--", "/*"))
+    try:
+        if not is_query:
+            return source if locate(source)[0] and not _holds(connection, text) else Named(text, connection.table(text))
+        if [statement.type for statement in connection.extract_statements(text)] != [duckdb.StatementType.SELECT]:
+            raise InputError("An input must be a table, a view or one query. Give a single select.")
+        return connection.sql(text)
+    except duckdb.Error as error:
+        what = "A query" if is_query else source
+        raise InputError(f"{what} cannot be read on the connection: {cause(error)}. Check it there.") from None
+
+
+def _holds(connection: duckdb.DuckDBPyConnection, table: str) -> bool:
+    """DuckDB would read a file of this name too, and guess its types."""
+    names = connection.execute("select table_name from information_schema.tables").fetchall()
+    return table.rpartition(".")[2].strip('"').casefold() in {each.casefold() for (each,) in names}

@@ -1,0 +1,119 @@
+"""A tree of regions, whose leaves hold every pair exactly once.
+
+Each branch divides a region by one field's level. A left record joins in a leaf only if its bound there reaches its
+floor. So any such tree gives an exact search: the choice of splits decides only the cost.
+"""
+
+import math
+from dataclasses import dataclass, field
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from linkdb.model.model import MISSING
+from linkdb.stages.score.matches import Matches
+from linkdb.stages.score.weights import Floats
+from linkdb.stages.search.regions import Region, Sample, Slot, with_slot
+
+JOIN_COST, SCAN_COST, TYPO_COST = 50_000, 0.15, 20
+"""What one more join costs, in pairs scored: for itself, for each right record, and for each value to vary."""
+
+Rows = NDArray[np.intp]
+
+
+@dataclass(eq=False)
+class Node:
+    region: Region
+    rows: Rows
+    """The sampled records that can reach their floor here."""
+    slack: Floats
+    """How far each one's bound is above its floor."""
+    sizes: Floats
+    """The pairs that each one stands for."""
+    pairs: float
+    draws: Rows
+    """The imagined matches that lie here, above the floor."""
+    children: list[Node] = field(default_factory=list)
+
+
+class Trees:
+    """Grows trees for a sample of the records that seek partners."""
+
+    def __init__(self, sample: Sample, matches: Matches, right_rows: int) -> None:
+        self.sample, self.space, self.matches = sample, sample.space, matches
+        self.right_rows, self.inside = right_rows, cache(self._inside)
+        self.seekers = float(sample.records["stands_for"].sum())
+        self.everyone = sample.records["stands_for"] * right_rows
+        self.overhead = JOIN_COST + SCAN_COST * right_rows
+
+    def root(self, floor: int) -> Node:
+        whole, records = self.space.whole, self.sample.records
+        slack = sum(map(self.sample.weight, self.space.bounds(whole))) - np.maximum(records["floor"], floor)
+        return self._node(whole, np.arange(len(slack)), slack, np.flatnonzero(self.matches.weights >= floor))
+
+    def grow(self, floor: int, splits: int) -> Node:
+        """Split the dearest leaf again and again, while there is one that makes enough pairs to gain from it."""
+        leaves = [root := self.root(floor)]
+        for _ in range(splits):
+            if not (leaves := [leaf for leaf in leaves if leaf.pairs > 2 * self.overhead]):
+                break
+            leaves.remove(node := max(leaves, key=lambda leaf: leaf.pairs))
+            node.children = self._split(node)
+            leaves += node.children
+        return root
+
+    def cost(self, node: Node) -> float:
+        return node.pairs + self.setup(node.region) if len(node.rows) else 0
+
+    def setup(self, region: Region) -> float:
+        """What a join costs before it makes a pair. One through typing errors lists each record's near values first."""
+        typos = [(self.space.profiles[i].right_distinct, self.space.model.fields[i]) for i in self.space.typos(region)]
+        listed = math.prod(2 + values * field.contexts[-1].u[0] for values, field in typos) * self.seekers
+        return self.overhead + (listed + TYPO_COST * sum(values for values, _ in typos) if typos else 0)
+
+    def recall(self, draws: Rows) -> float:
+        return float(self.matches.shares[draws].sum())
+
+    def _node(self, region: Region, rows: Rows, slack: Floats, draws: Rows) -> Node:
+        rows, slack, sizes = rows[slack >= 0], slack[slack >= 0], self.everyone
+        for i, slot in enumerate(region):
+            if slot.joined or slot.right_missing == "always":
+                sizes = sizes * self.sample.share(region, i)
+        return Node(region, rows, slack, sizes[rows], float(sizes[rows].sum()), draws)
+
+    def _split(self, node: Node) -> list[Node]:
+        """Take the split whose remainder loses most weight, for the price of joining the other parts."""
+        best, most = None, 0.0
+        for i, slot in enumerate(node.region):
+            for *parts, rest in self.space.splits(i, slot):
+                loss = np.minimum(self._loss(node, i, rest), node.slack + 1) @ node.sizes
+                price = sum(self.setup(with_slot(node.region, i, part)) + self.pairs(node, i, part) for part in parts)
+                if (merit := loss / price**0.5) > most:
+                    best, most = (i, [*parts, rest]), merit
+        return [self.child(node, best[0], slot) for slot in best[1]] if best else []
+
+    def child(self, node: Node, i: int, slot: Slot) -> Node:
+        slack, draws = node.slack - self._loss(node, i, slot), node.draws[self.inside(i, slot)[node.draws]]
+        return self._node(with_slot(node.region, i, slot), node.rows, slack, draws)
+
+    def _inside(self, i: int, slot: Slot) -> NDArray[np.bool_]:
+        """Which imagined matches the slot allows."""
+        level = self.matches.levels[:, i]
+        absent: NDArray[np.bool_] = self.matches.right_missing[:, i]
+        inside: NDArray[np.bool_] = (slot.best <= level) & (level <= slot.worst)
+        if not slot.joined:
+            inside |= level == MISSING
+        return {"never": inside & ~absent, "maybe": inside, "always": absent}[slot.right_missing]
+
+    def _loss(self, node: Node, i: int, slot: Slot) -> Floats:
+        """How far each record's bound falls when field i is narrowed to `slot`."""
+        narrowed, loss = with_slot(node.region, i, slot), np.zeros(len(self.everyone))
+        for j in self.space.affected[i]:
+            loss += self.sample.weight(self.space.bound(node.region, j))
+            loss -= self.sample.weight(self.space.bound(narrowed, j))
+        return loss[node.rows]
+
+    def pairs(self, node: Node, i: int, slot: Slot) -> float:
+        kept = self.sample.share(with_slot(node.region, i, slot), i) / self.sample.share(node.region, i)
+        return float(node.sizes @ kept[node.rows] if isinstance(kept, np.ndarray) else node.pairs * kept)

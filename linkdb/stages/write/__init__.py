@@ -1,0 +1,30 @@
+"""The tables that users see, and the files that hold them."""
+
+from linkdb.stages.write.database import attach_run, check_whole, not_a_run, write_run
+from linkdb.stages.write.files import Writer, check_outputs, input_files, save, text_writer, write_whole
+from linkdb.stages.write.findings import publish_findings
+from linkdb.stages.write.keeping import keep_findings
+from linkdb.stages.write.macros import macros
+from linkdb.stages.write.schema import Destination
+from linkdb.stages.write.tables import FORMAT, TABLES, publish, table_writer
+
+__all__ = [
+    "FORMAT",
+    "TABLES",
+    "Destination",
+    "Writer",
+    "attach_run",
+    "check_outputs",
+    "check_whole",
+    "input_files",
+    "keep_findings",
+    "macros",
+    "not_a_run",
+    "publish",
+    "publish_findings",
+    "save",
+    "table_writer",
+    "text_writer",
+    "write_run",
+    "write_whole",
+]

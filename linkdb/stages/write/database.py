@@ -1,0 +1,94 @@
+"""The run as a DuckDB file."""
+
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+import duckdb
+
+from linkdb.stages.assess import Summary
+from linkdb.engines import Engine
+from linkdb.engines.duck import connect
+from linkdb.engines.templates import literal, render
+from linkdb.errors import InputError, cause
+from linkdb.model.model import Model
+from linkdb.stages.write.findings import FINDINGS
+from linkdb.stages.write.macros import MACROS, MARK, macros
+from linkdb.stages.write.meanings import comments
+from linkdb.stages.write.tables import TABLES
+
+STORED = (*TABLES, *FINDINGS)
+OURS = {"macros": list(MACROS), "mark": MARK}
+
+
+def write_run(engine: Engine, path: Path, model: Model, summary: Summary) -> None:
+    _store(engine, path, STORED, macros(engine, model, summary, "saved.main."))
+    path.chmod(0o600)  # it holds the records
+
+
+def write_findings(engine: Engine, stored: Path, path: Path) -> None:
+    """A copy of a stored run, with the engine's findings. Tables that the user added stay."""
+    if _contents(stored) is None:
+        raise InputError(f"{stored} is open in another program, so the result cannot be kept in it. Close it there.")
+    shutil.copyfile(stored, path)
+    if log_of(stored).exists():
+        shutil.copyfile(log_of(stored), log_of(path))
+    _store(engine, path, FINDINGS)
+
+
+def log_of(database: Path) -> Path:
+    """The write-ahead log, which DuckDB replays into whatever file has this name."""
+    return Path(f"{database.resolve()}.wal")
+
+
+def is_only_a_run(path: Path) -> bool:
+    held = _contents(path) or []
+    return ("linkdb_run", True) in held and all(name in STORED and is_plain for name, is_plain in held)
+
+
+def attach_run(engine: Engine, path: Path) -> None:
+    """As `stored`, if its tables are all plain values: a view or a generated column would run its author's SQL."""
+    try:
+        engine.execute(f"attach if not exists {literal(str(path.resolve()))} as stored (type duckdb, read_only)")
+        plain = {name for name, is_plain in engine.rows("stages/write/contents", database="stored", **OURS) if is_plain}
+    except duckdb.Error as error:
+        raise not_a_run(path, cause(error)) from None
+    if lacking := [table for table in STORED if table not in plain]:
+        raise not_a_run(path, f"it has no plain table {lacking[0]}")
+
+
+def not_a_run(path: str | Path, reason: str) -> InputError:
+    remedy = "Make one with `linkdb link LEFT RIGHT -o run.duckdb`"
+    return InputError(f"{path} cannot be opened as a linkdb run: {reason}. {remedy}.")
+
+
+def check_whole(engine: Engine, path: Path) -> None:
+    """Read every value once. DuckDB finds a damaged block only on reading it, which may be in writing an output."""
+    try:
+        engine.rows("stages/write/every_value", tables=STORED)
+    except duckdb.Error as error:
+        raise not_a_run(path, f"it is cut short or damaged ({cause(error)})") from None
+
+
+def _contents(path: Path) -> list[tuple[str, bool]] | None:
+    """None if it is no database, or if another connection may write to it."""
+    try:
+        with connect(path.resolve()) as connection:
+            database = connection.execute("select system.main.current_database()").fetchall()[0][0]
+            return connection.execute(render("stages/write/contents", database=database, **OURS)).fetchall()
+    except duckdb.Error:
+        return None
+
+
+def _store(engine: Engine, path: Path, tables: Iterable[str], statements: Iterable[str] = ()) -> None:
+    # The older storage version lets DuckDB 1.4 clients open the run.
+    engine.execute(f"attach {literal(str(path))} as saved (storage_version 'v1.4.0')")
+    try:
+        for table in tables:
+            engine.execute(f"create or replace table saved.main.{table} as select * from {table}")
+            statements = [*statements, *comments("saved.main", table, engine.columns(table))]
+        if statements:
+            engine.execute(";".join(statements))
+        engine.execute("checkpoint saved")
+    finally:
+        engine.execute("detach saved")

@@ -1,0 +1,29 @@
+"""A run's findings: whole as JSON, and as plain tables for SQL users."""
+
+import msgspec
+
+from linkdb.engines import Engine
+from linkdb.engines.templates import literal, render
+from linkdb.model.findings import Findings
+
+FINDINGS = (
+    "linkdb_findings",
+    "relinks",
+    "simulation",
+    "simulation_sizes",
+    "blocking_keys",
+    "error_estimates",
+    "validations",
+    "validation_thresholds",
+    "cluster_validations",
+    "bias",
+    "estimates",
+)
+
+
+def publish_findings(engine: Engine, findings: Findings) -> None:
+    text = literal(msgspec.json.encode(findings).decode())
+    engine.execute(f"create or replace table linkdb_findings as select {text} as findings")
+    engine.execute(f"create view if not exists relinks as {render('stages/write/no_relinks')}")
+    for table in FINDINGS[2:]:
+        engine.view(f"stages/write/{table}")

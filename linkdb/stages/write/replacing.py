@@ -1,0 +1,48 @@
+"""Which files an output may replace: linkdb's own, and those that hold no table."""
+
+import glob
+from pathlib import Path
+
+import duckdb
+
+from linkdb.engines.duck import connect
+from linkdb.stages.write.database import is_only_a_run
+from linkdb.stages.write.workbook import is_our_workbook
+
+HEADERS = (
+    "left_id,right_id,weight,probability,pass",
+    "left_id,right_id,weight,probability,pass,rank",
+    "id,cluster",
+    "id,cluster,source",
+    "left_id,right_id,relinked,in_block",
+    "formula,model,linkage,records,dropped,events,term,estimate,low,high",
+)
+"""Of links, clusters, the re-link proportions and the estimates. A file with one more column holds someone's work."""
+SCRIPT_START = "-- Made by linkdb "
+
+
+def may_replace(path: Path) -> bool:
+    with path.open("rb") as file:
+        start = file.read(1000)
+    header, _, rest = start.decode(errors="replace").strip().partition("\n")
+    is_one_line = len(start) < 1000 and header.isprintable() and not rest
+    match path.suffix.lower():
+        case ".duckdb":
+            return not start or is_only_a_run(path)
+        case ".csv":
+            return is_one_line or header.strip() in HEADERS
+        case ".sql":
+            return not start or header.startswith(SCRIPT_START)
+        case ".parquet":
+            return is_one_line or _parquet_header(path) in HEADERS
+        case ".xlsx":
+            return is_one_line or is_our_workbook(path)
+    return True
+
+
+def _parquet_header(path: Path) -> str | None:
+    try:
+        with connect() as connection:
+            return ",".join(connection.read_parquet(glob.escape(str(path.absolute())), hive_partitioning=False).columns)
+    except duckdb.Error:
+        return None

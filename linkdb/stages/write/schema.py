@@ -1,0 +1,91 @@
+"""The run's tables in a schema of the caller's own database."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from uuid import uuid4
+
+import duckdb
+
+from linkdb.stages.assess import Summary
+from linkdb.engines import Engine
+from linkdb.engines.templates import name, render
+from linkdb.errors import InputError, cause
+from linkdb.model.model import Model
+from linkdb.stages.read.relations import streamed
+from linkdb.stages.write.macros import MACROS, MARK, macros
+from linkdb.stages.write.meanings import comments, mark
+from linkdb.stages.write.tables import TABLES
+
+RESULTS = tuple(table for table in TABLES if not table.endswith("_rows"))
+
+
+class Destination:
+    """A schema that can take the results, as `linkage`, or `lake.linkage` in an attached database."""
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection | None, schema: str) -> None:
+        if not isinstance(connection, duckdb.DuckDBPyConnection) or not isinstance(schema, str) or not schema.strip():
+            raise InputError('A schema needs a name and a connection, as in connection=con, schema="linkage".')
+        self.connection, self.label = connection, schema
+        database, _, self.schema = schema.rpartition(".")
+        with self._refusing():
+            found = connection.execute(render("stages/write/database", database=database)).fetchall()
+            if not found or found[0][1]:
+                fault = "read-only" if found else "not attached"
+                raise InputError(f"The database of the schema {schema} is {fault}. Choose another schema.")
+            self.database = found[0][0]
+            self._check()
+
+    def write(self, engine: Engine, model: Model, summary: Summary) -> None:
+        """All of the tables or none. Rows are streamed, so nothing is made there but the results."""
+        place, source = f"{name(self.database)}.{name(self.schema)}", f"linkdb_{uuid4().hex}"
+        with self._refusing(), self._transaction():
+            self._check()
+            self.connection.execute(f"create schema if not exists {place}")
+            for table in RESULTS:
+                rows, columns = streamed(engine.connection.table(table))
+                self.connection.register(source, rows)
+                try:
+                    self.connection.execute(
+                        f"create or replace table {place}.{table} as select {columns} from {source}"
+                    ).fetchall()
+                finally:
+                    with suppress(duckdb.Error):  # in an aborted transaction, whose rollback removes it
+                        self.connection.unregister(source)
+                self.connection.execute(";".join(comments(place, table, engine.columns(table))))
+            # A macro that named its own database would fail once that file had another name.
+            read = place if "." in self.label else name(self.schema)
+            self.connection.execute(";".join(macros(engine, model, summary, f"{place}.", f"{read}.")))
+
+    def _check(self) -> None:
+        held = self.connection.execute(render("stages/write/in_schema", database=self.database, schema=self.schema))
+        for thing, comment, width in held.fetchall():
+            is_macro = width is None
+            if thing in (MACROS if is_macro else RESULTS) and not comment.endswith(MARK if is_macro else mark(width)):
+                raise InputError(
+                    f"{self.label}.{thing} is not as linkdb made it, and would be lost. Choose another schema."
+                )
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        """The caller's, if one is open: a second `begin` would abort it."""
+        first, second = (self.connection.execute("select txid_current()").fetchall() for _ in range(2))
+        if first == second:
+            yield
+            return
+        self.connection.begin()
+        try:
+            yield
+            self.connection.commit()
+        except BaseException:
+            with suppress(duckdb.TransactionException):  # a commit that fails has rolled back
+                self.connection.rollback()
+            raise
+
+    @contextmanager
+    def _refusing(self) -> Iterator[None]:
+        try:
+            yield
+        except duckdb.Error as error:
+            raise InputError(
+                f"The schema {self.label} cannot be written: {cause(error)}. Try again, or choose another schema."
+            ) from None

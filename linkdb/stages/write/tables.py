@@ -1,0 +1,110 @@
+"""The run's public tables. All but `links` are views, computed when they are read."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from linkdb.stages.assess import Summary
+from linkdb.stages.cluster import KEY
+from linkdb.engines import Engine
+from linkdb.engines.templates import literal, name
+from linkdb.model.model import AGREE, Context, Field, Model
+from linkdb.stages.prepare import PreparedTables
+from linkdb.stages.score.weights import BIT, Case, Records, comparisons, scoring
+from linkdb.model.spec import Spec
+from linkdb.stages.write.workbook import write_workbook
+
+FORMAT = 2
+TABLES = (
+    "linkdb_run",
+    "left_rows",
+    "right_rows",
+    "links",
+    "clusters",
+    "linked",
+    "candidates",
+    "unlinked",
+    "decisions",
+    "weights",
+)
+IDS = ("left_id", "right_id", "id", "cluster")
+TOO_WIDE = ("HUGEINT", "UHUGEINT", "BIGNUM")
+"""Parquet has no such integers, and DuckDB would round them to doubles."""
+
+
+def publish(engine: Engine, data: PreparedTables, model: Model, spec: Spec, summary: Summary) -> None:
+    linking = summary.clusters is None
+    (engine.table if linking else engine.view)("stages/write/links", ranked=bool(spec.rules))
+    engine.view("stages/cluster/no_clusters" if linking else "stages/cluster/clusters", "clusters", several=data.ids.left == KEY)
+    engine.view("stages/write/linked", columns=list(_side_by_side(data, engine.columns("links"))), ids=data.ids)
+    engine.view("stages/write/candidates", pairs="considered", fields=model.fields, **scoring(model, data))
+    engine.view("stages/write/unlinked" if linking else "stages/cluster/alone", "unlinked", floor=summary.floor)
+    engine.view("stages/write/decisions")
+    engine.table("stages/write/weights", rows=list(_weights(engine, data, model)))
+    stored = {"spec": spec, "model": model, "summary": summary}
+    engine.table("stages/write/linkdb_run", format=FORMAT, **{k: msgspec.json.encode(v).decode() for k, v in stored.items()})
+
+
+def table_writer(engine: Engine, table: str) -> Callable[[Path], object]:
+    """Writes a table as CSV, Parquet or Excel."""
+
+    def write(path: Path) -> None:
+        relation, is_workbook = engine.connection.table(table), path.suffix == ".xlsx"
+        columns = (
+            f"cast({name(column)} as varchar) as {name(column)}"
+            if column in IDS and (is_workbook or str(sql_type) in TOO_WIDE)
+            else name(column)
+            for column, sql_type in zip(relation.columns, relation.types, strict=True)
+        )
+        query = f"select {', '.join(columns)} from {table}"
+        if is_workbook:
+            write_workbook(engine, query, path)
+        else:
+            engine.execute(f"copy ({query}) to {literal(str(path))} (format {path.suffix[1:]})")
+
+    return write
+
+
+def _side_by_side(data: PreparedTables, link_columns: list[str]) -> Iterator[tuple[str, str, str]]:
+    """Each column's side, name, and name in `linked`, where it takes its side as a suffix if the name is taken."""
+    taken = set(link_columns)
+    for table in (data.left, data.right):
+        for column in table.types:
+            alias = column
+            while alias.casefold() in taken:
+                alias += f"_{table.side}"
+            taken.add(alias.casefold())
+            yield table.side, column, alias
+
+
+def _weights(engine: Engine, data: PreparedTables, model: Model) -> Iterator[tuple[str | float | None, ...]]:
+    counted = [i for i, field in enumerate(model.fields) if not field.fixed_u]
+    shares = engine.arrays("stages/write/mean_shares", counted=counted)
+    average = {"l0": shares["records"]} | {column: -BIT * np.log2(share) for column, share in shares.items()}
+    for i, (field, comparison) in enumerate(zip(model.fields, comparisons(model, data), strict=True)):
+        if field.category_m:  # its columns hold each category's m too
+            u = data.profiles[i].u
+            average[f"same{i}"], average[f"other{i}"] = -BIT * np.log2(np.clip([[u], [1 - u]], 1e-9, 1))
+        for context, case in zip(field.contexts, comparison.cases, strict=True):
+            yield from _levels(field, _given(model, context), None, context.m, case, average)
+        for code, label in data.profiles[i].labels.items() if field.category_m else ():
+            one = engine.arrays("stages/write/category_shares", i=i, code=code)
+            if (m := field.category_m.get(label)) and len(one["l0"]):
+                yield from _levels(field, None, label, (m, 1 - m), comparison.cases[-1], one)
+
+
+def _levels(
+    field: Field, given: str | None, value: str | None, m: tuple[float, ...], case: Case, record: Records
+) -> Iterator[tuple[str | float | None, ...]]:
+    for level, share, term in zip(field.level_names, m, case.terms, strict=True):
+        weight = float(term._replace(own=None).on(record)[0]) / BIT
+        yield field.name, level, given, value, share, float(f"{share / 2**weight:.5g}"), round(weight, 6)
+
+
+def _given(model: Model, context: Context) -> str | None:
+    if context.given is None:
+        return None
+    passed = model.fields[model.index(context.given)].level_names[context.level - 1]
+    return f"{context.given} " + ("does not agree" if context.level - 1 == AGREE else f"is not {passed}")

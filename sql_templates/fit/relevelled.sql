@@ -1,7 +1,0 @@
--- One row for each candidate pair, under new levels.
-{% from "score/_weights.sql" import levels_and_gaps %}
-with compared as (
-{% include "score/compared.sql" %}
-
-)
-select left_record, right_record, weight{{ levels_and_gaps(comparisons | length, gaps) }} from compared

@@ -1,3 +1,0 @@
--- One row: the share of records in which field i has words besides those of its parts.
-{% from "prepare/_words.sql" import without %}
-select avg(cast({{ without("w" ~ i, ("w" ~ parts | join(" w")).split()) }} is not null as integer)) from some_words

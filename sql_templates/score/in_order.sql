@@ -1,7 +1,0 @@
--- At most `size` sampled records, in an order that only their values decide.
-select {{ columns | join(", ") }}
-from (
-{% include "score/sample.sql" %}
-
-) as drawn
-order by {{ (first + columns) | unique | join(", ") }} limit {{ size }}

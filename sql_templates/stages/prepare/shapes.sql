@@ -1,0 +1,35 @@
+-- One row for each table with values of the field: what they look like. Words that may mean missing are counted apart.
+{% from "stages/prepare/_readings.sql" import as_number, is_word_marker %}
+with readings as (
+    select
+        *, {{ is_word_marker("text") }} as is_marker,
+        {{ as_number("text", ".") }} as point,
+        case when text like '%,%' or text like '%.%' then {{ as_number("text", ",") }} else point end as comma
+    from {{ texts }}
+),
+{% macro records(test) %}coalesce(sum(case when {{ test }} then n end), 0){% endmacro %}
+counts as (
+    select
+        side, case when is_marker then written end as marker, sum(n) as records, count(*) as distinct_values,
+        max(length(text)) as longest,
+        {{ records("regexp_matches(text, '[0-9]')") }} as with_digits,
+        {{ records("written = upper(written)") }} as in_capitals,
+        {{ records("written = lower(written)") }} as in_lower_case,
+        {{ records("point is not null") }} as point_numbers,
+        {{ records("comma is not null") }} as comma_numbers,
+        {{ records("text like '%,%'") }} as with_commas,
+        {{ records("abs(point) < 1000 and text not like '%,%' and text not like '%.%'") }} as small_and_whole,
+        coalesce(max(greatest(abs(point), abs(comma))), 0) as largest,
+        {{ records("point <> floor(point)") }} as point_fractions,
+        {{ records("comma <> floor(comma)") }} as comma_fractions,
+        {{ records("regexp_matches(text, '^[0-9]{7,8}$|^([a-z]+,? )?([0-9]{1,4}|[a-z]{3,9})[a-z]{0,2}[-/. ]+(of )?[0-9a-z]{1,9}[-/., ]+[0-9]{1,4}($|[ t:,.])|^[0-9]{1,2}[a-z]{3}[0-9]{2}')") }}
+            as like_dates,
+        {{ records("regexp_matches(text, '^[^0-9]*$| .*[^ 0-9]{3}|[^ 0-9]{3}.* ')") }} as with_words,
+        {{ records("text like '%_@_%._%' and text not like '% %'") }} as like_emails,
+        {{ records("text like '%.%' and regexp_matches(text, '^[(\\[]?-?[0-9]{1,2}[.][0-9]+[,; ]+-?[0-9]{1,3}[.][0-9]+[)\\]]?$')") }} as like_points,
+        {{ records("text like '[%]' or text like '%;%' or text like '%|%'") }} as like_lists,
+        {{ records("text like '%:%'") }} as with_times,
+        {{ records("text like '%:%+00'") }} as in_utc
+    from readings group by side, marker
+)
+select * from counts order by side, marker

@@ -1,0 +1,20 @@
+-- One row for each pair of records that a finished run left free, numbered from the heaviest. Ties break by id.
+{% from "stages/resolve/_ids.sql" import by_id %}
+with free as (
+{% if searched %}
+    select left_id, right_id, weight / 1e6 as weight, round(probability, 6) as probability
+    from probabilities as p
+    join left_ids on left_ids.left_record = p.left_record
+    join right_ids on right_ids.right_record = p.right_record
+    where weight / 1e6 < {{ threshold | literal }}
+        and not exists (select 1 from decisions as d where d.left_id = left_ids.left_id and d.right_id = right_ids.right_id)
+{% else %}
+    select left_id, right_id, weight, probability from candidates
+    where pass is not null and left_id not in (select left_id from links)
+    {{ "and right_id not in (select right_id from links)" if exclusive }}
+{% endif %}
+)
+select
+    left_id as left_record, right_id as right_record, weight, probability,
+    row_number() over (order by weight desc, {{ by_id("left_id") }}, {{ by_id("right_id") }}) as position
+from free

@@ -1,0 +1,11 @@
+{% from "stages/score/_weights.sql" import term %}
+
+{% macro best(each) -%}
+cast({% if each.terms | length > 1 %}greatest{% endif %}(
+    {%- for one in each.terms %}{{ term(one) }}{{ ", " if not loop.last }}{% endfor %}) as bigint)
+{%- endmacro %}
+
+{# The most that one field can weigh for a left record. #}
+{% macro bound(each) -%}
+case when l{{ each.field }} is null then {{ each.if_missing }} else {{ best(each) }} end
+{%- endmacro %}

@@ -1,0 +1,21 @@
+-- One row for each seeker: the keys through which it can reach its floor, and whether it must wait for another plan.
+{% from "stages/search/_bounds.sql" import bound %}
+{% macro reaches(numbers) %}b{{ numbers | join(" + b") }} >= greatest(floor, {{ floor }}){% endmacro %}
+with bounds as (
+    select *
+    {% for each in bounds %}
+    , {{ bound(each) }} as b{{ loop.index0 }}
+    {% endfor %}
+    from seekers
+)
+select
+    {{ columns | join(", ") }},
+    {% for numbers in keys %}
+    {{ reaches(numbers) }} as key{{ loop.index0 }},
+    {% endfor %}
+    false
+    {% for numbers in unplanned %}
+    or {{ reaches(numbers) }}
+    {% endfor %}
+    as waits
+from bounds

@@ -1,0 +1,258 @@
+"""A real Spark gives DuckDB's results. All but the first test skip where pyspark is not installed."""
+
+import csv
+import datetime
+import random
+import re
+import sys
+
+import duckdb
+import pytest
+
+import linkdb
+from linkdb.engines import Engine, start_engine
+from linkdb.engines.dialect import parse, spark_sql
+from linkdb.errors import InputError
+from linkdb.stages.prepare.expressions import blocks_sql, field_sql
+from linkdb.stages.read import read
+from linkdb.model.spec import FieldSpec, Spec
+
+QUICK = {
+    "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=256m",
+    "spark.driver.memory": "2g",
+    "spark.log.level": "OFF",
+    "spark.sql.adaptive.enabled": "false",
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+    "spark.sql.shuffle.partitions": "1",
+    "spark.ui.enabled": "false",
+    "spark.ui.showConsoleProgress": "false",
+}
+CONTRARY = {"spark.sql.ansi.enabled": "false", "spark.sql.session.timeZone": "Pacific/Auckland"}
+"""The caller's settings, which linkdb must neither depend on nor change."""
+
+
+@pytest.fixture(scope="module")
+def spark(tmp_path_factory):
+    builder = pytest.importorskip("pyspark.sql").SparkSession.builder.master("local[1]")
+    builder.config("spark.sql.warehouse.dir", str(tmp_path_factory.mktemp("warehouse")))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYSPARK_PYTHON", sys.executable)
+        patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+        with builder.config(map=QUICK | CONTRARY).getOrCreate() as session:
+            yield session
+
+
+@pytest.fixture
+def engines(spark):
+    return Engine(), start_engine(spark, [], None, None)
+
+
+def named_people(copies, seed=2):
+    """One of each of 120 couples in each of several tables, with typing errors, and accents that come and go."""
+    draw = random.Random(seed)
+    sounds = ["an", "bé", "cho", "dü", "el", "fa", "gri", "ho", "ist", "jo", "ka", "lø", "mar", "ne"]
+
+    def name():
+        return "".join(draw.choices(sounds, k=3)).title()
+
+    def person():
+        return name(), f"N{draw.randrange(10**6)}", draw.randrange(25_000)
+
+    homes = [(name(), f"K{draw.randrange(9000)}") for _ in range(120)]
+    couples = [[(*person(), *home) for _ in "ab"] for home in homes]
+
+    def typed(name):
+        at = draw.randrange(1, len(name) - 2)
+        swapped, plain = name[:at] + name[at + 1] + name[at] + name[at + 2 :], name.replace("é", "e").replace("ü", "u")
+        return draw.choice([name, name, name.upper(), swapped, plain, name[:-2]])
+
+    def record(forename, number, day, surname, postcode):
+        return {
+            "forename": typed(forename),
+            "nhs_number": number,
+            "surname": "Unknown" if draw.random() < 0.08 else surname,
+            "dob": str(datetime.date(1940, 1, 2) + datetime.timedelta(day + (draw.random() < 0.15))),
+            "postcode": postcode if draw.random() < 0.9 else draw.choice(homes)[1],
+        }
+
+    return [
+        [{"id": 1000 * copy + n, **record(*couple[draw.random() < 0.2])} for n, couple in enumerate(couples)]
+        for copy in range(copies)
+    ]
+
+
+def test_a_missing_pyspark_names_its_install_command(files, refused, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyspark", None)
+    assert "pip install 'linkdb[spark]'" in refused("link", *files, "--engine", "spark")
+    with pytest.raises(InputError, match="duckdb, spark or a SparkSession"):
+        linkdb.link(*files, engine="flink")
+
+
+def test_the_command_gives_duckdbs_links_without_names(spark, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    linkdb.synth("cohort", ".", scale=0.01)
+    spark.read.csv(str(tmp_path / "b.csv"), header=True).createTempView("episodes")
+    options = "--fields", "lsoa,surgery_date,age"
+    assert not cli("link", "a.csv", "b.csv", *options, "-o", "duck.csv").status
+    assert not cli("link", "a.csv", "episodes", *options, "--engine", "spark", "-o", "spark.csv").status
+    spark.catalog.dropTempView("episodes")
+    assert (tmp_path / "spark.csv").read_text() == (tmp_path / "duck.csv").read_text()
+    assert len((tmp_path / "spark.csv").read_text().splitlines()) > 50
+
+
+def test_data_frames_give_duckdbs_run_with_names_and_the_session_is_left_alone(spark, write_csv):
+    import pyarrow as pa
+
+    tables = [pa.Table.from_pylist(rows) for rows in named_people(2)]
+    frames, settings = [spark.createDataFrame(table).repartition(2) for table in tables], spark.conf.getAll
+    run, expected = linkdb.link(*frames), linkdb.link(*tables)
+    assert any(field.alike for field in run.model.fields) and run.summary.links > 50
+    assert run.model.lookalikes and any(field.placeholders for field in run.model.fields)
+    assert run.model == expected.model
+    assert [tuple(row) for row in run.links.collect()] == expected.links.fetchall()
+
+    assert run.links.sparkSession is spark and spark.conf.getAll == settings
+    assert spark.getActiveSession()._jsparkSession.equals(spark._jsparkSession)
+    assert not spark.catalog.listTables("global_temp") and not spark.catalog.functionExists("duckdb_hash")
+
+    with pytest.raises(InputError, match=r"Save it with run\.save"):
+        linkdb.explain(run, 1)
+    run.save("run.duckdb")
+    saved = linkdb.open_run("run.duckdb")
+    for table in ("candidates", "unlinked", "weights"):
+        assert (
+            saved.sql(f"from {table} order by all").fetchall() == expected.sql(f"from {table} order by all").fetchall()
+        )
+    assert str(saved.explain(1)) == str(expected.explain(1))
+
+
+def test_dedupe_gives_duckdbs_clusters(spark, write_csv):
+    file = write_csv("people.csv", [row for rows in named_people(3) for row in rows])
+    expected = linkdb.dedupe(file)
+    run = linkdb.dedupe(file, engine="spark")
+    run.save("clusters.csv")
+    with open("clusters.csv") as saved:  # noqa: PTH123
+        assert [*map(tuple, csv.reader(saved))][1:] == expected.clusters.fetchall()
+    assert run.summary.clusters == expected.summary.clusters < 200
+
+
+def test_awkward_values_give_duckdbs_results(engines):
+    draw = random.Random(3)
+    letters = ["a", "b", "A", "ü", "e\u0301", "İ", "Σ", "😀", " ", "\u00a0", "\n", "\\", "'", "${x}", "1"]
+    numbers = [1e7, 123456789.5, 1.5e-5, 0.00012, 1e16, 2e20, -0.5, 0.995, 2.5]
+
+    def word():
+        return "".join(draw.choices(letters, k=draw.randrange(5))).replace("'", "''")
+
+    rows = ", ".join(f"({n}, '{word()}', '{word()}', cast('{draw.choice(numbers)}' as double))" for n in range(300))
+    sql = rf"""select
+        jaro_winkler_similarity(a, b), damerau_levenshtein(a, b), damerau_levenshtein(a, b) = 1, levenshtein(a, b),
+        damerau_levenshtein(a || b, b || a) = 1, nfc_normalize(a), strip_accents(a), hash(a, n), lower(a), trim(a),
+        regexp_matches(a, '^[a-z]*$'), regexp_replace(a, '(a)', '\1$'), concat(a, null, n), n // 7, n / 7,
+        cast(x as varchar), floor(x), round(x, 2)
+    from (values {rows}) as t(n, a, b, x) order by n"""
+    duck, spark = (engine.execute(sql) for engine in engines)
+    assert spark == duck
+
+
+def test_a_recursion_outlasts_sparks_limit_and_its_tables_are_released(spark, engines):
+    def stored():
+        return set(spark.sparkContext._jsc.getPersistentRDDs())
+
+    engine, before = engines[1], stored()
+    engine.session.conf.set("spark.sql.cteRecursionLevelLimit", 5)
+    sql = "with recursive t as (select 1 as n union all select n + 1 from t where n < 20) select sum(n) from t"
+    assert engine.execute(sql) == [(210,)]
+    for _ in range(2):
+        engine.table("stages/search/no_pairs", "pairs", gaps=None)
+    engine.drop("pairs", "linkdb_recursed")
+    assert stored() <= before
+
+
+TYPED = """
+    select
+        n, n / 4 + 0.75 as x, date '2019-12-31' + 40 * n::int as day, time '01:30' + to_hours(n) as clock,
+        [n, n + 1] as numbers, 'Straße ' || n as street, if(n % 2, 'ab', 'AB') as word, '0' || n || '12' as zip,
+        (n / 2)::text as half, (date '2020-01-01' + n::int)::text as seen, seen || ' 10:30:00' as stamp,
+        if(n % 3, 'Zoë', null) as name
+    from range(12) as t(n)
+"""
+"""Text that holds numbers and dates, as in a CSV file, and types that Spark has and lacks."""
+FIELDS = [
+    *("log(x)", "cast(x as integer)", "date_diff('year', day, seen)", "date_diff('month', day, date '2022-01-01')"),
+    *("regexp_replace(street, '[[:digit:]]', '#')", "upper(street) || substring(street, 0, 3) || left(street, -2)"),
+    *("substring(zip, 1, 2)", "half * 2 // 3", "seen - day", "stamp || ''", "hour(clock) + len(numbers)", "1 + 1"),
+    *("word = 'AB'", "jaccard(street, 'St')", "list_transform(numbers, lambda i: i * n)", "word || name"),
+    "case when word = 'x' then 0 else cast(zip as integer) end",
+]
+BLOCKS = [
+    *("abs(l.seen - r.seen) < 3", "l.word = r.shout and l.n < r.n", "l.n = r.half", "l.zip[2] = r.zip[3]"),
+    *("l.span > r.span or l.name = r.name", "date_diff('year', l.day, r.day) = 1 and (l.word = r.word)"),
+]
+
+
+def test_a_fields_expression_has_duckdbs_values(engines):
+    def values(engine):
+        table = read(engine, duckdb.sql(TYPED), "left")
+        columns = [f"cast({field_sql(engine, table, text, 'here', FieldSpec())} as varchar)" for text in FIELDS]
+        rows = engine.execute(f"select {', '.join(columns)} from left_rows order by linkdb_row")
+        return dict(zip(FIELDS, zip(*rows, strict=True), strict=True))
+
+    assert values(engines[1]) == values(engines[0])
+
+
+def test_a_block_admits_duckdbs_pairs_and_an_equality_is_joined_on(engines):
+    own = {"shout": "upper(word)", "span": "to_days(n::int) + interval 1 month"}
+    spec = Spec(fields={name: FieldSpec(sql, sql) for name, sql in own.items()})
+
+    def queries(engine):
+        left, right = (read(engine, duckdb.sql(TYPED), side) for side in ("left", "right"))
+        blocks, columns = blocks_sql(engine, left, right, spec, {text: text for text in BLOCKS})
+        for side, held in zip(("left", "right"), columns, strict=True):
+            engine.table("stages/prepare/records", f"{side}_records", side=side, expressions=[], block_columns=held)
+        return [f"select left_record, right_record from left_records join right_records on {on}" for on in blocks]
+
+    duck, spark = engines
+    translated = queries(spark)
+    for ours, theirs in zip(translated, queries(duck), strict=True):
+        assert sorted(spark.execute(ours)) == sorted(duck.execute(theirs)) != []
+    plans = [spark.session.sql(f"explain {spark_sql(parse(query))}").first()[0] for query in translated]
+    joined = [bool(re.search("HashJoin|SortMergeJoin", plan)) for plan in plans]
+    assert joined == [False, True, True, True, False, True]
+
+
+def test_a_difference_cannot_hide_behind_the_first_records(engines):
+    duck, spark = engines
+    late = "select if(range < 600, 1, 100.7)::double as x, if(range < 600, 'a', 'a1') as word from range(601)"
+    for text in ("log(x)", "cast(x as integer)", "regexp_matches(word, '[[:digit:]]')"):
+        values = []
+        for engine in (duck, spark):
+            sql = field_sql(engine, read(engine, duckdb.sql(late), "left"), text, "here", FieldSpec())
+            values.append(engine.execute(f"select cast({sql} as varchar) from left_rows where linkdb_row = 601"))
+        assert values[1] == values[0]
+
+
+def test_what_cannot_be_computed_is_refused_by_name(engines):
+    table = read(engines[1], duckdb.sql(TYPED), "left")
+    for text, reason in [
+        ("cast(street as integer)", "Could not convert"),
+        ("year(x)", "No function matches"),
+        ("name collate noaccent", "On Spark"),
+    ]:
+        with pytest.raises(InputError, match=rf"here: cannot compute `{re.escape(text)}`.*{reason}"):
+            field_sql(engines[1], table, text, "here", FieldSpec())
+    with pytest.raises(InputError, match="no such file, or table in Spark"):
+        read(engines[1], "absent.csv", "left")
+
+
+def test_a_spec_with_the_users_own_sql_gives_duckdbs_links(spark, files):
+    year = {"left": "year(dob)", "right": "year(dob)", "levels": ["sql abs(l.year - r.year) < 2"]}
+    spec = {
+        "fields": {"area": {}, "code": {}, "year": year},
+        "rules": [{"agree": ["code"], "where": "l.dob = r.dob and l.sex = 'f'"}],
+        "passes": [{"block": "left(l.area, 2) = left(r.area, 2)"}],
+    }
+    expected = linkdb.link(*files, spec=spec)
+    run = linkdb.link(*files, spec=spec, model=expected.model, engine=spark)
+    assert [tuple(row) for row in run.links.collect()] == expected.links.fetchall()
+    assert {link[4] for link in expected.links.fetchall()} == {0, 1}
