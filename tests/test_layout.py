@@ -10,35 +10,45 @@ import pytest
 import linkdb
 
 PACKAGE = Path(linkdb.__file__).parent
+STAGES = ("read", "prepare", "score", "search", "fit", "blake", "resolve", "cluster", "assess", "write")
 LAYERS = [
-    *("version", "errors", "likeness", "spec", "model", "findings", "progress", "terminal", "engine", "generate"),
-    *("read", "prepare", "score", "search", "fit", "blake", "resolve", "cluster", "assess", "write"),
-    *("linkage", "explanation", "compare", "macsim", "estimates", "pages", "reporting", "run", "api", "deduplication"),
-    *(
-        "profiling",
-        "validation",
-        "analysis",
-        "simulation",
-        "reviewing",
-        "script",
-        "study",
-        "__init__",
-        "cli",
-        "__main__",
-    ),
+    *("version", "errors", "terminal", "progress", "model", "engines"),
+    *(f"stages.{stage}" for stage in STAGES),
+    *("stages", "runs", "evaluate", "present", "api", "datasets", "__init__", "cli", "__main__"),
 ]
+
+
+def layer(module):
+    return next(i for i, name in enumerate(LAYERS) if f"{module}.".startswith(f"{name}."))
 
 
 def test_imports_run_one_way():
     for file in PACKAGE.rglob("*.py"):
-        layer = file.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        own = layer(".".join(file.relative_to(PACKAGE).with_suffix("").parts))
         for node in ast.walk(ast.parse(file.read_text("utf-8"))):
             modules = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
             if isinstance(node, ast.ImportFrom):
                 assert not node.level, f"{file} has a relative import"
                 modules = [node.module]
-            for package, used, *_ in ([*module.split("."), "__init__"] for module in modules):
-                assert package != "linkdb" or LAYERS.index(used) <= LAYERS.index(layer), f"{file} imports {used}"
+            for package, _, used in (module.partition(".") for module in modules):
+                assert package != "linkdb" or layer(used or "__init__") <= own, f"{file} imports {used}"
+
+
+def test_templates_and_tests_are_in_folders_named_as_the_codes_are():
+    root = Path(__file__).parents[1]
+    for template in (root / "sql_templates").glob("*/*/"):
+        assert (PACKAGE / template.relative_to(root / "sql_templates")).is_dir(), template
+    for test in (root / "tests").glob("*/test_*.py"):
+        assert (PACKAGE / test.parent.name).is_dir(), test
+
+
+def test_every_template_is_used():
+    templates = PACKAGE / "sql_templates"
+    source = "".join(file.read_text("utf-8") for file in (*PACKAGE.rglob("*.py"), *templates.rglob("*.sql")))
+    for template in templates.rglob("*.sql"):
+        folder = template.parent.relative_to(templates).as_posix()
+        is_named_by_a_value = f'"{folder}/{{' in source and f'"{template.stem}"' in source
+        assert f"{folder}/{template.stem}" in source or is_named_by_a_value, template
 
 
 @pytest.mark.parametrize(

@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 
 import linkdb
 from linkdb.engines.duck import connect
-from linkdb.stages.prepare.scalar import parse_scalar
 from linkdb.model.spec import FieldSpec, Spec
+from linkdb.stages.prepare.scalar import parse_scalar
 
 
 def test_the_private_folder_lasts_as_long_as_the_runs_relations(files):

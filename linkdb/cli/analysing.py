@@ -6,8 +6,8 @@ import click
 
 import linkdb
 from linkdb.cli.group import AS_JSON, commands, print_json, writing
+lazy from linkdb.api.regression import ENDINGS
 lazy from linkdb.evaluate.analyse.linkages import compared_sources
-lazy from linkdb.evaluate.analyse.result import ENDINGS
 
 
 @commands.command()

@@ -9,9 +9,9 @@ import click
 
 import linkdb
 from linkdb.cli.group import AS_JSON, commands, print_json, writing
+lazy from linkdb.api.run import ENDINGS as RUN_ENDINGS
+lazy from linkdb.api.run import Run
 lazy from linkdb.present.profile import ENDINGS as PROFILE_ENDINGS
-lazy from linkdb.run import ENDINGS as RUN_ENDINGS
-lazy from linkdb.run import Run
 
 
 def _one_file(_context: click.Context, _option: click.Parameter, files: tuple[str, ...]) -> str | None:

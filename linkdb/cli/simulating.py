@@ -6,7 +6,7 @@ import click
 
 import linkdb
 from linkdb.cli.group import AS_JSON, commands, print_json, writing
-lazy from linkdb.evaluate.macsim.result import ENDINGS
+lazy from linkdb.api.simulated import ENDINGS
 
 SEED = click.option("--seed", default=0, show_default=True, help="The same seed gives the same result.")
 

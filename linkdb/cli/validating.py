@@ -7,7 +7,7 @@ import click
 
 import linkdb
 from linkdb.cli.group import AS_JSON, commands, print_json, writing
-lazy from linkdb.run import Run
+lazy from linkdb.api.run import Run
 
 COLUMNS = click.option(
     "--columns", metavar="A,B,C", help="Compare the groups on these.  [default: the left columns that can be grouped]"

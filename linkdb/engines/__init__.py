@@ -1,6 +1,7 @@
-"""Render SQL templates and run them."""
+"""Render SQL templates and run them. An engine knows nothing of linkage."""
 
 from linkdb.engines.choice import start_engine
-from linkdb.engines.duck import Engine
+from linkdb.engines.duck import DuckDB
+from linkdb.engines.protocol import Builder, Engine, Table
 
-__all__ = ["Engine", "start_engine"]
+__all__ = ["Builder", "DuckDB", "Engine", "Table", "start_engine"]

@@ -3,9 +3,10 @@
 from importlib.util import find_spec
 from typing import Any
 
-from linkdb.engines.duck import Engine
+from linkdb.engines.duck import DuckDB
+from linkdb.engines.protocol import Engine
 from linkdb.errors import InputError
-lazy from linkdb.engines.spark import SparkEngine
+lazy from linkdb.engines.spark.engine import SparkEngine
 
 
 def start_engine(
@@ -18,7 +19,7 @@ def start_engine(
     if engine == "duckdb" and frames:
         raise InputError("DuckDB cannot read a Spark DataFrame. Leave out the engine, or give frame.toArrow().")
     if engine in (None, "duckdb") and not frames:
-        return Engine(memory, threads)
+        return DuckDB(memory, threads)
     if connection is not None:
         raise InputError("A connection is DuckDB's, and the engine is Spark. Leave out one or the other.")
     if not (find_spec("pyspark") and find_spec("pyarrow")):

@@ -15,6 +15,7 @@ import duckdb
 import numpy as np
 from numpy.typing import NDArray
 
+from linkdb.engines.protocol import Catalogue, Table
 from linkdb.engines.scratch import needing_room, private_folder
 from linkdb.engines.templates import literal, render
 from linkdb.errors import InputError
@@ -36,8 +37,10 @@ def connect(path: str | Path | None = None, **settings: Any) -> duckdb.DuckDBPyC
     return duckdb.connect(path or ":memory:", read_only=bool(path), config=settings)
 
 
-class Engine:
-    """A private database, held in memory. A template is named for its result, so that is its table's default name."""
+class DuckDB:
+    """An `Engine`: a private database, held in memory. It also reads and writes files."""
+
+    is_distributed = False
 
     def __init__(self, memory: str | None = None, threads: int | None = None) -> None:
         self.folder = private_folder()
@@ -50,7 +53,9 @@ class Engine:
         work, options = literal(str(self.folder / "work")), f"row_group_size {ROW_GROUP}, recovery_mode 'no_wal_writes'"
         with needing_room(self.folder):
             self.connection.execute(f"{NEVER_WRITE}; attach {work} as work ({options}); use work; detach memory")
-        self._local = threading.local()
+        self._local, self._catalogue = threading.local(), Catalogue()
+        self._views: set[str] = set()
+        self._published: dict[str, Table] = {}
         limits = [("memory_limit", memory, "a size such as 500MB or 4GB"), ("threads", threads, "1 or more")]
         for setting, value, remedy in limits:
             try:
@@ -69,16 +74,17 @@ class Engine:
             self.execute("reset preserve_insertion_order")
 
     @contextmanager
-    def scratch(self, name: str) -> Iterator[Path]:
+    def scratch(self, ending: str) -> Iterator[Path]:
         """A path in the private folder, for a file that is gone afterwards."""
+        path = self.folder / (self._catalogue.new_name("scratch") + ending)
         try:
             with needing_room(self.folder):
-                yield self.folder / name
+                yield path
         finally:
-            (self.folder / name).unlink(missing_ok=True)
+            path.unlink(missing_ok=True)
 
     def each[Item, Result](self, function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-        """Do independent jobs side by side. Most statements are too small to keep more than one thread busy."""
+        """Most statements are too small to keep more than one thread busy."""
 
         def start() -> None:
             self._local.cursor = self.connection.cursor().execute("use work")
@@ -102,65 +108,80 @@ class Engine:
         return getattr(self._local, "cursor", self.connection)
 
     @property
-    def local(self) -> Engine:
-        """The DuckDB that reads and writes files."""
+    def files(self) -> DuckDB:
         return self
 
-    def table(self, template: str, name: str | None = None, /, **values: Any) -> int:
-        """Store a template's rows, and return how many there are."""
-        sql = f"create or replace table {name or Path(template).name} as\n{render(template, **values)}"
-        return int(self.execute(sql)[0][0])
+    def adopt(self, table: Table) -> Table:
+        return table
 
-    def once(self, template: str, name: str, /, **values: Any) -> None:
-        """Store a template's rows, unless a table of that name is there already."""
-        self.execute(f"create table if not exists {name} as\n{render(template, **values)}")
+    def table(self, template: str, /, **values: Any) -> Table:
+        return self.store(template, render(template, **values))
 
-    def insert(self, template: str, name: str, /, **values: Any) -> None:
-        self.execute(f"insert into {name}\n{render(template, **values)}")
+    def store(self, stem: str, query: str) -> Table:
+        name = self._catalogue.new_name(stem)
+        ((size,),) = self.execute(f"create table {name} as\n{query}")
+        return self._catalogue.handle(name, lambda: size)
 
-    def view(self, template: str, name: str | None = None, /, **values: Any) -> None:
-        self.execute(f"create or replace view {name or Path(template).name} as\n{render(template, **values)}")
+    def view(self, template: str, /, **values: Any) -> Table:
+        name = self._catalogue.new_name(template)
+        self.execute(f"create view {name} as\n{render(template, **values)}")
+        self._views.add(name)
+        return self._catalogue.handle(name, lambda: self._count(name), sources=values)
+
+    def put(self, **columns: NDArray[Any]) -> Table:
+        self.cursor.register("arrays", columns)
+        try:
+            return self.store("arrays", "from arrays")
+        finally:
+            self.cursor.unregister("arrays")
+
+    def append(self, table: Table, template: str, /, **values: Any) -> Table:
+        """Add rows to a table that nothing else has seen yet. Copying it for each of many files would be quadratic."""
+        self.execute(f"insert into {table}\n{render(template, **values)}")
+        return Table(table.name, lambda: self._count(table.name), table)
+
+    def publish(self, name: str, table: Table) -> None:
+        self.execute(f"create or replace view {name} as select * from {table}")
+        self._published[name] = table
+
+    def public(self, name: str) -> Table:
+        """A handle on a table that is known by its name, as those of a stored run are."""
+        return Table(name, lambda: self._count(name))
 
     def rows(self, template: str, /, **values: Any) -> list[tuple[Any, ...]]:
         return self.execute(render(template, **values))
 
     def arrays(self, template: str, /, **values: Any) -> dict[str, NDArray[np.float64]]:
-        """A numeric result, column by column, with NaN for null."""
         with self._statement(render(template, **values)) as result:
             columns = result.fetchnumpy()
         return {name: np.ma.filled(np.ma.asarray(column, float), np.nan) for name, column in columns.items()}
 
-    def expression(self, sql: str, side: str, types: Mapping[str, str]) -> str:
-        """The user's own SQL on a side's rows, whose columns have these types, in the form that this engine runs."""
+    def expression(self, sql: str, rows: Table, types: Mapping[str, str]) -> str:
         return sql
 
     def condition(self, sql: str, columns: Mapping[str, str]) -> str:
-        """The same for a condition on a pair. It reads `columns`, each of which holds an `expression`."""
         return sql
 
-    def columns(self, table: str) -> list[str]:
-        return self.cursor.table(table).columns
+    def columns(self, table: Table | str) -> list[str]:
+        return self.cursor.table(str(table)).columns
 
-    def types(self, table: str) -> dict[str, str]:
-        relation = self.cursor.table(table)
+    def types(self, table: Table) -> dict[str, str]:
+        relation = self.cursor.table(table.name)
         return dict(zip(relation.columns, map(str, relation.types), strict=True))
-
-    def put(self, name: str, **columns: NDArray[Any]) -> None:
-        """Make numeric arrays readable as a table."""
-        self.cursor.register(name, columns)
-
-    def drop(self, *tables: str) -> None:
-        for table in tables:
-            self.execute(f"drop table if exists {table}")
 
     def execute(self, sql: str) -> list[tuple[Any, ...]]:
         with self._statement(sql) as result:
             return result.fetchall()
 
+    def _count(self, name: str) -> int:
+        return int(self.execute(f"select count(*) from {name}")[0][0])
+
     @contextmanager
     def _statement(self, sql: str) -> Iterator[duckdb.DuckDBPyConnection]:
         start = time.perf_counter()
         try:
+            for name in self._catalogue.unused():
+                self.cursor.execute(f"drop {'view' if name in self._views else 'table'} {name}")
             with needing_room(self.folder):
                 yield self.cursor.execute(sql)
         except duckdb.OutOfMemoryException:

@@ -9,14 +9,14 @@ import msgspec
 
 from linkdb.errors import InputError
 from linkdb.model.levels import likeness
-from linkdb.model.spec import Band, Kind, Probability, Relation, Role, Spelling, Threshold, Value, check_bands
+from linkdb.model.relation import Relation
+from linkdb.model.spec import Band, Kind, Probability, Role, Spelling, Threshold, Value, check_bands
 
 YEAR = 365.25
+LEAST_MATCHES = 1e-3
+"""Even a model that found no matches expects this many, so that its prior odds are finite."""
 MISSING, AGREE = -1, 0
 """Levels are numbered: missing, exact agreement, one for each band or likeness, then plain disagreement."""
-
-ModelRelation = Literal[Relation, "duplicates"]
-"""With duplicates, one table is on both sides, and a record may have any number of partners."""
 
 Share = Annotated[float, msgspec.Meta(gt=0, le=1)]
 Ratio = Annotated[float, msgspec.Meta(gt=0, le=10**12)]
@@ -107,7 +107,7 @@ class Model(Value, frozen=True, omit_defaults=False):
     """The mean number of partners that a left record has."""
     unseen: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0
     """The share of matches that weigh too little to be searched for."""
-    relation: ModelRelation = "one-to-one"
+    relation: Relation = Relation.ONE_TO_ONE
     comparable: Share = 1.0
     """Among duplicates, the share of pairs that are not within a source that is free of them."""
     lookalikes: tuple[Lookalike, ...] = ()
@@ -125,6 +125,13 @@ class Model(Value, frozen=True, omit_defaults=False):
         """The fields that its housemates do not share."""
         housemates = [each for each in self.lookalikes if each.name == "housemates"]
         return tuple(field.name for each in housemates for field in self.fields if field.name not in each.shared)
+
+    def expected_matches(self, left_rows: int, right_rows: int) -> float:
+        return min(max(self.match_rate * left_rows, LEAST_MATCHES), self.relation.most_matches(left_rows, right_rows))
+
+    def prior_bits(self, left_rows: int, right_rows: int) -> float:
+        matches = self.expected_matches(left_rows, right_rows)
+        return self.relation.prior_bits(left_rows, right_rows, matches, self.unseen, self.comparable)
 
     def index(self, name: str) -> int:
         return [field.name for field in self.fields].index(name)

@@ -17,7 +17,7 @@ Role = Literal[
 ROLES: tuple[Role, ...] = get_args(Role)
 IDENTIFYING: tuple[Role, ...] = ("forename", "full_name", "birth_date", "personal_number")
 """The roles that tell the people of one household apart."""
-Relation = Literal["one-to-one", "many-to-one"]
+LinkRelation = Literal["one-to-one", "many-to-one"]
 Method = Literal["auto", "blake", "deterministic"]
 Probability = Annotated[float, msgspec.Meta(gt=0, lt=1)]
 Threshold = Annotated[float, msgspec.Meta(ge=-1000, le=1000)]
@@ -113,7 +113,7 @@ class Spec(Spelling, frozen=True):
     passes: tuple[Pass, ...] = ()
     threshold: Threshold | None = None
     max_fdr: Annotated[float, msgspec.Meta(ge=0, lt=1)] | None = None
-    relation: Relation | None = None
+    relation: LinkRelation | None = None
     personal: tuple[str, ...] | None = None
     unique: tuple[str, ...] = ()
     max_pairs: Annotated[int, msgspec.Meta(gt=0)] | None = None

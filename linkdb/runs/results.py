@@ -1,22 +1,38 @@
-"""A finished linkage, as the stages that come after it see it."""
+"""What a finished run holds, in memory or in a saved database."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Self
 
+import duckdb
+import msgspec
 from msgspec.structs import replace
 
+from linkdb.engines import DuckDB, Table
+from linkdb.errors import InputError, cause
+from linkdb.model.findings import Findings
+from linkdb.model.model import Model, parse_model
+from linkdb.model.plans import SearchPlan
+from linkdb.model.spec import Ids, Spec
 from linkdb.stages.assess import Summary
 from linkdb.stages.cluster import prepare_duplicates
-from linkdb.engines import Engine
-from linkdb.model.findings import Findings
-from linkdb.model.model import Model
-from linkdb.stages.prepare import PreparedTables, prepare
-from linkdb.stages.read import describe
+from linkdb.stages.prepare import prepare
+from linkdb.stages.read import InputTable, describe
 from linkdb.stages.resolve import sweep
 from linkdb.stages.score.counts import count_values
-from linkdb.model.spec import Ids, Spec
-from linkdb.stages.write import keep_findings, publish_findings
+from linkdb.stages.score.scorer import Scorer
+from linkdb.stages.write import (
+    FORMAT,
+    TABLES,
+    attach_run,
+    check_whole,
+    keep_findings,
+    macros,
+    not_a_run,
+    publish_findings,
+)
+from linkdb.stages.write.macros import MACROS
 
 
 @dataclass(repr=False, eq=False)
@@ -24,51 +40,122 @@ class Results:
     summary: Summary
     spec: Spec
     model: Model
-    engine: Engine
+    engine: DuckDB
     """It holds the run's public tables."""
     inputs: Sequence[Path]
+    plans: tuple[SearchPlan, ...] | None
+    """For each pass. Runs of format 1 did not keep them."""
     findings: Findings = field(default_factory=Findings)
     path: Path | None = None
     """The database that it was opened from."""
-    _data: PreparedTables | None = None
-    _swept: bool = False
+    _scorer: Scorer | None = None
+    _sweep: Table | None = None
     _shown: Findings | None = None
 
-    def prepared(self) -> PreparedTables:
-        """Make `left_weights`, `right_records`, `left_ids` and `right_ids`, from which any pair's weight follows."""
-        if self._data is None:
-            left, right = self.summary.left, self.summary.right
-            tables = [describe(self.engine, side, t.name, t.records) for side, t in (("left", left), ("right", right))]
-            spec = replace(self.spec, id=Ids(left.id, right.id))
-            with self.engine.working():
-                if self.model.relation == "duplicates":
-                    self._data = prepare_duplicates(self.engine, tables[0], spec, self.model).data
-                else:
-                    self._data = prepare(self.engine, tables[0], tables[1], spec, self.model)
-                count_values(self.engine, self._data, self.model)
-        return self._data
+    @classmethod
+    def open(cls, path: str | Path) -> Self:
+        file = Path(path).expanduser()
+        if not file.is_file():
+            raise InputError(f"{path}: no such file. Make one with `linkdb link LEFT RIGHT -o run.duckdb`.")
+        engine = DuckDB()
+        attach_run(engine, file)
+        check_whole(engine, file)
+        try:
+            version, spec, model, summary, *plans = engine.execute("from stored.main.linkdb_run")[0]
+            if version > FORMAT:
+                raise InputError(f"{path} has format {version}, and this linkdb reads up to {FORMAT}. Upgrade linkdb.")
+            for table in (*TABLES, "relinks"):
+                engine.publish(table, engine.public(f"stored.main.{table}"))
+            ((findings,),) = engine.execute("from stored.main.linkdb_findings")
+            return cls(
+                summary=msgspec.json.decode(summary, type=Summary),
+                spec=msgspec.json.decode(spec, type=Spec),
+                model=parse_model(model, str(path)),
+                engine=engine,
+                inputs=[file],
+                plans=msgspec.json.decode(plans[0], type=tuple[SearchPlan, ...]) if plans else None,
+                findings=msgspec.json.decode(findings, type=Findings),
+                path=file,
+            )
+        except InputError:
+            raise
+        except (duckdb.Error, msgspec.DecodeError, IndexError, TypeError, ValueError) as error:
+            raise not_a_run(path, cause(error)) from None
 
-    def swept(self) -> None:
-        """Make `sweep` (left_id, right_id, weight, probability, linked): the links, and those of lower thresholds.
+    @property
+    def links(self) -> duckdb.DuckDBPyRelation:
+        return self.engine.connection.sql("select * from links")
+
+    @property
+    def clusters(self) -> duckdb.DuckDBPyRelation:
+        return self.engine.connection.sql("select * from clusters")
+
+    def sql(self, query: str) -> duckdb.DuckDBPyRelation:
+        """Query the run's tables and macros.
+
+        >>> run.sql("select reason, count(*) from unlinked group by all").fetchall()
+        """
+        self.show_findings()
+        if any(macro in query.lower() for macro in MACROS):  # made afresh: those in a stored run are never called
+            self.engine.connection.execute(";".join(macros(self.engine, self.model, self.summary)))
+        return self.engine.connection.sql(query)
+
+    def here(self) -> Self:
+        """The run, if its tables are in DuckDB, where the commands that follow `link` need them."""
+        return self
+
+    def scorer(self) -> Scorer:
+        """The records, prepared again if need be, from which any pair's weight follows."""
+        if self._scorer is None:
+            spec, left = replace(self.spec, id=Ids(self.summary.left.id, self.summary.right.id)), self._input("left")
+            with self.engine.working():
+                if self.model.relation.is_dedupe:
+                    data = prepare_duplicates(self.engine, left, spec, self.model).data
+                else:
+                    data = prepare(self.engine, left, self._input("right"), spec, self.model)
+                self._scorer = count_values(self.engine, data, self.model)
+        return self._scorer
+
+    def sweep(self) -> Table:
+        """The links, and those of lower thresholds: left_id, right_id, weight, probability, linked.
 
         The links at a threshold are its rows of that weight or more.
         """
-        if not self._swept:
-            sweep(self.engine, self.prepared, self.model, self.spec)
-            self._swept = True
+        if self._sweep is None:
+            with self.engine.working():
+                self._sweep = sweep(self.engine, self.scorer, self.model.relation, self.spec)
+        return self._sweep
 
     def record(self, findings: Findings) -> None:
         """Keep these findings, in the run's database too if it was opened from one."""
         before, self.findings = self.findings, findings
         if stored := self.path:
             try:
-                self._show_findings()
+                self.show_findings()
                 keep_findings(self.engine, stored)
             except BaseException:
                 self.findings = before
                 raise
 
-    def _show_findings(self) -> None:
+    def show_findings(self) -> None:
+        """Bring the public tables of findings up to date."""
         if self._shown is not self.findings:
             publish_findings(self.engine, self.findings)
             self._shown = self.findings
+
+    def _input(self, side: str) -> InputTable:
+        return describe(self.engine, side, getattr(self.summary, side).name, self.engine.public(f"{side}_rows"))
+
+
+def as_results(run: Results | str | Path) -> Results:
+    return run.here() if isinstance(run, Results) else Results.open(run)
+
+
+def of_link[R: Results](run: R, user: str) -> R:
+    """For what assumes two tables, and one partner for a record."""
+    if run.summary.command != "link":
+        raise InputError(
+            f"{user} needs a run of `link`, with one partner for a record, and {run.path or 'this'} is a run of"
+            " `dedupe`. To judge its clusters, use `validate`, `review` or `report`."
+        )
+    return run

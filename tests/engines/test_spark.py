@@ -10,12 +10,12 @@ import duckdb
 import pytest
 
 import linkdb
-from linkdb.engines import Engine, start_engine
-from linkdb.engines.dialect import parse, spark_sql
+from linkdb.engines import DuckDB, start_engine
+from linkdb.engines.spark.dialect import parse, spark_sql
 from linkdb.errors import InputError
+from linkdb.model.spec import FieldSpec, Spec
 from linkdb.stages.prepare.expressions import blocks_sql, field_sql
 from linkdb.stages.read import read
-from linkdb.model.spec import FieldSpec, Spec
 
 QUICK = {
     "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=256m",
@@ -42,9 +42,15 @@ def spark(tmp_path_factory):
             yield session
 
 
+def rows_of(engine, query):
+    """By way of a template that only selects from the query."""
+    width = len(parse(query).selects)
+    return engine.rows("stages/read/stored", query=query, width=width)
+
+
 @pytest.fixture
 def engines(spark):
-    return Engine(), start_engine(spark, [], None, None)
+    return DuckDB(), start_engine(spark, [], None, None)
 
 
 def named_people(copies, seed=2):
@@ -151,7 +157,7 @@ def test_awkward_values_give_duckdbs_results(engines):
         regexp_matches(a, '^[a-z]*$'), regexp_replace(a, '(a)', '\1$'), concat(a, null, n), n // 7, n / 7,
         cast(x as varchar), floor(x), round(x, 2)
     from (values {rows}) as t(n, a, b, x) order by n"""
-    duck, spark = (engine.execute(sql) for engine in engines)
+    duck, spark = (rows_of(engine, sql) for engine in engines)
     assert spark == duck
 
 
@@ -162,10 +168,10 @@ def test_a_recursion_outlasts_sparks_limit_and_its_tables_are_released(spark, en
     engine, before = engines[1], stored()
     engine.session.conf.set("spark.sql.cteRecursionLevelLimit", 5)
     sql = "with recursive t as (select 1 as n union all select n + 1 from t where n < 20) select sum(n) from t"
-    assert engine.execute(sql) == [(210,)]
+    assert rows_of(engine, sql) == [(210,)]
     for _ in range(2):
-        engine.table("stages/search/no_pairs", "pairs", gaps=None)
-    engine.drop("pairs", "linkdb_recursed")
+        engine.table("stages/search/no_pairs", gaps=None)
+    rows_of(engine, "select 1")  # tables that are no longer in use go before the next statement
     assert stored() <= before
 
 
@@ -195,7 +201,7 @@ def test_a_fields_expression_has_duckdbs_values(engines):
     def values(engine):
         table = read(engine, duckdb.sql(TYPED), "left")
         columns = [f"cast({field_sql(engine, table, text, 'here', FieldSpec())} as varchar)" for text in FIELDS]
-        rows = engine.execute(f"select {', '.join(columns)} from left_rows order by linkdb_row")
+        rows = rows_of(engine, f"select {', '.join(columns)} from {table.table} order by linkdb_row")
         return dict(zip(FIELDS, zip(*rows, strict=True), strict=True))
 
     assert values(engines[1]) == values(engines[0])

@@ -72,7 +72,7 @@ def test_every_figure_against_plain_python(cohort, pairs, seed):
     assert astuple(result.agreement) == agreement(records, made, truth) and all(astuple(result.agreement))
     assert result.sample == bool(seed)
 
-    swept = run.sql("select left_id, right_id, weight from sweep").fetchall()
+    swept = run.sql(f"select left_id, right_id, weight from {run.sweep()}").fetchall()
     for point in result.thresholds:
         above = {a: b for a, b, weight in swept if weight >= point.threshold}
         assert astuple(point.agreement) == agreement(records, above, truth)

@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from linkdb.model import findings
 from linkdb.evaluate.compare import rates
+from linkdb.model import findings
+from linkdb.model.spec import Disclosure
 from linkdb.present.report import masking
 from linkdb.present.report.disclosure import Screen
 from linkdb.present.report.figures import between, share, split
 from linkdb.present.report.release.bias import bias
 from linkdb.present.report.release.validation import Agreement
-from linkdb.model.spec import Disclosure
 
 SCREEN, OPEN = Screen(Disclosure()), Screen(Disclosure(0, 1))
 counts = st.integers(0, 60)

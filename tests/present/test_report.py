@@ -17,12 +17,12 @@ import pytest
 
 import linkdb
 from linkdb.model import findings as f
-from linkdb.stages.blake import Quality
+from linkdb.model.spec import Disclosure, load_spec
 from linkdb.present.report import masking, profile_page, report_page
 from linkdb.present.report.disclosure import Screen
 from linkdb.present.report.figures import Count, Share
 from linkdb.present.report.pages import released
-from linkdb.model.spec import Disclosure, load_spec
+from linkdb.stages.blake import Quality
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
@@ -165,7 +165,7 @@ def test_findings_that_round_the_same_give_the_same_bytes(run):
 
 
 def test_expected_errors_by_threshold_follow_from_the_sweep(run):
-    rows, summary = run.swept() or run.sql("select weight, probability from sweep").fetchall(), run.summary
+    rows, summary = run.sql(f"select weight, probability from {run.sweep()}").fetchall(), run.summary
     expected = summary.links - summary.expected_false + summary.expected_missed
     sweep = released(run, Screen(OPEN))["sweep"]
     assert len(sweep.errors) > 10 and sum(bar.linked.low for bar in sweep.bars) == summary.links

@@ -15,8 +15,8 @@ from situations import headed
 
 import linkdb
 from linkdb.model.model import load_model, parse_model
-from linkdb.present.report.masking import WITHHELD
 from linkdb.model.spec import load_spec
+from linkdb.present.report.masking import WITHHELD
 
 STORED = Path(__file__).with_name("format_1")
 

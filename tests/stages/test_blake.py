@@ -12,10 +12,10 @@ import pytest
 from scipy import optimize, stats
 
 import linkdb
-from linkdb.stages.blake.threshold import valley
+from linkdb.model.spec import Disclosure
 from linkdb.present.report.disclosure import Screen
 from linkdb.present.report.release.levels import levels
-from linkdb.model.spec import Disclosure
+from linkdb.stages.blake.threshold import valley
 
 SEVEN = ["lsoa", "trust", "surgery_date", "surgeon", "age", "sex", "procedure"]
 TABLE_1 = {
@@ -135,8 +135,7 @@ def test_a_saved_model_keeps_its_threshold_unless_another_is_given(cohort, run, 
 
 def test_the_sweep_holds_the_links_of_lower_thresholds(cohort, run):
     lower = linkdb.link(*cohort[:2], model=run.model, threshold=9)
-    run.swept()
-    swept = set(run.sql("select left_id, right_id from sweep where weight >= 9").fetchall())
+    swept = set(run.sql(f"select left_id, right_id from {run.sweep()} where weight >= 9").fetchall())
     assert len(swept) > run.summary.links
     assert swept == set(lower.links.select("left_id, right_id").fetchall())
 

@@ -4,6 +4,7 @@ import math
 import random
 from collections import Counter, defaultdict
 from itertools import combinations
+from types import SimpleNamespace
 
 import networkx as nx
 import pandas as pd
@@ -11,40 +12,36 @@ import pytest
 from carry_over import World
 
 import linkdb
+from linkdb.engines import DuckDB
 from linkdb.stages.cluster.merging import merge, obey
-from linkdb.engines import Engine
 
 
 @pytest.fixture(scope="module")
 def engine():
-    return Engine()
+    return DuckDB()
 
 
 def merged(engine, size, edges, ruled=(), sources=()):
     """The clusters of records 0 to size - 1, from each edge's probability. `ruled` says if a pair is a match."""
     records = ", ".join(f"({n}, {n}, {dict(sources).get(n, 0)})" for n in range(size))
-    for table, columns in (
-        ("left_records", "left_record, left_place, left_sources"),
-        ("right_records", "right_record, right_place"),
-    ):
-        engine.execute(f"create or replace table {table} as from (values {records}) as rows({columns})")
-
+    data = SimpleNamespace(
+        left_records=engine.store("left", f"from (values {records}) as rows(left_record, left_place, left_sources)"),
+        right_records=engine.store("right", f"from (values {records}) as rows(right_record, right_place)"),
+    )
     weights = {edge: round(1e6 * math.log2((p + 1e-9) / (1 - p + 1e-9)) + 30e6) for edge, p in edges.items()}
 
-    def consider(decided):
+    def candidates(decided):
         pairs = ", ".join(
             f"({a}, {b}, {weights.get((a, b), 0)}, {float(p)}::double, {int((a, b) not in decided)})"
             for (a, b), p in (edges | decided).items()
         )
         columns = "left_record, right_record, weight, probability, pass"
-        engine.execute(f"create or replace table considered as from (values {pairs}) as rows({columns})")
+        return engine.store("candidates", f"from (values {pairs}) as rows({columns})")
 
-    consider({})
-    merge(engine, floor=0, guarded=bool(sources))
+    members, _ = merge(engine, data, candidates({}), floor=0, guarded=bool(sources))
     if ruled:
-        consider(ruled)
-        obey(engine, floor=0)
-    return partition(engine.execute("select record, cluster from members"))
+        members, _ = obey(engine, data, candidates(ruled), members, floor=0)
+    return partition(engine.execute(f"select record, cluster from {members}"))
 
 
 def partition(members):
@@ -105,8 +102,8 @@ def test_a_record_joins_the_better_of_two_that_must_stay_apart(engine, order):
 
 
 def test_a_unique_source_elsewhere_does_not_make_a_large_cluster_grow_one_record_a_round(engine, monkeypatch):
-    made, table = Counter(), Engine.table
-    monkeypatch.setattr(Engine, "table", lambda self, *a, **k: (made.update(a[:1]), table(self, *a, **k))[1])
+    made, table = Counter(), DuckDB.table
+    monkeypatch.setattr(DuckDB, "table", lambda self, *a, **k: (made.update(a[:1]), table(self, *a, **k))[1])
     clusters = merged(
         engine, 42, dict.fromkeys(combinations(range(40), 2), 1.0) | {(40, 41): 1.0}, sources={40: 1, 41: 1}
     )

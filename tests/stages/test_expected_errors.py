@@ -90,7 +90,7 @@ def test_links_that_the_judge_had_no_budget_to_reach_are_not_called_false():
 @pytest.fixture
 def crowded(monkeypatch):
     """1,000 people, of whom the 500 with even ids share one value of every field. Their joins overrun the budget."""
-    monkeypatch.setattr("linkdb.stages.search.pairs.LEAST_OVERRUN", 0)
+    monkeypatch.setattr("linkdb.stages.search.search.LEAST_OVERRUN", 0)
     monkeypatch.setattr("linkdb.stages.search.tree.JOIN_COST", 100)
     return pd.DataFrame({"id": range(1000)} | {name: [f"p{n * (n % 2)}" for n in range(1000)] for name in "abcd"})
 

@@ -4,14 +4,14 @@ import pandas as pd
 import pytest
 
 import linkdb
-from linkdb.engines import Engine
+from linkdb.engines import DuckDB
+from linkdb.model.spec import Spec
 from linkdb.stages.prepare import prepare
 from linkdb.stages.read import read
-from linkdb.model.spec import Spec
 
 
 def prepared(left, right):
-    engine = Engine()
+    engine = DuckDB()
     tables = read(engine, pd.DataFrame(left), "left"), read(engine, pd.DataFrame(right), "right")
     return engine, prepare(engine, *tables, Spec())
 

@@ -18,7 +18,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import linkdb
-from linkdb.engines import Engine
+from linkdb.engines import DuckDB
 from linkdb.stages.read import Table, read
 
 SEEDED = {"derandomize": True, "deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
@@ -33,8 +33,8 @@ def own_folder(tmp_path, monkeypatch):
 def rows_of(source, text=None):
     if text is not None:
         Path(source).write_bytes(text.encode())
-    table = read(engine := Engine(), source, "left")
-    rows = engine.execute("from left_rows order by 1")
+    table = read(engine := DuckDB(), source, "left")
+    rows = engine.execute(f"from {table.table} order by 1")
     assert [row[0] for row in rows] == list(range(1, table.rows + 1))
     return [tuple(table.types), *(row[1:] for row in rows)]
 
@@ -180,9 +180,9 @@ def test_files_are_united_by_name():
     Path("d/_notes.txt").write_text("no table")
     pd.DataFrame({"a": [1], "b": ["x"]}).to_parquet("d/1.parquet")
     assert rows_of("d") == rows_of("d/[12].*") == [("a", "b"), ("1", "x"), ("007", "y")]
-    before = read(Engine(), "d", "left").sha256
+    before = read(DuckDB(), "d", "left").sha256
     Path("d/2.csv").write_text("a,b\n3,z\n")
-    assert read(Engine(), "d", "left").sha256 != before
+    assert read(DuckDB(), "d", "left").sha256 != before
     Path("d/3.csv").write_text("a,c\n1,2\n")
     with pytest.raises(linkdb.InputError, match=r"3\.csv has the columns a, c"):
         rows_of("d")

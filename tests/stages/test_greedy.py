@@ -1,21 +1,27 @@
 """The greedy template against the sequential algorithm."""
 
 import random
+from types import SimpleNamespace
 
 import numpy as np
 import oracle
 import pytest
 
-from linkdb.engines import Engine
+from linkdb.engines import DuckDB
+from linkdb.model.relation import Relation
+from linkdb.stages.resolve.linker import greedy
 
 
 def in_rounds(weighed, exclusive=True):
-    engine, (left, right) = Engine(), np.array(list(weighed)).T.copy()
-    engine.put("probabilities", left_record=left, right_record=right, weight=np.array(list(weighed.values())))
-    for side, ids in (("left", np.unique(left)), ("right", np.unique(right))):
-        engine.put(f"{side}_ids", **{f"{side}_record": ids, f"{side}_id": ids})
-    engine.table("stages/resolve/ranked", by_weight=True, likely=True)
-    return sorted(engine.rows("stages/resolve/greedy", exclusive=exclusive))
+    engine, (left, right) = DuckDB(), np.array(list(weighed)).T.copy()
+    pairs = engine.put(left_record=left, right_record=right, weight=np.array(list(weighed.values())))
+    data = SimpleNamespace(
+        left_ids=engine.put(left_record=np.unique(left), left_id=np.unique(left)),
+        right_ids=engine.put(right_record=np.unique(right), right_id=np.unique(right)),
+    )
+    ranked = engine.table("stages/resolve/ranked", probabilities=pairs, data=data, by_weight=True, only_likely=True)
+    links = greedy(engine, ranked, Relation.ONE_TO_ONE if exclusive else Relation.MANY_TO_ONE)
+    return sorted(engine.execute(f"from {links}"))
 
 
 @pytest.mark.parametrize("exclusive", [True, False])

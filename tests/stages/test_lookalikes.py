@@ -9,7 +9,7 @@ from situations import headed, later_occupants, relative, short_names, stray_day
 
 import linkdb
 from linkdb.model.model import AGREE, MISSING
-from linkdb.stages.score.weights import BIT, scoring
+from linkdb.stages.score.weights import BIT
 
 
 @pytest.fixture(scope="module")
@@ -114,14 +114,14 @@ def test_no_record_gains_on_average_from_the_levels_of_a_field(make, seed):
     """Against the right records, 2^weight is m / u. If u is right for the left value, its mean is at most 1."""
     (table,) = make(World(seed), 1_000)
     run, _ = trial([table[:500], table[500:]])
-    terms, engine = scoring(run.model, run.prepared()), run.engine
-    engine.execute("create temp view every_pair as select left_record, right_record from left_weights, right_records")
-    engine.view("stages/score/compared", "every_weight", pairs="every_pair", **terms)
+    scorer, engine = run.scorer(), run.engine
+    pairs = engine.store("every_pair", f"select left_record, right_record from {scorer.left}, {scorer.right}")
+    weighed = engine.view("stages/score/compared", pairs=pairs, scorer=scorer)
     means = [
         f"avg(if(level{i} = {AGREE}, 0, pow(2, weight{i} / {BIT}))) filter (level{i} != {MISSING})"
         for i in range(len(run.model.fields))
     ]
-    by_record = engine.execute(f"select {', '.join(means)} from every_weight group by left_record")
+    by_record = engine.execute(f"select {', '.join(means)} from {weighed} group by left_record")
     columns = zip(run.model.fields, zip(*by_record, strict=True), strict=True)
     worst = {field.name: max(filter(None, column)) for field, column in columns}
     assert len(by_record) == 500 and any(len(field.levels) > 2 for field in run.model.fields)

@@ -11,19 +11,20 @@ from msgspec.structs import replace
 from oracle import BIT, records, table
 
 import linkdb
+from linkdb.engines import DuckDB
+from linkdb.model.relation import Relation
 from linkdb.stages.assess.verdict import expected_errors
-from linkdb.engines import Engine
-from linkdb.stages.score.probabilities import add_probabilities
+from linkdb.stages.score.probabilities import probabilities as with_probabilities
 
 MODEL = oracle.fixed_model(a=(0.9, 0.1))
 
 
 def probabilities(odds, relation="one-to-one"):
-    engine, (left, right) = Engine(), np.array(list(odds)).T.copy()
+    engine, (left, right) = DuckDB(), np.array(list(odds)).T.copy()
     weight = np.array([round(BIT * math.log2(each)) for each in odds.values()])
-    engine.put("pairs", left_record=left, right_record=right, weight=weight)
-    add_probabilities(engine, "pairs", replace(MODEL, relation=relation), prior=0)
-    return {(i, j): p for i, j, p in engine.execute("select left_record, right_record, probability from probabilities")}
+    pairs = engine.put(left_record=left, right_record=right, weight=weight)
+    scored = with_probabilities(engine, pairs, replace(MODEL, relation=Relation(relation)), prior=0)
+    return {(i, j): p for i, j, p in engine.execute(f"select left_record, right_record, probability from {scored}")}
 
 
 def assert_exact(graphs, relation="one-to-one"):
@@ -95,7 +96,8 @@ def test_identical_rivals_are_ambiguous_and_not_linked(left, right, ambiguous):
 
 
 def test_error_rates_follow_from_the_probabilities():
-    engine, ids = Engine(), np.arange(3)
-    engine.put("considered", left_record=ids, right_record=ids, probability=np.array([0.9, 0.8, 0.3]))
-    engine.execute("create table decided as select * from considered where probability > 0.5")
-    assert expected_errors(*engine.rows("stages/assess/expected_errors")[0]) == (2, 0.3, 0.3, 0.15, 0.15)
+    engine, ids = DuckDB(), np.arange(3)
+    candidates = engine.put(left_record=ids, right_record=ids, probability=np.array([0.9, 0.8, 0.3]))
+    links = engine.store("links", f"from {candidates} where probability > 0.5")
+    (counts,) = engine.rows("stages/assess/expected_errors", candidates=candidates, links=links)
+    assert expected_errors(*counts) == (2, 0.3, 0.3, 0.15, 0.15)

@@ -11,15 +11,15 @@ import pyarrow.parquet as pq
 import pytest
 
 import linkdb
-from linkdb.engines import Engine
+from linkdb.engines import DuckDB
 from linkdb.stages.read import read
 
 
 def rows_of(content, name="t.csv", **options):
     Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    engine = Engine()
+    engine = DuckDB()
     table = read(engine, name, "left", **options)
-    return [tuple(table.types), *(row[1:] for row in engine.execute("from left_rows order by 1"))]
+    return [tuple(table.types), *(row[1:] for row in engine.execute(f"from {table.table} order by 1"))]
 
 
 @pytest.fixture(autouse=True)

@@ -7,8 +7,8 @@ from itertools import combinations
 import pandas as pd
 import pytest
 from carry_over import World
-from reviewer import COLUMNS
 from evaluate.test_after_dedupe import groups, labels, make_records
+from reviewer import COLUMNS
 
 import linkdb
 

@@ -8,12 +8,12 @@ from carry_over import World, trial
 from situations import anonymous, headed, regular, shared_number
 
 import linkdb
-from linkdb.engines import Engine
+from linkdb.engines import DuckDB
+from linkdb.model.spec import ROLES, load_spec
 from linkdb.stages.prepare import prepare
 from linkdb.stages.read import read
-from linkdb.model.spec import ROLES, load_spec
 
-ENGINE = Engine()
+ENGINE = DuckDB()
 COLUMNS = {"forename": "forename", "surname": "surname", "sex": "sex", "born": "birth_date", "town": "place"}
 
 

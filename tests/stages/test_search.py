@@ -16,6 +16,7 @@ from oracle import BIT, table
 
 import linkdb
 from linkdb.model.model import Context, Field, Lookalike, Model, parse_model
+from linkdb.model.relation import Relation
 from linkdb.stages.search import Search
 
 VALUES = {
@@ -45,24 +46,24 @@ def shapes(monkeypatch):
     for name, value in {
         "tree.JOIN_COST": 2,
         "tree.SCAN_COST": 0,
-        "pairs.SAMPLE_PER_OCTAVE": 2,
+        "search.SAMPLE_PER_OCTAVE": 2,
     }.items():
-        monkeypatch.setattr(f"linkdb.search.{name}", value)
+        monkeypatch.setattr(f"linkdb.stages.search.{name}", value)
     monkeypatch.setattr("linkdb.stages.search.plan.MOST_SPLITS", 30)
-    monkeypatch.setattr("linkdb.search.tree.Trees.setup", lambda trees, _: trees.overhead)
-    seen, join = Counter(), Search._join
+    monkeypatch.setattr("linkdb.stages.search.tree.Trees.setup", lambda trees, _: trees.overhead)
+    seen, attempt = Counter(), Search._attempt
 
-    def counted(search, plan):
-        kept = join(search, plan)
+    def counted(search, eligible, plan):
+        done = attempt(search, eligible, plan)
         slots = [slot for key in plan.keys for slot in key.region]
         seen["deep tree"] += len(plan.keys) >= 6
-        fields = search.model.fields * len(plan.keys)
+        fields = search.joins.scorer.model.fields * len(plan.keys)
         seen["band join"] += any(s.joined and s.worst and f.bands for f, s in zip(fields, slots, strict=True))
         seen["missing branch"] += any(slot.right_missing == "always" for slot in slots)
-        seen["waiting"] += plan.exact and search.engine.execute("select count(*) from reach where waits")[0][0] > 0
-        return kept
+        seen["waiting"] += bool(done and done.waiting and done.waiting.size)
+        return done
 
-    monkeypatch.setattr(Search, "_join", counted)
+    monkeypatch.setattr(Search, "_attempt", counted)
     return seen
 
 
@@ -132,7 +133,7 @@ def random_study(rng):
 
     relation = rng.choice(["one-to-one", "one-to-one", "many-to-one"])
     lookalikes = tuple(random_lookalike(rng, name, fields) for name in ("housemates", "twins") if rng.random() < 0.4)
-    model = Model(tuple(fields), rng.uniform(0.1, 1), relation=relation, lookalikes=lookalikes)
+    model = Model(tuple(fields), rng.uniform(0.1, 1), relation=Relation(relation), lookalikes=lookalikes)
     return parse_model(model.to_json(), "the random model"), side(rng.randint(20, 45)), side(rng.randint(20, 60))
 
 
@@ -172,8 +173,8 @@ def test_without_a_threshold_candidates_are_the_pairs_above_the_floor_and_near_t
 
 @pytest.fixture
 def plans(shapes, monkeypatch):
-    made, join = [], Search._join
-    monkeypatch.setattr(Search, "_join", lambda search, plan: made.append(plan) or join(search, plan))
+    made, attempt = [], Search._attempt
+    monkeypatch.setattr(Search, "_attempt", lambda search, left, plan: made.append(plan) or attempt(search, left, plan))
     return made
 
 
@@ -228,7 +229,7 @@ def test_a_search_over_its_budget_lists_once_each_pair_that_its_overlapping_keys
 
 @pytest.mark.parametrize("own", [True, False])
 def test_joins_that_make_far_more_pairs_than_planned_leave_out_the_commonest_values(monkeypatch, own):
-    monkeypatch.setattr("linkdb.stages.search.pairs.LEAST_OVERRUN", 0)
+    monkeypatch.setattr("linkdb.stages.search.search.LEAST_OVERRUN", 0)
     monkeypatch.setattr("linkdb.stages.search.tree.JOIN_COST", 100)
     # Half of the records share one value of four fields, which the model takes to be independent.
     columns = {name: [f"p{n * (n % 2)}" for n in range(1000)] for name in "abcd"}

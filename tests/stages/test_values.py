@@ -10,14 +10,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import linkdb
-from linkdb.engines import Engine
+from linkdb.engines import DuckDB
+from linkdb.model.spec import load_spec
 from linkdb.stages.prepare import prepare
 from linkdb.stages.read import read
-from linkdb.model.spec import load_spec
 
 DAYS = [date(1935, 1, 1) + timedelta(days) for days in random.Random(0).sample(range(29_000), 40)]
 NAMES = ["Ash", "Birch", "Cedar", "Elm", "Fir", "Hazel", "Larch", "Maple", "Oak", "Pine", "Rowan", "Yew"]
-ENGINE = Engine()
+ENGINE = DuckDB()
 
 
 def codes(left, right, **spec):
@@ -26,7 +26,7 @@ def codes(left, right, **spec):
         read(ENGINE, pd.DataFrame({"id": range(len(x)), "x": x}), s) for s, x in (("left", left), ("right", right))
     )
     data = prepare(ENGINE, *tables, load_spec(spec))
-    sides = (ENGINE.execute(f"select {s[0]}0 from {s}_records order by {s}_record") for s in ("left", "right"))
+    sides = (ENGINE.execute(f"select {s[0]}0 from {data.records(s)} order by {s}_record") for s in ("left", "right"))
     return *([code for (code,) in side] for side in sides), data
 
 

@@ -4,13 +4,13 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from linkdb.evaluate.analyse import analyse
-from linkdb.api import link
+from linkdb.api.analyse import analyse
+from linkdb.api.linking import link
+from linkdb.api.run import Run
 from linkdb.datasets.generate import synth
-from linkdb.progress import show_progress
-from linkdb.run import Run
-from linkdb.terminal import text_table
 from linkdb.evaluate.validate import bias, validate
+from linkdb.progress import show_progress
+from linkdb.terminal import text_table
 
 SPECS = Path(__file__).parent
 COVARIATES = "age + comorbidities + C(asa) + site + emergency + C(stage) + approach"

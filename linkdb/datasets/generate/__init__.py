@@ -10,10 +10,10 @@ from tempfile import TemporaryDirectory
 import duckdb
 import numpy as np
 
-from linkdb.engines.duck import connect
-from linkdb.errors import InputError
 from linkdb.datasets.generate import census, cohort
 from linkdb.datasets.generate.draws import MISSING, Table
+from linkdb.engines.duck import connect
+from linkdb.errors import InputError
 
 __all__ = ["synth"]
 

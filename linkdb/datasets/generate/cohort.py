@@ -6,7 +6,18 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from linkdb.datasets.generate.draws import MISSING, Column, Rate, Table, chance, numbered, redraw, signs, take, with_gaps
+from linkdb.datasets.generate.draws import (
+    MISSING,
+    Column,
+    Rate,
+    Table,
+    chance,
+    numbered,
+    redraw,
+    signs,
+    take,
+    with_gaps,
+)
 
 A_SIZE, B_SIZE, PARTNERED = 10_566, 69_759, 0.845
 ALLIANCES, TRUSTS = 20, 145

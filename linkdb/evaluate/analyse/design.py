@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from linkdb.errors import InputError
 from linkdb.evaluate.analyse.formula import Formula, Variable
 from linkdb.evaluate.analyse.records import Records
-from linkdb.errors import InputError
 from linkdb.stages.score.weights import Floats
 
 ModelName = Literal["logistic", "cox", "linear"]

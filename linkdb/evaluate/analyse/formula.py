@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from patsy import INTERCEPT, ModelDesc, PatsyError
 
-from linkdb.evaluate.analyse.arithmetic import FUNCTIONS, NotComputable, compute
 from linkdb.errors import InputError, cause
+from linkdb.evaluate.analyse.arithmetic import FUNCTIONS, NotComputable, compute
 
 EXAMPLE = 'Write it as in "died ~ age + C(stage)", with `backticks` around a name that holds spaces or signs.'
 

@@ -7,6 +7,7 @@ from typing import get_args
 
 import numpy as np
 
+from linkdb.errors import InputError
 from linkdb.evaluate.analyse.density import Density
 from linkdb.evaluate.analyse.design import Design, plan_design
 from linkdb.evaluate.analyse.formula import Variable
@@ -16,9 +17,8 @@ from linkdb.evaluate.analyse.possible import Possible, Unlinked, possible_pairs,
 from linkdb.evaluate.analyse.records import Mask, Records
 from linkdb.evaluate.analyse.regression import estimates, regress
 from linkdb.evaluate.compare.columns import Column
-from linkdb.errors import InputError
 from linkdb.model.findings import Fit
-from linkdb.run import Run
+from linkdb.runs.results import Results
 
 NAMES = {"missing": "imputed", "no-event": "imputed, no link as no event"}
 PRICES = (1, 0.75, 0.5, 0.25, 0, 0, 0)
@@ -39,7 +39,7 @@ def check_options(imputations: int | None, unlinked: Unlinked | None, seed: int)
         raise InputError(f"The seed cannot be {seed!r}. Give a whole number, 0 or more.")
 
 
-def impute(run: Run, design: Design, columns: Sequence[Column], count: int, unlinked: Unlinked, seed: int) -> Fit:
+def impute(run: Results, design: Design, columns: Sequence[Column], count: int, unlinked: Unlinked, seed: int) -> Fit:
     """The pooled fit. Its counts are means over the imputations."""
     formula, name = design.formula, NAMES[unlinked]
     if unlinked == "no-event" and design.model == "linear":

@@ -5,21 +5,21 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from linkdb.errors import InputError
 from linkdb.evaluate.analyse.records import Records, fetch_records
 from linkdb.evaluate.compare.columns import Column
-from linkdb.errors import InputError
-from linkdb.stages.read import Source
-from linkdb.run import Run
-from linkdb.evaluate.validate.coverage import covered
+from linkdb.evaluate.validate.coverage import coverage_of
 from linkdb.evaluate.validate.reference import reference_name
+from linkdb.runs.results import Results
+from linkdb.stages.read import Source
 
-Compared = Mapping[str, Source | Run] | Sequence[Source | Run] | Source | Run
+Compared = Mapping[str, Source | Results] | Sequence[Source | Results] | Source | Results
 Thresholds = str | float | Iterable[float] | None
 
 OWN = "this run"
 
 
-def compared_sources(compare: Compared) -> dict[str, Source | Run]:
+def compared_sources(compare: Compared) -> dict[str, Source | Results]:
     """Each linkage by its name. Text may be NAME=PATH, unless a file has that very name."""
     if isinstance(compare, Mapping):
         named = [(str(name), source) for name, source in compare.items()]
@@ -44,23 +44,19 @@ def parse_thresholds(thresholds: Thresholds) -> dict[str, float]:
 
 
 def linked_records(
-    run: Run, columns: Sequence[Column], sources: Mapping[str, Source | Run], thresholds: Mapping[str, float]
+    run: Results, columns: Sequence[Column], sources: Mapping[str, Source | Results], thresholds: Mapping[str, float]
 ) -> Iterator[Records]:
     _check_names([OWN, *sources, *thresholds])
-    yield fetch_records(run, columns, OWN, "links")
+    yield fetch_records(run, columns, OWN, run.engine.public("links"))
     for name, source in sources.items():
-        with covered(run, source, sample=True, encoding=None):
-            run.engine.table("evaluate/analyse/compared_pairs", summary=run.summary)
-        try:
-            yield fetch_records(run, columns, name, "compared_pairs")
-        finally:
-            run.engine.drop("compared_pairs")
+        records = coverage_of(run, source, sample=True, encoding=None).records
+        pairs = run.engine.table("evaluate/analyse/compared_pairs", records=records, summary=run.summary)
+        yield fetch_records(run, columns, name, pairs)
     for name, threshold in thresholds.items():
-        run.swept()
-        yield fetch_records(run, columns, name, "sweep", threshold)
+        yield fetch_records(run, columns, name, run.sweep(), threshold)
 
 
-def _named(source: Source | Run) -> tuple[str, Source | Run]:
+def _named(source: Source | Results) -> tuple[str, Source | Results]:
     if isinstance(source, str) and not Path(source).expanduser().exists():
         name, _, path = source.partition("=")
         if name.strip() and path:

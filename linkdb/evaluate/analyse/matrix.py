@@ -9,10 +9,10 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from linkdb.errors import InputError
 from linkdb.evaluate.analyse.design import MOST_TERMS, Design, shown
 from linkdb.evaluate.analyse.formula import Term, Variable
 from linkdb.evaluate.analyse.records import Mask, Records
-from linkdb.errors import InputError
 from linkdb.stages.score.weights import Floats
 
 

@@ -8,13 +8,12 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from linkdb.errors import InputError
 from linkdb.evaluate.analyse.design import as_numbers
 from linkdb.evaluate.analyse.formula import Formula, Variable
 from linkdb.evaluate.analyse.records import Index, Mask, Records, fetch_records
 from linkdb.evaluate.compare.columns import Column
-from linkdb.errors import InputError
-from linkdb.run import Run
-from linkdb.stages.score.probabilities import prior_bits
+from linkdb.runs.results import Results
 from linkdb.stages.score.weights import Floats
 
 Unlinked = Literal["missing", "no-event"]
@@ -55,20 +54,19 @@ def sides(variables: Sequence[Variable | None], columns: Sequence[Column]) -> se
     return {columns[i].side for variable in variables if variable for i in variable.positions}
 
 
-def possible_pairs(run: Run, formula: Formula, columns: Sequence[Column], unlinked: Unlinked, name: str) -> Possible:
-    summary, exclusive = run.summary, run.model.relation == "one-to-one"
+def possible_pairs(
+    run: Results, formula: Formula, columns: Sequence[Column], unlinked: Unlinked, name: str
+) -> Possible:
+    summary, exclusive = run.summary, run.model.relation.is_exclusive
     if run.spec.threshold is not None or summary.threshold is not None or summary.method == "deterministic":
         raise InputError(
             "--imputations needs every plausible pair, and a run with a threshold, or of rules alone, keeps too few."
             " Link again with neither, impute on that run, and give this one to --compare."
         )
-    run.engine.table("evaluate/analyse/possible_pairs", ids=summary.ids, exclusive=exclusive)
-    try:
-        pairs = run.engine.connection.table("possible_pairs").select("* exclude (left_id, right_id)").fetchnumpy()
-        found = fetch_records(run, columns, name, "possible_pairs")
-    finally:
-        run.engine.drop("possible_pairs")
-    prior = prior_bits(run.model, summary.left.records, summary.right.records)
+    table = run.engine.table("evaluate/analyse/possible_pairs", ids=summary.ids, exclusive=exclusive)
+    pairs = run.engine.connection.table(table.name).select("* exclude (left_id, right_id)").fetchnumpy()
+    found = fetch_records(run, columns, name, table)
+    prior = run.model.prior_bits(summary.left.records, summary.right.records)
     log_odds = np.where(pairs["fixed"], np.inf, (np.asarray(pairs["weight"], float) + prior) * math.log(2))
     values = found.values | {"outcome": as_numbers(formula.outcome.evaluate(found.values))}
     rows, complete, owner = replace(found, values=values), found.complete.copy(), None
@@ -92,14 +90,14 @@ def possible_pairs(run: Run, formula: Formula, columns: Sequence[Column], unlink
     return Possible(left, right, log_odds, np.asarray(pairs["linked"]), rows, complete, owner)
 
 
-def _as_if_unlinked(run: Run, columns: Sequence[Column], side: str, name: str) -> tuple[dict[str, NDArray[Any]], Mask]:
+def _as_if_unlinked(
+    run: Results, columns: Sequence[Column], side: str, name: str
+) -> tuple[dict[str, NDArray[Any]], Mask]:
     """The covariates, with no event, of each record of one side that has them all, and which records those are."""
     own = {f"c{i}": column for i, column in enumerate(columns) if column.side == side}
-    run.engine.table("evaluate/analyse/everyone", ids=run.summary.ids, side=side, other="right" if side == "left" else "left")
-    try:
-        cohort = fetch_records(run, list(own.values()), name, "everyone")
-    finally:
-        run.engine.drop("everyone")
+    other = "right" if side == "left" else "left"
+    everyone = run.engine.table("evaluate/analyse/everyone", ids=run.summary.ids, side=side, other=other)
+    cohort = fetch_records(run, list(own.values()), name, everyone)
     values = dict(zip(own, cohort.values.values(), strict=True))
     return values | {"outcome": np.zeros(cohort.complete.sum())}, cohort.complete
 

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from linkdb.evaluate.compare.columns import Column
+from linkdb.engines import Table
 from linkdb.engines.templates import render
 from linkdb.errors import InputError
+from linkdb.evaluate.compare.columns import Column
 from linkdb.runs.results import Results
 
 Mask = NDArray[np.bool_]
@@ -33,7 +34,7 @@ class Records:
 
 
 def fetch_records(
-    run: Results, columns: Sequence[Column], linkage: str, pairs: str, threshold: float | None = None
+    run: Results, columns: Sequence[Column], linkage: str, pairs: Table, threshold: float | None = None
 ) -> Records:
     """`pairs` is a table of `left_id` and `right_id`, and of `weight` if there is a threshold."""
     query = render("evaluate/analyse/records", columns=columns, ids=run.summary.ids, pairs=pairs, threshold=threshold)

@@ -10,11 +10,11 @@ from scipy.special import stdtrit
 from statsmodels.discrete.discrete_model import Logit
 from statsmodels.regression.linear_model import OLS
 
+from linkdb.errors import InputError
 from linkdb.evaluate.analyse.cox import Cox
 from linkdb.evaluate.analyse.design import Design, ModelName, as_numbers
 from linkdb.evaluate.analyse.matrix import Regressor, regressors
 from linkdb.evaluate.analyse.records import Records
-from linkdb.errors import InputError
 from linkdb.model.findings import Estimate, Fit
 from linkdb.stages.score.weights import Floats
 

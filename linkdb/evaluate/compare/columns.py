@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from linkdb.errors import InputError
+from linkdb.model.spec import FieldSpec
 from linkdb.runs.results import Results
 from linkdb.stages.prepare.ids import ID_NAME
 from linkdb.stages.prepare.typed import typed_column
-from linkdb.stages.read import Table, describe
-from linkdb.model.spec import FieldSpec
+from linkdb.stages.read import InputTable, describe
 
 Names = str | Sequence[str] | None
 """A list of columns, or their names with commas between."""
@@ -31,13 +31,13 @@ class Column:
     """For a text column, its values as a field's are read."""
 
 
-def named_columns(linkage: Results, names: Names, option: str) -> list[Column]:
+def named_columns(run: Results, names: Names, option: str) -> list[Column]:
     """A name means the left table's column if there is one. As in `linked`, _left or _right after it picks a side."""
     if isinstance(names, str):
         names = [name for name in names.split(",") if name.strip()]
     if names is not None and not len(names):
         raise InputError(f"The list after {option} is empty. Name some columns, or leave the option out.")
-    tables = {side: _table(linkage, side) for side in SIDES}
+    tables = {side: _table(run, side) for side in SIDES}
     found = []
     for name in (name.strip() for name in ([] if names is None else names)):
         readings = [(side, name) for side in SIDES] + [(side, name.removesuffix(f"_{side}")) for side in SIDES]
@@ -47,31 +47,31 @@ def named_columns(linkage: Results, names: Names, option: str) -> list[Column]:
             raise InputError(f"Neither table has a column {name}: {have}. Correct {option}.")
         side, column = places[0]
         label = f"{column}_right" if side == "right" and tables["left"].column(column) else column
-        found.append(_typed(linkage, tables[side], side, column, label))
+        found.append(_typed(run, tables[side], side, column, label))
     return list(dict.fromkeys(found))
 
 
-def left_columns(linkage: Results) -> list[Column]:
+def left_columns(run: Results) -> list[Column]:
     """All but the ids."""
-    table = _table(linkage, "left")
-    names = [name for name in table.types if name != linkage.summary.left.id and not ID_NAME.search(name)]
+    table = _table(run, "left")
+    names = [name for name in table.types if name != run.summary.left.id and not ID_NAME.search(name)]
     columns = []
     for name in names:
         with suppress(InputError):  # such as dates in an unknown order, which nobody asked for
-            columns.append(_typed(linkage, table, "left", name, name))
+            columns.append(_typed(run, table, "left", name, name))
     return columns
 
 
-def _table(linkage: Results, side: Side) -> Table:
-    given = getattr(linkage.summary, side)
-    return describe(linkage.engine, side, given.name, given.records)
+def _table(run: Results, side: Side) -> InputTable:
+    given = getattr(run.summary, side)
+    return describe(run.engine, side, given.name, given.records)
 
 
-def _typed(linkage: Results, table: Table, side: Side, name: str, label: str) -> Column:
+def _typed(run: Results, table: InputTable, side: Side, name: str, label: str) -> Column:
     sql_type = table.types[name]
     if sql_type == "VARCHAR":
-        wish = linkage.spec.spelled(linkage.spec.fields.get(name, FieldSpec()))
-        sql, kind = typed_column(linkage.engine, table, name, wish)
+        wish = run.spec.spelled(run.spec.fields.get(name, FieldSpec()))
+        sql, kind = typed_column(run.engine, table, name, wish)
         return Column(side, name, label, kind if kind in ("number", "date") else "category", sql)
     if sql_type.endswith("]"):
         return Column(side, name, label, "category")

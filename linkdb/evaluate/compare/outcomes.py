@@ -1,12 +1,12 @@
 """An outcome's rate or mean among the records that a linkage links."""
 
-from linkdb.evaluate.compare.columns import Column
-from linkdb.engines import Engine
+from linkdb.engines import DuckDB, Table
 from linkdb.errors import InputError
+from linkdb.evaluate.compare.columns import Column
 from linkdb.model.findings import Outcome
 
 
-def measure(engine: Engine, column: Column, name: str, records: str, partner: str, partnered: bool = True) -> Outcome:
+def measure(engine: DuckDB, column: Column, name: str, records: Table, partner: str, partnered: bool = True) -> Outcome:
     """Over the `records` that have a `partner`, or that have none. Missing values are left out."""
     binary = column.kind != "date" and engine.rows("evaluate/compare/is_binary", column=column)[0][0]
     if not binary and column.kind != "number":

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import boxcox, ndtr, softmax
 
+from linkdb.engines import Table
 from linkdb.model.findings import FittedBit, Mixture
 from linkdb.runs.results import Results
 from linkdb.stages.score.weights import Floats
@@ -37,10 +38,12 @@ class Normals:
         return float(false / (true + false)) if false else 0.0, float(1 - true / self.shares[0, 0])
 
 
-def belin_rubin(linkage: Results, cutoff: float) -> tuple[tuple[float, float] | str, Mixture | None]:
-    """FDR and FNR or why there are none, and the fit. The engine holds `validate_records`."""
-    linkage.swept()
-    counts = linkage.engine.arrays("evaluate/estimators/best_weights", steps=STEPS)
+def belin_rubin(run: Results, labels: Table, cutoff: float) -> tuple[tuple[float, float] | str, Mixture | None]:
+    """FDR and FNR or why there are none, and the fit. `labels` are the records of a `Coverage`."""
+    data = run.scorer().data
+    counts = run.engine.arrays(
+        "evaluate/estimators/best_weights", sweep=run.sweep(), records=labels, data=data, steps=STEPS
+    )
     weights, pairs, labelled = counts["weight"], counts["pairs"], np.stack([counts["matches"], counts["others"]])
     for kind, row in zip(("true", "false"), labelled, strict=True):
         if row.sum() < LEAST_LABELLED:
@@ -48,7 +51,7 @@ def belin_rubin(linkage: Results, cutoff: float) -> tuple[tuple[float, float] | 
         if np.count_nonzero(row) < 3:
             return f"The labelled {kind} pairs take too few different weights.", None
     normals = fit_normals(weights, pairs, labelled)
-    mixture = _compared(normals, weights, pairs, linkage.summary.threshold or 0.0)
+    mixture = _compared(normals, weights, pairs, run.summary.threshold or 0.0)
     if mixture.distance > FARTHEST:
         return f"Two normals do not fit the weights: they are out by over {FARTHEST:.0%} of the pairs.", mixture
     return normals.rates(cutoff), mixture

@@ -4,14 +4,15 @@ import math
 
 import numpy as np
 
+from linkdb.engines import Table
 from linkdb.evaluate.estimators.simrate import chance_shares, run_prior
 from linkdb.model.findings import Check
 from linkdb.runs.results import Results
-from linkdb.stages.score.matches import Matches, imagine, weight_columns
-from linkdb.stages.score.probabilities import add_probabilities
-from linkdb.stages.score.sample import sample_records, store_sample
+from linkdb.stages.score.matches import Matches, simulate_matches
+from linkdb.stages.score.probabilities import probabilities
+from linkdb.stages.score.sample import left_sample, sample_records
 from linkdb.stages.score.weights import BIT, Floats
-from linkdb.stages.search import Budget, Search, pair_budget
+from linkdb.stages.search import Budget, Joins, Search, pair_budget
 
 RECORDS, ROUNDS, BUDGET_SHARE = 5_000, 5, 0.25
 UNDER_EVEN, BINS = 2, 60
@@ -20,23 +21,21 @@ PRIOR_PAIRS = 2
 LEAST_RATIO, DEVIATIONS = 1.5, 3
 
 
-def check_model(linkage: Results, seed: int) -> Check | None:
+def check_model(run: Results, seed: int) -> Check | None:
     """None if the model made no link."""
-    engine, summary, prior = linkage.engine, linkage.summary, run_prior(linkage)
+    engine, summary, prior = run.engine, run.summary, run_prior(run)
     if not any(each.links for each in summary.passes):
         return None
-    linkage.prepared()
+    data = run.scorer().data
     # Under the run's own floor, nothing says which pairs are matches.
     floor = round(max(math.floor(-prior - UNDER_EVEN), summary.floor) * BIT)
     with engine.working():
-        engine.table("evaluate/estimators/believed")
-        records, seen, expected = _non_matches(linkage, floor, seed)
-        engine.table(
-            "evaluate/estimators/corrected", floor=floor, shifts=np.round(BIT * np.log2(ratios(seen, expected))).tolist()
-        )
-        add_probabilities(engine, "corrected", linkage.model, prior)
-        false, gained = engine.rows("evaluate/estimators/corrected_errors")[0]
-        engine.drop("believed", "checked", "pairs", "corrected", "probabilities")
+        believed = engine.table("evaluate/estimators/believed", data=data)
+        records, seen, expected = _non_matches(run, believed, floor, seed)
+        shifts = np.round(BIT * np.log2(ratios(seen, expected))).tolist()
+        corrected = engine.table("evaluate/estimators/corrected", believed=believed, floor=floor, shifts=shifts)
+        scored = probabilities(engine, corrected, run.model, prior)
+        false, gained = engine.rows("evaluate/estimators/corrected_errors", believed=believed, scored=scored)[0]
     linkable = slice(max(math.ceil(-prior - floor / BIT), 0), None)
     pairs, due = float(seen[linkable].sum()), float(expected[linkable].sum())
     false += summary.false_by_rules  # the check corrects only the links of the passes
@@ -54,16 +53,25 @@ def ratios(seen: Floats, expected: Floats) -> Floats:
     return np.array(shrunk[1:])
 
 
-def _non_matches(linkage: Results, floor: int, seed: int) -> tuple[int, Floats, Floats]:
+def _non_matches(run: Results, believed: Table, floor: int, seed: int) -> tuple[int, Floats, Floats]:
     """The size of a sample of left records, and their non-matching pairs in each bin: as found, and as modelled."""
-    engine, model, data = linkage.engine, linkage.model, linkage.prepared()
-    fields = range(len(model.fields))
-    size = store_sample(engine, "checked", "left", "left_weights", fields, RECORDS / data.left.rows, seed)
-    records = sample_records(engine, "left", "checked", fields, size, size, seed, weight_columns(engine))
-    draws = [imagine(model, data, records, seed * ROUNDS + number) for number in range(ROUNDS)]
+    engine, scorer = run.engine, run.scorer()
+    model, data, fields = scorer.model, scorer.data, range(len(scorer.model.fields))
+    sample = left_sample(engine, scorer.left, fields, RECORDS / data.left.rows, seed)
+    size = sample.size
+    records = sample_records(engine, "left", sample, fields, size, seed, scorer.weight_columns)
+    draws = [simulate_matches(scorer, records, seed * ROUNDS + number) for number in range(ROUNDS)]
     budget = Budget(*(BUDGET_SHARE * pairs for pairs in pair_budget(data, model)))
-    found = Search(engine, data, model, draws[0], floor, budget, "checked").everything()
-    counts = engine.arrays("evaluate/estimators/non_matches", floor=floor, bins=BINS, fields=len(fields))
+    found = Search(engine, Joins(engine, scorer, sample, scorer.right), draws[0], floor, budget).everything()
+    counts = engine.arrays(
+        "evaluate/estimators/non_matches",
+        data=data,
+        pairs=found.pairs,
+        believed=believed,
+        floor=floor,
+        bins=BINS,
+        fields=len(fields),
+    )
     least, most = (np.bincount(counts["bin"].astype(int), counts[name], BINS) for name in ("unrepeated", "pairs"))
 
     def binned(matches: Matches) -> Floats:

@@ -7,8 +7,7 @@ import numpy as np
 from linkdb.errors import InputError
 from linkdb.model.findings import ReviewBand
 from linkdb.runs.results import Results
-from linkdb.stages.score.matches import imagine, typical_records
-from linkdb.stages.score.probabilities import expected_matches, prior_bits
+from linkdb.stages.score.matches import simulate_matches, typical_records
 from linkdb.stages.score.weights import BIT, Floats
 
 ROUNDS = 20
@@ -16,13 +15,13 @@ TARGET = 0.005
 """By default each kind of error may number this share of the matches."""
 
 
-def run_prior(linkage: Results) -> float:
-    return prior_bits(linkage.model, linkage.summary.left.records, linkage.summary.right.records)
+def run_prior(run: Results) -> float:
+    return run.model.prior_bits(run.summary.left.records, run.summary.right.records)
 
 
-def run_cutoff(linkage: Results) -> float:
+def run_cutoff(run: Results) -> float:
     """The run's threshold, or else the weight at which a pair with no rival has even odds."""
-    return -run_prior(linkage) if linkage.summary.threshold is None else linkage.summary.threshold
+    return -run_prior(run) if run.summary.threshold is None else run.summary.threshold
 
 
 def chance_shares(weights: Floats, shares: Floats) -> Floats:
@@ -49,14 +48,15 @@ class WeightLaw:
     non_matches: float
 
     @classmethod
-    def of(cls, linkage: Results, seed: int) -> WeightLaw:
-        data, model = linkage.prepared(), linkage.model
-        with linkage.engine.working():
-            records = typical_records(linkage.engine, data, seed)
-        draws = [imagine(model, data, records, seed * ROUNDS + number) for number in range(ROUNDS)]
+    def of(cls, run: Results, seed: int) -> WeightLaw:
+        scorer = run.scorer()
+        data, model = scorer.data, scorer.model
+        with run.engine.working():
+            records = typical_records(run.engine, scorer, seed)
+        draws = [simulate_matches(scorer, records, seed * ROUNDS + number) for number in range(ROUNDS)]
         weights, position = np.unique(np.concatenate([each.weights for each in draws]), return_inverse=True)
         shares = np.bincount(position, np.concatenate([each.shares for each in draws])) / ROUNDS
-        matches = expected_matches(model, data.left.rows, data.right.rows)
+        matches = model.expected_matches(data.left.rows, data.right.rows)
         return cls(
             np.append(weights, weights[-1] + 1) / BIT,
             np.append(chance_shares(weights, shares)[::-1].cumsum()[::-1], 0).clip(max=1),

@@ -1,11 +1,12 @@
 """Every estimator's rates, side by side."""
 
-from linkdb.stages.assess import Summary
-from linkdb.stages.assess.verdict import error_rates
+from linkdb.engines import Table
 from linkdb.evaluate.estimators.check import check_model
 from linkdb.evaluate.estimators.simrate import WeightLaw, check_targets, run_cutoff
 from linkdb.model.findings import AtCutoff, Check, ErrorEstimate, Estimates, Estimator
 from linkdb.runs.results import Results
+from linkdb.stages.assess import Summary
+from linkdb.stages.assess.verdict import error_rates
 lazy from linkdb.evaluate.estimators.belin_rubin import belin_rubin
 
 ASSUMES: dict[Estimator, str] = {
@@ -22,20 +23,20 @@ Rates = tuple[float, float] | str
 
 
 def estimate_errors(
-    linkage: Results, macsim: AtCutoff | None, *, mu: float | None, lambda_: float | None, labelled: bool, seed: int
+    run: Results, macsim: AtCutoff | None, *, mu: float | None, lambda_: float | None, labels: Table | None, seed: int
 ) -> Estimates:
-    """If `labelled`, the engine holds `validate_records`.
+    """`labels` are the records of a `Coverage`.
 
-    >>> estimate_errors(run, None, mu=None, lambda_=None, labelled=False, seed=0).band
+    >>> estimate_errors(run, None, mu=None, lambda_=None, labels=None, seed=0).band
     """
     check_targets(mu, lambda_)
-    law, cutoff, check = WeightLaw.of(linkage, seed), run_cutoff(linkage), check_model(linkage, seed)
-    by_weight, mixture = linkage.summary.method != "deterministic", None
+    law, cutoff, check = WeightLaw.of(run, seed), run_cutoff(run), check_model(run, seed)
+    by_weight, mixture = run.summary.method != "deterministic", None
     mixed: Rates = "It needs a labelled sample: give --labels." if by_weight else BY_RULES
-    if labelled and by_weight:
-        mixed, mixture = belin_rubin(linkage, cutoff)
+    if labels and by_weight:
+        mixed, mixture = belin_rubin(run, labels, cutoff)
     rows = (
-        *own_rows(linkage.summary, check),
+        *own_rows(run.summary, check),
         _row("SimRate", law.rates(cutoff) if by_weight else BY_RULES),
         _row("Belin-Rubin", mixed),
         _row("MaCSim", (macsim.fdr.mean, macsim.fnr.mean) if macsim else "It was not run."),

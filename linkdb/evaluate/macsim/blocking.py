@@ -6,11 +6,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from linkdb.model.findings import Key
 from linkdb.evaluate.macsim import Settings, best_cutoff, observe, usual_cutoffs
-from linkdb.progress import show_progress
-from linkdb.run import Run, as_link_run
 from linkdb.evaluate.macsim.options import parse_key, settings
+from linkdb.model.findings import Key
+from linkdb.progress import show_progress
+from linkdb.runs.results import Results, as_results, of_link
 from linkdb.terminal import text_table
 
 TOLERANCE = 0.005
@@ -45,7 +45,7 @@ class Blockings:
 
 
 def blocks(
-    run: Run | str | Path,
+    run: Results | str | Path,
     keys: str | Sequence[str | Sequence[str]] = (),
     *,
     simulations: int = 40,
@@ -57,7 +57,7 @@ def blocks(
     >>> linkdb.blocks("run.duckdb", ["sa1", "mb", "byear+sex"]).recommended
     """
     how = settings("fast", simulations, seed)
-    run, rows = as_link_run(run, "`blocks`"), []
+    run, rows = of_link(as_results(run), "`blocks`"), []
     wanted = [keys] if isinstance(keys, str) else keys or [field.name for field in run.model.fields]
     with show_progress(progress) as stage:
         for key in [parse_key(run, each) for each in wanted]:
@@ -70,7 +70,7 @@ def blocks(
     return Blockings(found)
 
 
-def _judged(run: Run, key: list[str], how: Settings) -> Key:
+def _judged(run: Results, key: list[str], how: Settings) -> Key:
     seen, links = observe(run, key), run.summary.links
     pairs, largest, accuracy = seen.blocks.pairs, (0, 0), 0.0
     if len(pairs):

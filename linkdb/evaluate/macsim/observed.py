@@ -5,18 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linkdb.stages.blake.quality import smoothed
-from linkdb.engines import Engine
+from linkdb.engines import DuckDB, Table
 from linkdb.errors import InputError
-from linkdb.model.findings import FieldChances
-from linkdb.runs.results import Results
 from linkdb.evaluate.macsim.design import Blocks, Fields, Flags, Ints
-from linkdb.stages.prepare import prepare_rules
+from linkdb.model.findings import FieldChances
 from linkdb.model.spec import FieldSpec, Rule, Spec
+from linkdb.runs.results import Results
+from linkdb.stages.blake.quality import smoothed
+from linkdb.stages.prepare import PreparedTables, prepare_rules
 
 PATTERNS = {"left": 64, "right": 16}
 """A record with a rarer pattern of missing fields is given the nearest of these."""
-WORK = ("left_keys", "right_keys", "block_numbers", "left_blocked", "right_blocked", "partnered")
 
 
 @dataclass(frozen=True)
@@ -32,29 +31,26 @@ class Observed:
         return int((self.blocks.partner_pattern >= 0).sum())
 
 
-def observe(linkage: Results, key: Sequence[str]) -> Observed:
+def observe(run: Results, key: Sequence[str]) -> Observed:
     """Blocks are of the records that agree on the columns or fields of `key`. m and u are pooled over them."""
-    if linkage.model.relation != "one-to-one":
+    if not run.model.relation.is_exclusive:
         raise InputError("MaCSim links one to one, and this run is many-to-one. Give it a one-to-one run.")
-    if not linkage.summary.links:
+    if not run.summary.links:
         raise InputError("The run has no links, so there is nothing to simulate. Its summary says why.")
-    engine, data = linkage.engine, linkage.prepared()
+    engine, data = run.engine, run.scorer().data
     with engine.working():
-        if key:
-            sources = {f.name: FieldSpec(f.left, f.right, f.kind, **f.spelling.said) for f in linkage.model.fields}
-            prepare_rules(
-                engine, data.left, data.right, Spec(fields=sources, rules=(Rule(tuple(key)),), **linkage.spec.said)
-            )
-            engine.table("evaluate/macsim/block_numbers", keys=len(key))
-        for side in ("left", "right"):
-            engine.table("evaluate/macsim/blocked", f"{side}_blocked", side=side, keys=len(key), fields=len(data.fields))
-            engine.table("evaluate/macsim/patterns", f"{side}_patterns", side=side)
-        engine.table("evaluate/macsim/partnered")
-        counts = np.array([engine.rows("evaluate/macsim/agreements", i=i)[0] for i in range(len(data.fields))], float)
+        blocked = _blocked(run, data, key)
+        partnered = engine.table("evaluate/macsim/partnered", data=data, blocked=blocked)
+        counts = np.array(
+            [
+                engine.rows("evaluate/macsim/agreements", blocked=blocked, partnered=partnered, i=i)[0]
+                for i in range(len(data.fields))
+            ],
+            float,
+        )
         # A field on which a whole block agrees says nothing there.
         varies = np.flatnonzero(counts[:, 3] < counts[:, 2])
-        blocks, records = _blocks(engine, varies, len(data.fields))
-        engine.drop(*WORK, "left_patterns", "right_patterns")
+        blocks, records = _blocks(engine, blocked, partnered, varies, len(data.fields))
 
     links, links_agreeing, pairs, agreeing = counts[varies].T
     smooth = np.vectorize(smoothed, otypes=[float])
@@ -67,10 +63,29 @@ def observe(linkage: Results, key: Sequence[str]) -> Observed:
     return Observed(fields, blocks, tuple(chances), records)
 
 
-def _blocks(engine: Engine, varies: Ints, fields: int) -> tuple[Blocks, Ints]:
-    (left_missing, left), (right_missing, right) = (_patterns(engine, side, varies, fields) for side in PATTERNS)
-    records, block, pattern, partner = (column.astype(np.intp) for column in engine.arrays("evaluate/macsim/seekers").values())
-    held_in, held, counts = (column.astype(np.intp) for column in engine.arrays("evaluate/macsim/sizes").values())
+def _blocked(run: Results, data: PreparedTables, key: Sequence[str]) -> dict[str, Table]:
+    """Each side's records, with their block and their pattern of missing fields."""
+    sources = {f.name: FieldSpec(f.left, f.right, f.kind, **f.spelling.said) for f in run.model.fields}
+    spec = Spec(fields=sources, rules=(Rule(tuple(key)),) if key else (), **run.spec.said)
+    rules = prepare_rules(run.engine, data.left, data.right, spec)
+    numbers = rules and run.engine.table("evaluate/macsim/block_numbers", rules=rules, keys=len(key))
+    both = {"data": data, "rules": rules, "block_numbers": numbers, "keys": len(key), "fields": len(data.fields)}
+    return {side: run.engine.table("evaluate/macsim/blocked", side=side, **both) for side in ("left", "right")}
+
+
+def _blocks(
+    engine: DuckDB, blocked: dict[str, Table], partnered: Table, varies: Ints, fields: int
+) -> tuple[Blocks, Ints]:
+    patterns = {side: engine.table("evaluate/macsim/patterns", side=side, blocked=blocked) for side in blocked}
+    left_missing, left = _patterns(engine, "left", blocked, varies, fields)
+    right_missing, right = _patterns(engine, "right", blocked, varies, fields)
+
+    def columns(template: str) -> list[Ints]:
+        arrays = engine.arrays(template, blocked=blocked, patterns=patterns, partnered=partnered)
+        return [column.astype(np.intp) for column in arrays.values()]
+
+    records, block, pattern, partner = columns("evaluate/macsim/left_records")
+    held_in, held, counts = columns("evaluate/macsim/sizes")
     sizes = np.zeros((held_in.max(initial=-1) + 1, len(right_missing)), np.intp)
     np.add.at(sizes, (held_in, right[held]), counts)
     used, block = np.unique(block, return_inverse=True)
@@ -78,9 +93,9 @@ def _blocks(engine: Engine, varies: Ints, fields: int) -> tuple[Blocks, Ints]:
     return Blocks(left_missing, right_missing, sizes[used], block, left[pattern], partner_pattern), records
 
 
-def _patterns(engine: Engine, side: str, varies: Ints, fields: int) -> tuple[Flags, Ints]:
+def _patterns(engine: DuckDB, side: str, blocked: dict[str, Table], varies: Ints, fields: int) -> tuple[Flags, Ints]:
     """The patterns that are kept, and which of them stands for each of the side's."""
-    texts = [text for text, _ in engine.rows("evaluate/macsim/patterns", side=side)] or ["0" * fields]
+    texts = [text for text, _ in engine.rows("evaluate/macsim/patterns", side=side, blocked=blocked)] or ["0" * fields]
     missing = np.array([[text[i] == "1" for i in varies] for text in texts], bool)
     kept = missing[np.sort(np.unique(missing, axis=0, return_index=True)[1])][: PATTERNS[side]]
     return kept, np.array([(missing != pattern).sum(axis=1) for pattern in kept]).argmin(axis=0)

@@ -9,7 +9,7 @@ import numpy as np
 from linkdb.errors import InputError
 from linkdb.evaluate.macsim import Sampler, Settings
 from linkdb.evaluate.macsim.tally import BATCHES
-from linkdb.run import Run
+from linkdb.runs.results import Results
 from linkdb.stages.score.weights import Floats
 
 MOST_SIMULATIONS, MOST_CUTOFFS = 100_000, 250
@@ -41,9 +41,9 @@ def parse_cutoffs(given: str | Sequence[float]) -> Floats:
     return np.unique(np.array(cutoffs, float))
 
 
-def parse_key(run: Run, key: str | Sequence[str]) -> list[str]:
+def parse_key(run: Results, key: str | Sequence[str]) -> list[str]:
     """The fields or columns of a key, which text joins with + or a comma."""
-    data, fields = run.prepared(), {field.name.casefold(): field.name for field in run.model.fields}
+    data, fields = run.scorer().data, {field.name.casefold(): field.name for field in run.model.fields}
     if isinstance(key, str):
         is_one_name = key.casefold() in fields or data.left.column(key)
         key = [key] if is_one_name else re.split("[+,]", key)

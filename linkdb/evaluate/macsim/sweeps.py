@@ -7,11 +7,11 @@ from typing import Literal
 
 import numpy as np
 
-from linkdb.model.findings import AtCutoff, AtSize
 from linkdb.evaluate.macsim.chain import run_chain
 from linkdb.evaluate.macsim.design import Blocks, Fields
 from linkdb.evaluate.macsim.fast import draw
 from linkdb.evaluate.macsim.tally import Tally
+from linkdb.model.findings import AtCutoff, AtSize
 from linkdb.stages.score.weights import Floats
 
 Sampler = Literal["fast", "chain"]

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from linkdb.model.findings import AtCutoff, Interval
 from linkdb.evaluate.macsim.design import Blocks, Fields, Relinked
+from linkdb.model.findings import AtCutoff, Interval
 from linkdb.stages.score.weights import Floats
 
 BATCHES, T_QUANTILE = 20, 2.093

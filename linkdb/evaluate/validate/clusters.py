@@ -2,13 +2,15 @@
 
 from msgspec.structs import asdict
 
-from linkdb.stages.cluster import KEY
+from linkdb.engines import Table
 from linkdb.errors import InputError
+from linkdb.evaluate.validate.reference import is_sample, more_like_it, read_reference
 from linkdb.model.findings import ClusterValidation
-from linkdb.stages.read import ROW, Source, Table
-from linkdb.run import Run
+from linkdb.runs.results import Results
+from linkdb.stages.cluster import KEY
+from linkdb.stages.prepare.tables import id_table
+from linkdb.stages.read import ROW, InputTable, Source
 from linkdb.terminal import figure, paragraphs, text_table, wrapped
-from linkdb.evaluate.validate.reference import is_sample, more_like_it, reference_table
 
 ENTITIES = ("cluster", "entity", "cluster_id", "entity_id")
 
@@ -43,23 +45,22 @@ class ClusterResult(ClusterValidation, frozen=True):
 
 
 def compare_clusters(
-    run: Run, reference: Source | Run, name: str, sample: bool | None, encoding: str | None
+    run: Results, reference: Source | Results, name: str, sample: bool | None, encoding: str | None
 ) -> tuple[ClusterValidation, ClusterResult]:
     """What to keep in the run, and what to give the caller."""
     engine, records = run.engine, run.summary.left.records
-    engine.view("stages/prepare/ids", "left_ids", side="left", column=run.summary.left.id)
-    with reference_table(run, reference, encoding) as table:
-        _match(run, table, name)
-        engine.table("evaluate/validate/entities", "validate_records", several=run.summary.left.id == KEY)
-        listed, alone, unlisted_links, torn, example = engine.rows("evaluate/validate/entity_listing")[0]
-        if torn:
-            raise InputError(
-                f"{name}: the id {example} is in two clusters{more_like_it(torn)}. Keep one row for each record."
-            )
-        if sample is None:
-            sample = is_sample(run.summary, reference, listed, alone, unlisted_links)
-        sample = sample and listed < records
-        counts = engine.rows("evaluate/validate/cluster_agreement", sample=sample)[0]
+    given, matched = _matched(run, read_reference(run, reference, encoding), name)
+    ids, several = id_table(engine, "left", engine.public("left_rows"), run.summary.left.id), run.summary.left.id == KEY
+    entities = engine.table("evaluate/validate/entities", given=given, matched=matched, ids=ids, several=several)
+    listed, alone, unlisted_links, torn, example = engine.rows("evaluate/validate/entity_listing", records=entities)[0]
+    if torn:
+        raise InputError(
+            f"{name}: the id {example} is in two clusters{more_like_it(torn)}. Keep one row for each record."
+        )
+    if sample is None:
+        sample = is_sample(run.summary, reference, listed, alone, unlisted_links)
+    sample = sample and listed < records
+    counts = engine.rows("evaluate/validate/cluster_agreement", records=entities, sample=sample)[0]
     found = ClusterValidation(name, sample, *counts)
     true, false, missed = found.true_pairs, found.false_pairs, found.missed_pairs
     precision, recall, f1 = (
@@ -69,16 +70,16 @@ def compare_clusters(
     return found, ClusterResult(**asdict(found), precision=precision, recall=recall, f1=f1, notes=notes)
 
 
-def _match(run: Run, table: Table, name: str) -> None:
-    """Make `validate_given`, and `validate_left`: the record that each of its rows names."""
+def _matched(run: Results, table: InputTable, name: str) -> tuple[Table, Table]:
+    """The reference's rows, and the record that each of them names."""
     engine, ours = run.engine, run.summary.left
     id, entity, source = _columns(table, ours.id, name)
-    engine.table("evaluate/validate/given_clusters", "validate_given", id=id, entity=entity, source=source)
+    given = engine.table("evaluate/validate/given_clusters", rows=table.table, id=id, entity=entity, source=source)
     # With several tables and no source column, ids are source:id, or else each table's own.
     for column in (KEY, "linkdb_id") if ours.id == KEY and not source else (ours.id,):
-        rows = engine.table("evaluate/validate/matched", "validate_left", side="left", id=column)
-        unknown, row, example = engine.rows("evaluate/validate/unknown", side="left")[0]
-        if unknown < rows:
+        matched = engine.table("evaluate/validate/matched", given=given, side="left", id=column)
+        unknown, row, example = engine.rows("evaluate/validate/unknown", matched=matched, side="left")[0]
+        if unknown < matched.size:
             break
     if unknown and example is None:
         raise InputError(
@@ -88,11 +89,12 @@ def _match(run: Run, table: Table, name: str) -> None:
         ids = {ROW: "row number", KEY: "source:id"}.get(ours.id, ours.id)
         fault = f"{example!r} in row {row} is not the {ids} of a record in {ours.name}{more_like_it(unknown)}"
         raise InputError(f"{name}: {fault}. Check that it is about these records.")
-    for (shared,) in engine.rows("evaluate/validate/shared_ids"):
+    for (shared,) in engine.rows("evaluate/validate/shared_ids", matched=matched):
         raise InputError(f"{name}: several of {ours.name} have the id {shared}. Add a column `source` to say which.")
+    return given, matched
 
 
-def _columns(table: Table, own_id: str, name: str) -> tuple[str, str, str | None]:
+def _columns(table: InputTable, own_id: str, name: str) -> tuple[str, str, str | None]:
     """Those of the id, the entity and the source. A column with no known name is taken only if there is no choice."""
     if table.column("left_id") and table.column("right_id"):
         raise InputError(f"{name} holds pairs, and a run of `dedupe` needs clusters. Give the columns id and cluster.")

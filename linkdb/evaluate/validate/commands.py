@@ -5,25 +5,25 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from linkdb.errors import InputError
 from linkdb.evaluate.compare.bias import linked_against_unlinked
 from linkdb.evaluate.compare.columns import Names
-from linkdb.errors import InputError
-from linkdb.model.findings import with_latest
-from linkdb.stages.read import Source
-from linkdb.run import Run, as_link_run, as_run
 from linkdb.evaluate.validate.clusters import ClusterResult, compare_clusters
 from linkdb.evaluate.validate.pairs import compare_pairs
 from linkdb.evaluate.validate.reference import reference_name
 from linkdb.evaluate.validate.results import BiasResult, ValidationResult, bias_result
+from linkdb.model.findings import with_latest
+from linkdb.runs.results import Results, as_results, of_link
+from linkdb.stages.read import Source
 from linkdb.stages.write import input_files
 
 BY_REFERENCE = attrgetter("reference")
 
 
 def validate(
-    run: Run | str | Path,
+    run: Results | str | Path,
     *,
-    reference: Source | Run,
+    reference: Source | Results,
     sample: bool | None = None,
     columns: Names = None,
     outcomes: Names = None,
@@ -34,7 +34,7 @@ def validate(
 
     >>> linkdb.validate("run.duckdb", reference="truth.csv").sensitivity
     """
-    run = as_run(run)
+    run = as_results(run)
     name = name or reference_name(reference)
     result: ValidationResult | ClusterResult
     if run.summary.command == "link":
@@ -52,12 +52,12 @@ def validate(
     return result
 
 
-def bias(run: Run | str | Path, *, columns: Names = None, outcomes: Names = None) -> BiasResult:
+def bias(run: Results | str | Path, *, columns: Names = None, outcomes: Names = None) -> BiasResult:
     """Compare a run's linked left records with its unlinked ones, and keep the result in the run.
 
     >>> print(linkdb.bias("run.duckdb", columns="age,sex"))
     """
-    run = as_link_run(run, "`bias`")
+    run = of_link(as_results(run), "`bias`")
     found = linked_against_unlinked(run, columns, outcomes)
     run.record(replace(run.findings, bias=found))
     return bias_result(found)

@@ -2,25 +2,23 @@
 
 from collections.abc import Iterator
 
+from linkdb.engines import Table
 from linkdb.evaluate.compare.bias import balances
 from linkdb.evaluate.compare.columns import Names, named_columns
 from linkdb.evaluate.compare.outcomes import measure
-from linkdb.engines import Engine
+from linkdb.evaluate.validate.coverage import Coverage, coverage_of
+from linkdb.evaluate.validate.results import ValidationResult, validation_result
 from linkdb.model.findings import Agreement, AtThreshold, Bias, CalibrationBin, Pattern, Validation
 from linkdb.runs.results import Results
 from linkdb.stages.read import Source
-from linkdb.run import Run
-from linkdb.stages.score.weights import scoring
-from linkdb.evaluate.validate.coverage import Coverage, covered
-from linkdb.evaluate.validate.results import ValidationResult, validation_result
 
 EDGES = (0.0, 0.01, 0.1, 0.3, 0.5, 0.7, 0.9, 0.99, 1.0)
 """Of the bands of probability. They narrow at the ends, where most pairs lie."""
 
 
 def compare_pairs(
-    run: Run,
-    reference: Source | Run,
+    run: Results,
+    reference: Source | Results,
     name: str,
     sample: bool | None,
     columns: Names,
@@ -30,31 +28,31 @@ def compare_pairs(
     """What to keep in the run, and what to give the caller."""
     engine = run.engine
     compared, measured = named_columns(run, columns, "--columns"), named_columns(run, outcomes, "--outcomes")
-    with covered(run, reference, sample, encoding) as coverage:
-        rates = tuple(
-            measure(engine, column, linkage, "validate_records", f"{linkage}_partner")
-            for column in measured
-            for linkage in ("run", "reference")
-        )
-        run.prepared()
-        agreement = Agreement(*engine.rows("evaluate/validate/agreement")[0])
-        found = Validation(
-            name,
-            agreement,
-            tuple(_thresholds(run, agreement)),
-            tuple(_calibration(engine)),
-            tuple(_patterns(run)),
-            Bias("found", "missed", balances(run, "validate_records", "found", "reference_partner", compared)),
-            rates,
-            coverage.sample,
-        )
+    coverage = coverage_of(run, reference, sample, encoding)
+    records = coverage.records
+    rates = tuple(
+        measure(engine, column, linkage, records, f"{linkage}_partner")
+        for column in measured
+        for linkage in ("run", "reference")
+    )
+    agreement = Agreement(*engine.rows("evaluate/validate/agreement", records=records)[0])
+    found = Validation(
+        name,
+        agreement,
+        tuple(_thresholds(run, records, agreement)),
+        tuple(_calibration(run, records)),
+        tuple(_patterns(run, records)),
+        Bias("found", "missed", balances(run, records, "found", "reference_partner", compared)),
+        rates,
+        coverage.sample,
+    )
     return found, validation_result(found, _notes(coverage, run.summary.left.records))
 
 
-def _thresholds(linkage: Results, overall: Agreement) -> Iterator[AtThreshold]:
+def _thresholds(run: Results, records: Table, overall: Agreement) -> Iterator[AtThreshold]:
     """At each whole bit, from the lightest pair's up to the first that links nothing."""
-    linkage.swept()
-    added = {bits: counts for bits, *counts in linkage.engine.rows("evaluate/validate/bits")}
+    rows = run.engine.rows("evaluate/validate/bits", sweep=run.sweep(), records=records, data=run.scorer().data)
+    added = {bits: counts for bits, *counts in rows}
     if not added:
         return
     partnered, partnerless = overall.same + overall.different + overall.missed, overall.extra + overall.neither
@@ -66,17 +64,18 @@ def _thresholds(linkage: Results, overall: Agreement) -> Iterator[AtThreshold]:
         linked = [count - lost for count, lost in zip(linked, added.get(bits, (0, 0, 0)), strict=True)]
 
 
-def _calibration(engine: Engine) -> Iterator[CalibrationBin]:
-    for band, *counts in engine.rows("evaluate/validate/calibration", edges=EDGES[1:-1]):
+def _calibration(run: Results, records: Table) -> Iterator[CalibrationBin]:
+    rows = run.engine.rows("evaluate/validate/calibration", records=records, data=run.scorer().data, edges=EDGES[1:-1])
+    for band, *counts in rows:
         yield CalibrationBin(EDGES[band], EDGES[band + 1], *counts)
 
 
-def _patterns(linkage: Results) -> Iterator[Pattern]:
+def _patterns(run: Results, records: Table) -> Iterator[Pattern]:
     """Blake's Table 2, for each side. A record with different partners gives a pair to both."""
-    terms = scoring(linkage.model, linkage.prepared())
     for made_by in ("run", "reference"):
-        for agrees, *figures in linkage.engine.rows("evaluate/validate/patterns", made_by=made_by, **terms):
-            names = tuple(field.name for field, agreed in zip(linkage.model.fields, agrees, strict=True) if agreed)
+        rows = run.engine.rows("evaluate/validate/patterns", scorer=run.scorer(), records=records, made_by=made_by)
+        for agrees, *figures in rows:
+            names = tuple(field.name for field, agreed in zip(run.model.fields, agrees, strict=True) if agreed)
             yield Pattern(made_by, names, *figures)
 
 

@@ -1,54 +1,43 @@
 """Read a reference linkage, of pairs or of clusters, and judge whether it is a sample."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeGuard
 
 import duckdb
 
-from linkdb.stages.assess import Summary
 from linkdb.engines.templates import render
 from linkdb.errors import InputError, cause
-from linkdb.stages.read import ROW, Source, Table, read
-from linkdb.run import Run, as_run
+from linkdb.runs.results import Results, as_results
+from linkdb.stages.assess import Summary
+from linkdb.stages.read import ROW, InputTable, Source, read
 
-WORK = ("partners", "given", "left", "right", "listed", "records")
 UNLISTED_SHARE, UNLISTED_TIMES = 0.05, 3
 """A reference looks partial if it omits this share of the links, and half or this many times the expected false."""
 
 
-def reference_name(reference: Source | Run) -> str:
+def reference_name(reference: Source | Results) -> str:
     """The same for every way of writing one file's path."""
-    if isinstance(reference, Run) and not reference.path:
+    if isinstance(reference, Results) and not reference.path:
         return f"the {reference.summary.method} run"
-    given = reference.path if isinstance(reference, Run) else reference
+    given = reference.path if isinstance(reference, Results) else reference
     if not isinstance(given, str | os.PathLike):
         return "the reference table"
     path = Path(given).expanduser().resolve()
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
-@contextmanager
-def reference_table(run: Run, reference: Source | Run, encoding: str | None) -> Iterator[Table]:
-    """Hold `reference_rows` in the run's engine, and afterwards drop what was made from it."""
-    try:
-        yield _read(run, reference, reference_name(reference), encoding)
-    finally:
-        run.engine.execute("drop view if exists reference_rows")
-        run.engine.drop("reference_stored", *(f"validate_{table}" for table in WORK))
-
-
-def _is_run(reference: object) -> TypeGuard[Run | str | Path]:
+def _is_run(reference: object) -> TypeGuard[Results | str | Path]:
     if isinstance(reference, str | Path):
         return Path(reference).suffix.lower() == ".duckdb"
-    return isinstance(reference, Run)
+    return isinstance(reference, Results)
 
 
-def _read(run: Run, reference: Source | Run, name: str, encoding: str | None) -> Table:
+def read_reference(run: Results, reference: Source | Results, encoding: str | None) -> InputTable:
+    """Into the run's engine."""
+    name = reference_name(reference)
     if _is_run(reference):
-        other = as_run(reference)
+        other = as_results(reference)
         ours, theirs = run.summary.command, other.summary.command
         if ours != theirs:
             raise InputError(f"{name} is a run of `{theirs}`, so it cannot judge one of `{ours}`. Give one of those.")
@@ -59,7 +48,7 @@ def _read(run: Run, reference: Source | Run, name: str, encoding: str | None) ->
         return read(run.engine, reference, "reference", encoding)
     # The relation may be on the run's own connection, which cannot stream it and store it at once.
     try:
-        with run.engine.scratch("reference.parquet") as copy:
+        with run.engine.scratch(".parquet") as copy:
             reference.project("cast(columns(*) as varchar)").write_parquet(str(copy))
             return read(run.engine, copy, "reference")
     except duckdb.Error as error:
@@ -77,7 +66,9 @@ def _check_same_ids(run: Summary, other: Summary, name: str) -> None:
             raise InputError(f"{name}: {fault}. Make both runs with the same --id.")
 
 
-def is_sample(summary: Summary, reference: Source | Run, listed: int, partnerless: int, unlisted_links: int) -> bool:
+def is_sample(
+    summary: Summary, reference: Source | Results, listed: int, partnerless: int, unlisted_links: int
+) -> bool:
     """A reference that troubles to list records with no partner has not checked those that it leaves out."""
     if partnerless or _is_run(reference):  # a run lists all the records that it saw
         return True

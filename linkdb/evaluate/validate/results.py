@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from linkdb.evaluate.rates import FLAG, Rate, outcome_estimate, ppv, sensitivity, specificity, standardised_difference
+from linkdb.evaluate.validate.text import bias_text, validation_text
 from linkdb.model.findings import Agreement, Bias, CalibrationBin, Outcome, Pattern, Validation
 from linkdb.model.spec import Value
-from linkdb.evaluate.validate.text import bias_text, validation_text
 
 
 class Point(Value, frozen=True):

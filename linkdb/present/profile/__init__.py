@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from linkdb.stages.blake import qualities
-from linkdb.engines import Engine
-from linkdb.stages.fit.parents import learn_parents
-from linkdb.stages.prepare import prepare
+from linkdb.engines import DuckDB
+from linkdb.model.spec import Spec, load_spec
 from linkdb.present.profile.survey import ENDINGS, Survey
 from linkdb.progress import show_progress
+from linkdb.stages.blake import qualities
+from linkdb.stages.fit.parents import learn_parents
+from linkdb.stages.prepare import prepare
 from linkdb.stages.read import Source, read_both
-from linkdb.model.spec import Spec, load_spec
 from linkdb.stages.write import input_files
 
 __all__ = ["ENDINGS", "Survey", "profile"]
@@ -33,14 +33,14 @@ def profile(
 
     >>> linkdb.profile("a.csv", "b.csv").save("spec.toml", "profile.html")
     """
-    wishes, engine = load_spec(spec, fields, id=id), Engine(memory, threads)
+    asked, engine = load_spec(spec, fields, id=id), DuckDB(memory, threads)
     with show_progress(progress, engine.connection.query_progress) as stage:
         stage("Reading")
         tables = read_both(engine, left, right, encoding)
         with engine.working():
             stage("Profiling the fields")
-            data = prepare(engine, *tables, wishes)
-            with_parents = learn_parents(engine, data, wishes.seed)[0]
+            data = prepare(engine, *tables, asked)
+            with_parents = learn_parents(engine, data, asked.seed)[0]
             table = qualities(engine, data)
     engine.connection.close()
-    return Survey(data, wishes, with_parents, table, input_files(left, right, spec))
+    return Survey(data, asked, with_parents, table, input_files(left, right, spec))

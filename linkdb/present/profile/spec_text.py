@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 import msgspec
 from msgspec.structs import replace
 
-from linkdb.stages.blake import Quality
 from linkdb.model.levels import FIRST, TRIED
 from linkdb.model.model import Field
-from linkdb.stages.prepare import PreparedTables
 from linkdb.model.spec import FieldSpec, Spec
+from linkdb.stages.blake import Quality
+from linkdb.stages.prepare import PreparedTables
 
 CHOICES = {
     "method": '"blake"  # the method of Blake et al. It takes every field below, so delete the weak ones first',

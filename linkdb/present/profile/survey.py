@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from linkdb.stages.blake import Quality
 from linkdb.model.levels import FIRST
 from linkdb.model.model import Field
-from linkdb.stages.prepare import PreparedTables
-from linkdb.present.profile.spec_text import spec_text
 from linkdb.model.spec import Kind, Spec, Value
-from linkdb.terminal import figure, labelled_lines, paragraphs, text_table
+from linkdb.present.profile.spec_text import spec_text
+from linkdb.stages.blake import Quality
+from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.write import save, text_writer
+from linkdb.terminal import figure, labelled_lines, paragraphs, text_table
 lazy from linkdb.present.report import profile_page
 
 ENDINGS = (".toml", ".html")

@@ -9,8 +9,8 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from linkdb.present.report.figures import UNKNOWN, Count, Rate, Share, share, split
 from linkdb.model.spec import Disclosure
+from linkdb.present.report.figures import UNKNOWN, Count, Rate, Share, share, split
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 lazy import sqlglot
 lazy from sqlglot import exp
 
+from linkdb.present.report.disclosure import Screen
 from linkdb.stages.assess.verdict import DOUBTED, ONLY_HOUSEMATES, PLACEHOLDERS
 from linkdb.stages.prepare.fields import APART, LOCAL_MIDNIGHTS, ZONED_TIMES
-from linkdb.present.report.disclosure import Screen
 
 MASK = "…"
 LARGEST_SETTING = 10_000

@@ -4,10 +4,9 @@ import math
 from collections.abc import Mapping, Sequence
 from itertools import count
 
-from linkdb.stages.blake import Quality, qualities
 from linkdb.evaluate.compare.bias import linked_against_unlinked
 from linkdb.evaluate.rates import FLAG
-from linkdb.runs.results import Results
+from linkdb.model.spec import Disclosure
 from linkdb.present.pages import render_page
 from linkdb.present.report import charts, macsim_charts
 from linkdb.present.report.disclosure import Screen
@@ -23,38 +22,39 @@ from linkdb.present.report.release.quality import field_qualities
 from linkdb.present.report.release.spec import spec_text
 from linkdb.present.report.release.sweep import candidate_weights, sweep
 from linkdb.present.report.release.validation import validation
-from linkdb.model.spec import Disclosure
+from linkdb.runs.results import Results
+from linkdb.stages.blake import Quality, qualities
 
 
-def report_page(linkage: Results, disclosure: Disclosure) -> str:
+def report_page(run: Results, disclosure: Disclosure) -> str:
     """A run's report, as HTML.
 
     >>> html = report_page(linkdb.link("a.csv", "b.csv"), Disclosure())
     """
-    template = "report/report.html" if linkage.summary.command == "link" else "report/dedupe/report.html"
-    return _page(template, disclosure, **released(linkage, Screen(disclosure)))
+    template = "report/report.html" if run.summary.command == "link" else "report/dedupe/report.html"
+    return _page(template, disclosure, **released(run, Screen(disclosure)))
 
 
-def released(linkage: Results, screen: Screen) -> dict[str, object]:
+def released(run: Results, screen: Screen) -> dict[str, object]:
     """All that the report knows of a run."""
-    summary = linkage.summary
+    summary = run.summary
     screen = screen.beside(summary.left.records, summary.right.records)
-    return _of_link(linkage, screen) if summary.command == "link" else _of_dedupe(linkage, screen)
+    return _of_link(run, screen) if summary.command == "link" else _of_dedupe(run, screen)
 
 
-def _of_link(linkage: Results, screen: Screen) -> dict[str, object]:
-    summary, findings = linkage.summary, linkage.findings
+def _of_link(run: Results, screen: Screen) -> dict[str, object]:
+    summary, findings = run.summary, run.findings
     links = screen.count(summary.links)
     if screen.is_small(unlinked := summary.left.records - summary.links):
         links = screen.rate(summary.links, unlinked).part
     if not links.is_bound:
         screen = screen.beside(summary.links)
-    run, swept = overview(linkage, screen, links), sweep(linkage, screen)
-    return _of_fields(linkage, screen, math.inf) | {
-        "run": run,
+    shown, swept = overview(run, screen, links), sweep(run, screen)
+    return _of_fields(run, screen, math.inf) | {
+        "run": shown,
         "sweep": swept,
-        "estimates": estimates(linkage, screen, run.errors, swept.bars),
-        "bias": bias(screen, findings.bias or linked_against_unlinked(linkage)),
+        "estimates": estimates(run, screen, shown.errors, swept.bars),
+        "bias": bias(screen, findings.bias or linked_against_unlinked(run)),
         "validations": [validation(screen, each) for each in findings.validations],
         "analyses": [analysis(screen, each) for each in findings.analyses],
         "macsim": macsim(screen, findings.simulation),
@@ -62,28 +62,27 @@ def _of_link(linkage: Results, screen: Screen) -> dict[str, object]:
     }
 
 
-def _of_dedupe(linkage: Results, screen: Screen) -> dict[str, object]:
-    sizes = cluster_sizes(linkage, screen)
-    found, validations = clusters(linkage, screen, sizes), linkage.findings.cluster_validations
+def _of_dedupe(run: Results, screen: Screen) -> dict[str, object]:
+    sizes = cluster_sizes(run, screen)
+    found, validations = clusters(run, screen, sizes), run.findings.cluster_validations
     screen = screen.beside(sizes.capped_clusters)  # a field has about as many values
-    return _of_fields(linkage, screen, found.links.shown if found.links.is_bound else math.inf) | {
-        "run": overview(linkage, screen, found.links),
+    return _of_fields(run, screen, found.links.shown if found.links.is_bound else math.inf) | {
+        "run": overview(run, screen, found.links),
         "clusters": found,
-        "sweep": candidate_weights(linkage, screen, sizes.rare),
-        "validations": [cluster_validation(screen, each, found, linkage.summary.links) for each in validations],
+        "sweep": candidate_weights(run, screen, sizes.rare),
+        "validations": [cluster_validation(screen, each, found, run.summary.links) for each in validations],
     }
 
 
-def _of_fields(linkage: Results, screen: Screen, most_links: float) -> dict[str, object]:
-    summary, engine, data = linkage.summary, linkage.engine, linkage.prepared()
+def _of_fields(run: Results, screen: Screen, most_links: float) -> dict[str, object]:
+    summary, engine, data = run.summary, run.engine, run.scorer().data
     with engine.working():
-        table = qualities(engine, data, duplicates=summary.command == "dedupe")
-        engine.drop("cells")
+        table = qualities(engine, data)
     return {
         "qualities": field_qualities(screen, table, summary.left.records, summary.right.records, most_links),
-        "parents": {field.name: field.parents for field in linkage.model.fields},
-        "levels": levels(linkage, screen, most_links),
-        "spec": spec_text(linkage, screen),
+        "parents": {field.name: field.parents for field in run.model.fields},
+        "levels": levels(run, screen, most_links),
+        "spec": spec_text(run, screen),
     }
 
 

@@ -8,14 +8,14 @@ from typing import Literal
 from linkdb.errors import InputError
 from linkdb.evaluate.estimators import WeightLaw, band_text
 from linkdb.model.findings import ReviewBand
+from linkdb.model.spec import Value
 from linkdb.present.review.cases import find_cases
 from linkdb.present.review.earlier import earlier_decisions
 from linkdb.present.review.page import review_page
-from linkdb.run import Run, as_link_run, as_run
+from linkdb.runs.results import Results, as_results, of_link
 from linkdb.stages.score.weights import BIT
-from linkdb.model.spec import Value
-from linkdb.terminal import counted, labelled
 from linkdb.stages.write import check_outputs, input_files, save, text_writer
+from linkdb.terminal import counted, labelled
 
 OWNER_ONLY = 0o600
 
@@ -65,7 +65,7 @@ class Review(Value, frozen=True, omit_defaults=False):
 
 
 def review(
-    run: Run | str | Path,
+    run: Results | str | Path,
     output: str | Path = "review.html",
     *,
     limit: int = 500,
@@ -85,7 +85,7 @@ def review(
         raise InputError("--between needs two weights, the lower first, as in --between 15 25.")
     if band and between is not None:
         raise InputError("--band and --between both pick the records by weight. Give only one.")
-    run = as_link_run(run, "--band") if band else as_run(run)
+    run = of_link(as_results(run), "--band") if band else as_results(run)
     files = [decisions] if isinstance(decisions, str | os.PathLike) else list(dict.fromkeys(decisions or ()))
     inputs = [*run.inputs, *input_files(*files)]
     check_outputs([output], [".html"], inputs)
@@ -94,7 +94,7 @@ def review(
     cuts = _band(run) if band else None
     if cuts:
         between = cuts.lower, cuts.upper - 0.5 / BIT  # a pair at the upper cut-off is a link
-    cases = find_cases(run, limit, between, earlier.conflicts)
+    cases = find_cases(run, limit, between, earlier)
 
     def write(draft: Path) -> None:
         text_writer(lambda: review_page(run, cases, earlier.sheets))(draft)
@@ -107,6 +107,6 @@ def review(
     return Review(str(output), *counts, cuts, run.summary.command, len(earlier.conflicts), other_data)
 
 
-def _band(run: Run) -> ReviewBand:
+def _band(run: Results) -> ReviewBand:
     """That of the last `simulate`, or else that of the default targets."""
     return run.findings.estimates.band if run.findings.estimates else WeightLaw.of(run, seed=0).band()

@@ -4,15 +4,16 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 
-from linkdb.stages.cluster import KEY
+from linkdb.engines import Table
 from linkdb.engines.templates import name
+from linkdb.model.model import LOOKS_LIKE, MISSING
+from linkdb.model.spec import Value
+from linkdb.present.review.earlier import Earlier
+from linkdb.present.review.identity import Identity, identify
 from linkdb.runs.explanation import REASONS
 from linkdb.runs.results import Results
-from linkdb.model.model import LOOKS_LIKE, MISSING
-from linkdb.stages.resolve.contradictions import Contradiction
-from linkdb.present.review.identity import Identity, identify
-from linkdb.stages.score.weights import BIT, scoring
-from linkdb.model.spec import Value
+from linkdb.stages.cluster import KEY
+from linkdb.stages.score.weights import BIT
 
 LEAST_DOUBT = 0.01
 THRESHOLD_MARGIN = 3.0
@@ -79,49 +80,57 @@ class Cases(Value, frozen=True):
     identity: Identity
 
 
-def find_cases(run: Results, limit: int, between: Sequence[float] | None, conflicts: list[Contradiction]) -> Cases:
-    """The records in `review_rulings` have been seen before, so they do not count towards the limit."""
-    engine, threshold = run.engine, run.summary.threshold
-    run.prepared()
-    try:
-        doubtful = _doubts(run, None if between is None else [float(weight) for weight in between])
-        engine.table(
-            "present/review/review_pairs",
-            limit=min(limit, doubtful),
-            least_doubt=LEAST_DOUBT,
-            margin=RIVAL_MARGIN,
-            most=MOST_CANDIDATES,
+def find_cases(run: Results, limit: int, between: Sequence[float] | None, earlier: Earlier) -> Cases:
+    """The records that earlier files decide have been seen before, so they do not count towards the limit."""
+    engine, data, relation = run.engine, run.scorer().data, run.model.relation
+    pool, doubts = _doubts(run, earlier, None if between is None else [float(weight) for weight in between])
+    pairs = engine.table(
+        "present/review/shown_pairs",
+        pool=pool,
+        doubts=doubts,
+        limit=min(limit, doubts.size),
+        least_doubt=LEAST_DOUBT,
+        margin=RIVAL_MARGIN,
+        most=MOST_CANDIDATES,
+    )
+    shown = engine.execute(f"select count(distinct left_record) from {pairs}")[0][0]
+    if disputed := sorted({(each.left, each.right) for conflict in earlier.conflicts for each in conflict.decisions}):
+        pairs = engine.table(
+            "present/review/with_conflicts", data=data, shown=pairs, disputed=disputed, duplicates=relation.is_dedupe
         )
-        shown = engine.execute("select count(distinct left_record) from review_pairs")[0][0]
-        if disputed := sorted({(each.left, each.right) for conflict in conflicts for each in conflict.decisions}):
-            duplicates = run.model.relation == "duplicates"
-            engine.table("present/review/with_conflicts", "review_pairs", disputed=disputed, duplicates=duplicates)
-        engine.table("present/review/review_claims", most=MOST_CLAIMS if run.model.relation == "one-to-one" else 0)
-        claims = [Claim(*row) for row in engine.rows("present/review/claims")]
-        fields = [field.name for field in run.model.fields]
-        records = _records(run, "left"), _records(run, "right")
-        return Cases(doubtful, shown, threshold, fields, list(_cases(run)), claims, *records, identify(run))
-    finally:
-        engine.drop("review_pool", "review_doubts", "review_pairs", "review_claims")
+    rivals = engine.table(
+        "present/review/rivals", pool=pool, shown=pairs, most=MOST_CLAIMS if relation.is_exclusive else 0
+    )
+    return Cases(
+        doubtful=doubts.size,
+        shown=shown,
+        threshold=run.summary.threshold,
+        fields=[field.name for field in run.model.fields],
+        cases=list(_cases(run, pairs)),
+        claims=[Claim(*row) for row in engine.rows("present/review/claims", rivals=rivals)],
+        left=_records(run, "left", pairs, rivals),
+        right=_records(run, "right", pairs, rivals),
+        identity=identify(run, [pairs, rivals, earlier.decisions]),
+    )
 
 
-def _doubts(run: Results, between: list[float] | None) -> int:
-    """Make `review_pool` and `review_doubts`, and count the doubtful records."""
-    engine, threshold, picking = run.engine, run.summary.threshold, {"least_doubt": LEAST_DOUBT, "between": between}
-    if run.model.relation == "duplicates":
+def _doubts(run: Results, earlier: Earlier, between: list[float] | None) -> tuple[Table, Table]:
+    """The pairs that could be shown, and the doubtful records."""
+    engine, data, threshold = run.engine, run.scorer().data, run.summary.threshold
+    picking = {"least_doubt": LEAST_DOUBT, "between": between, "in_files": earlier.in_files}
+    if run.model.relation.is_dedupe:
         several = run.summary.left.id == KEY
-        engine.table("present/review/cluster_pool", "review_pool", several=several, nearest=NEAREST, **picking)
-        return engine.table("present/review/cluster_doubts", "review_doubts")
-    swept = threshold is not None
-    if swept:
-        run.swept()
-    engine.table("present/review/review_pool", swept=swept)
-    return engine.table("present/review/review_doubts", threshold=threshold, margin=THRESHOLD_MARGIN, **picking)
+        pool = engine.table("present/review/cluster_pool", data=data, several=several, nearest=NEAREST, **picking)
+        return pool, engine.table("present/review/cluster_doubts", pool=pool, **picking)
+    pool = engine.table("present/review/link_pool", data=data, sweep=None if threshold is None else run.sweep())
+    return pool, engine.table(
+        "present/review/link_doubts", pool=pool, threshold=threshold, margin=THRESHOLD_MARGIN, **picking
+    )
 
 
-def _cases(run: Results) -> Iterator[Case]:
+def _cases(run: Results, shown: Table) -> Iterator[Case]:
     names = [{MISSING: "missing", **dict(enumerate(field.level_names))} for field in run.model.fields]
-    rows = run.engine.rows("present/review/pairs", pairs="review_pairs", **scoring(run.model, run.prepared()))
+    rows = run.engine.rows("present/review/pairs", scorer=run.scorer(), pairs=shown)
     for (left, reason, found), pairs in groupby(rows, itemgetter(0, 1, 2)):
         candidates = []
         for _, _, _, right, weight, probability, linked, fair, lookalike, *by_field in pairs:
@@ -132,9 +141,12 @@ def _cases(run: Results) -> Iterator[Case]:
         yield Case(left, reason and REASONS[reason].format(floor=run.summary.floor), found, candidates)
 
 
-def _records(run: Results, side: str) -> Records:
-    data = run.prepared()
-    id, expressions = getattr(data.ids, side), data.sources[side]
+def _records(run: Results, side: str, shown: Table, rivals: Table) -> Records:
+    data = run.scorer().data
+    id, expressions = getattr(data.ids, side), data.sources(side)
     ids = (KEY, "linkdb_source", "linkdb_id") if id == KEY else (id,)
     others = [column for column in getattr(data, side).types if column not in ids and name(column) not in expressions]
-    return Records(others, run.engine.rows("present/review/records", side=side, id=id, expressions=expressions, columns=others))
+    rows = run.engine.rows(
+        "present/review/records", side=side, shown=shown, rivals=rivals, id=id, expressions=expressions, columns=others
+    )
+    return Records(others, rows)

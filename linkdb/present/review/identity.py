@@ -2,10 +2,11 @@
 
 import zlib
 
-from linkdb.stages.cluster import KEY
-from linkdb.runs.results import Results
-from linkdb.stages.read.names import ROW
+from linkdb.engines import Table
 from linkdb.model.spec import Value
+from linkdb.runs.results import Results
+from linkdb.stages.cluster import KEY
+from linkdb.stages.read.names import ROW
 
 MOST_CHECKSUMS = 250_000
 """For one table. Each adds 11 bytes to the page."""
@@ -27,22 +28,24 @@ class Identity(Value, frozen=True):
     """Each of several inputs to `dedupe`, and whether it is free of duplicates. The longest name is first."""
 
 
-def identify(run: Results) -> Identity:
-    """It reads `review_pairs`, `review_claims` and `review_earlier`."""
-    data, duplicates = run.prepared(), run.model.relation == "duplicates"
+def identify(run: Results, pairs: list[Table]) -> Identity:
+    """`pairs` are all that the page names."""
+    data, duplicates = run.scorer().data, run.model.relation.is_dedupe
     tables = [data.left] if duplicates else [data.left, data.right]
     columns = {table.side: [run.summary.ids[table.side], *sorted(table.types.keys() - {ROW})] for table in tables}
     stamp = run.engine.rows("present/review/stamp", columns=columns)[0][0]
     sources = run.engine.rows("present/review/sources") if run.summary.left.id == KEY else []
     return Identity(
         f"data-{stamp}",
-        [_known_ids(run, table.side, table.rows, duplicates) for table in tables],
+        [_known_ids(run, pairs, table.side, table.rows, duplicates) for table in tables],
         [(source, source in run.spec.unique) for (source,) in sources],
     )
 
 
-def _known_ids(run: Results, side: str, records: int, duplicates: bool) -> KnownIds:
-    named = run.engine.rows("present/review/named_ids", side=side, places=("left", "right") if duplicates else (side,))
+def _known_ids(run: Results, pairs: list[Table], side: str, records: int, duplicates: bool) -> KnownIds:
+    ids, places = run.scorer().data.ids_of(side), ("left", "right") if duplicates else (side,)
+    named = run.engine.rows("present/review/named_ids", ids=ids, pairs=pairs, side=side, places=places)
     if records > MOST_CHECKSUMS:
         return KnownIds(named, None)
-    return KnownIds(named, sorted(zlib.crc32(id.encode()) for (id,) in run.engine.rows("present/review/all_ids", side=side)))
+    all_ids = run.engine.rows("present/review/all_ids", ids=ids, side=side)
+    return KnownIds(named, sorted(zlib.crc32(id.encode()) for (id,) in all_ids))

@@ -6,15 +6,15 @@ from pathlib import Path
 
 import msgspec
 
-from linkdb.runs.results import Results
 from linkdb.present.pages import render_page
 from linkdb.present.review.cases import Cases
 from linkdb.present.review.earlier import CONFLICT, STAMP, Sheet
+from linkdb.runs.results import Results
 
 
 def review_page(run: Results, cases: Cases, earlier: list[Sheet]) -> str:
     style, script = render_page("review.css"), render_page("review.js")
-    exclusive, duplicates = run.model.relation == "one-to-one", run.model.relation == "duplicates"
+    exclusive, duplicates = run.model.relation.is_exclusive, run.model.relation.is_dedupe
     tables = run.summary.left.name.split(", ") if duplicates else (run.summary.left.name, run.summary.right.name)
     rules = {"exclusive": exclusive, "duplicates": duplicates, "columns": {"conflict": CONFLICT, "stamp": STAMP}}
     return render_page(

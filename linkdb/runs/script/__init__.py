@@ -4,16 +4,16 @@ from pathlib import Path
 from typing import Literal
 
 from linkdb.errors import InputError
-from linkdb.run import Run, as_run
-from linkdb.runs.script.stages import record
-from linkdb.runs.script.text import DIALECTS, Script
+from linkdb.runs.results import Results, as_results
+from linkdb.runs.script.stages import write_stages
+from linkdb.runs.script.text import DIALECTS, ScriptText
 from linkdb.stages.write import check_outputs, save, text_writer
 
 ENDINGS = (".sql",)
 
 
 def sql(
-    run: Run | str | Path,
+    run: Results | str | Path,
     *,
     left: str,
     right: str,
@@ -26,9 +26,10 @@ def sql(
     """
     if dialect not in DIALECTS:
         raise InputError(f"The dialect cannot be {dialect}. Give {' or '.join(DIALECTS)}.")
-    opened, outputs = as_run(run), [] if output is None else [output]
+    opened, outputs = as_results(run), [] if output is None else [output]
     check_outputs(outputs, ENDINGS, opened.inputs)
-    script = Script(dialect, left, right)
-    text = script.text(record(opened, dialect == "spark"), opened.summary)
+    wording = ScriptText(dialect, left, right)
+    script, is_exact = write_stages(opened, plain=dialect == "spark")
+    text = wording.text(script, opened.summary, is_exact)
     save(outputs, {".sql": text_writer(lambda: text)}, opened.inputs)
     return text

@@ -1,11 +1,11 @@
 """A script reads values as the run spelled them. These checks stop it where a table is plainly spelled otherwise."""
 
-from collections.abc import Mapping
-from typing import Any
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from linkdb.engines import Engine
-from linkdb.engines.templates import render
+from linkdb.engines import Engine, Table
 from linkdb.errors import InputError
+from linkdb.model.encoding import Encoding
 from linkdb.stages.prepare.fields import LARGEST_CODE
 from linkdb.stages.prepare.values import NAME_COUNT, SOFTWARE_MARKERS
 
@@ -29,16 +29,37 @@ KNOWN = 0.1
 """A run that showed this much of a sign's limit has taken it into account."""
 
 
-def spelling_check(engine: Engine, subject: str, meaning: Mapping[str, Any], plain: bool) -> str:
-    """A query that fails on other spellings. `meaning` is what `stages/prepare/codes` or `stages/prepare/typed` takes."""
-    values = {"scale": None, "whole": False, "timed": True, "plain": plain, **meaning}
-    values |= {"largest": LARGEST_CODE, "name_count": NAME_COUNT, "software": SOFTWARE_MARKERS}
-    seen, faults = engine.arrays("runs/script/signs", **values), []
+@dataclass(frozen=True)
+class Spelled:
+    """What a script will take a field's or column's values to be. The template `runs/script/signs` reads it."""
+
+    encoding: Encoding
+    scale: int | None
+    """The codes for each unit of a number. None for a column, which is not coded."""
+    is_whole: bool
+    has_times: bool
+    largest_code: int = LARGEST_CODE
+    name_count: int = NAME_COUNT
+    software_markers: tuple[str, ...] = SOFTWARE_MARKERS
+
+
+class Fault(NamedTuple):
+    side: int
+    sign: str
+    limit: float
+    message: str
+
+
+def spelling_faults(engine: Engine, texts: Table, subject: str, spelled: Spelled, plain: bool) -> list[Fault]:
+    """The signs of another spelling that a script must stop on: those that the run's own `texts` did not show."""
+    seen, faults = engine.arrays("runs/script/signs", texts=texts, spelled=spelled, plain=plain), []
     if plain and seen["accents"].any():
         raise InputError(f"{subject} has {SIGNS['accents'][1]}. Normalise it to NFC and link again, or use DuckDB.")
-    for number, side in enumerate(meaning["sides"]):
+    for number, side in enumerate(spelled.encoding.readings):
         for sign, (limit, text) in SIGNS.items():
             if sign in seen and not (seen[sign][seen["side"] == number] > KNOWN * limit).any():
-                message = f"The {side} table, {subject}: it has {text.format(kind=meaning['kind'])}."
-                faults.append((number, sign, limit, f"{message} Convert them, or make the script from a run on these."))
-    return render("runs/script/spelled", faults=faults, **values)
+                fault = f"The {side} table, {subject}: it has {text.format(kind=spelled.encoding.kind)}."
+                faults.append(
+                    Fault(number, sign, limit, f"{fault} Convert them, or make the script from a run on these.")
+                )
+    return faults

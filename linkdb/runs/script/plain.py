@@ -9,9 +9,9 @@ from sqlglot import exp
 from linkdb.errors import InputError
 from linkdb.model.levels import likeness
 from linkdb.model.model import Model
+from linkdb.model.spec import Spec
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.read import ROW
-from linkdb.model.spec import Spec
 
 ONLY_IN_DUCKDB = ("jaro_winkler", "letters")
 FUNCTIONS = (

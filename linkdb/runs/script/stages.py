@@ -1,92 +1,146 @@
-"""The stages of `link --model`, run once more on a run's records and written down."""
+"""The stages of `link --model`, written down for any two tables like the run's."""
 
 import dataclasses
-from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
-from msgspec.structs import replace
-
-from linkdb.engines.templates import Sql, name, render
+from linkdb.engines import Builder, Table
+from linkdb.engines.script import Script
+from linkdb.engines.templates import Sql, render
 from linkdb.errors import InputError
+from linkdb.model.model import LEAST_MATCHES
+from linkdb.model.plans import JoinPlan, Region, SearchPlan
+from linkdb.model.relation import Relation
 from linkdb.runs.results import Results
-from linkdb.model.model import Model
-from linkdb.stages.prepare import PreparedTables, prepare, prepare_rules
-from linkdb.stages.read import ROW, Table, read
-from linkdb.stages.resolve import resolve, take_decisions
-from linkdb.stages.score.counts import count_values
-from linkdb.stages.score.probabilities import LEAST_MATCHES
 from linkdb.runs.script.plain import check_plain
-from linkdb.runs.script.recorder import ID, Recorder, Step
-from linkdb.runs.script.search import WrittenSearch
-from linkdb.stages.search.pairs import NEGLIGIBLE_ODDS
-from linkdb.model.spec import Ids
+from linkdb.runs.script.reading import Reader
+from linkdb.stages.prepare import PreparedTables, Rules, prepare_rules
+from linkdb.stages.resolve import resolve, take_decisions
+from linkdb.stages.resolve.linker import Linker, greedy
+from linkdb.stages.score.counts import count_values
+from linkdb.stages.score.probabilities import probabilities
+from linkdb.stages.score.weights import BIT
+from linkdb.stages.search import NEGLIGIBLE_ODDS, Joins
+from linkdb.stages.write import link_table
 
+ROUNDS = 5
+"""Of greedy linking on Spark. Each leaves a small share of the pairs, unless many records are all alike."""
 SELDOM = 1e-9
 
 
-def record(run: Results, plain: bool) -> list[Step]:
-    """The steps from the tables `left_input` and `right_input` to `links`."""
+def write_stages(run: Results, plain: bool) -> tuple[Script, bool]:
+    """From the tables `left_input` and `right_input` to `links`, and whether its searches are exact.
+
+    A `plain` script does without DuckDB's own functions.
+    """
     _refuse(run)
-    model, spec = run.model, replace(run.spec, id=Ids(run.summary.left.id, run.summary.right.id))
-    engine = Recorder(plain)
-    with engine.only(runs=True):
-        left, right = (
-            read(engine, run.engine.connection.sql(f"select * exclude ({ROW}) from {side}_rows"), side)
-            for side in ("left", "right")
-        )
-    with engine.working():
-        engine.stage = "Count the records"
-        engine.table("runs/script/sizes", model=model, least=LEAST_MATCHES, negligible=NEGLIGIBLE_ODDS)
+    model, spec, found = run.model, run.spec, run.scorer().data
+    with run.engine.working():
+        found_rules = prepare_rules(run.engine, found.left, found.right, spec)
+        plans = _plans(run, found_rules)
+    script = Script()
+    reader = Reader(script, run.engine, found, found_rules, plain)
+    if plain:
+        check_plain(found, model, spec, reader.date_columns)
 
-        engine.stage = "Read the columns of the rules"
-        agreed = dict.fromkeys(column for rule in spec.rules for column in rule.agree)
-        kinds = {column: field.kind for column, field in spec.fields.items()}
-        engine.fields = {f"codes_{k}": (f"column {c}", kinds.get(c) != "number") for k, c in enumerate(agreed)}
-        rules = prepare_rules(engine, left, right, spec)
+    script.heading = "Take the records"
+    reader.take_records()
+    sizes = script.table(
+        "runs/script/sizes", inputs=reader.rows, model=model, least=LEAST_MATCHES, negligible=NEGLIGIBLE_ODDS
+    )
+    prior = Sql(f"(select prior from {sizes})")
+    floor = Sql(f"(select floor from {sizes})") if spec.threshold is None else round(spec.threshold * BIT)
 
-        engine.stage = "Read each field, as integers that both tables share"
-        engine.fields = {
-            f"codes_{i}": (f"field {field.name}", field.kind == "category" and not field.alike)
-            for i, field in enumerate(model.fields)
-        }
-        found = prepare(engine, left, right, spec, model)
-        if plain:
-            dated = (step.subject for step in engine.steps if step.table.endswith("_date"))
-            check_plain(found, model, spec, [str(subject).removeprefix("column ") for subject in dated])
+    script.heading = "Read each field, as integers that both tables share"
+    rules = reader.rules(spec)
+    data, labels = reader.fields(model)
 
-        engine.stage = "Count the values: agreeing on a rare one weighs more"
-        data = _in_general(found, model)
-        count_values(engine, data, model)
+    script.heading = "Count the values: agreeing on a rare one weighs more"
+    scorer = count_values(script, _in_general(data, run, labels), model)
 
-        engine.stage = "Link by the rules"
-        take_decisions(engine, None, model.relation)
-        resolve(engine, data, model, spec, rules, 0, partial(setattr, engine, "stage"), partial(WrittenSearch, found))
-        engine.stage = "The links"
-        engine.table("stages/write/links", ranked=bool(spec.rules))
-    return [*_inputs(engine, left, found.ids), *_inputs(engine, right, found.ids), *engine.steps]
+    script.heading = "Link by the rules"
+    decisions = script.table("stages/resolve/no_decisions") if rules else sizes
+    linker, links = Linker(script, scorer, spec, decisions, _greedy_in_rounds if plain else greedy), None
+    if rules:
+        settled = linker.by_decisions()
+        for rank in range(1, len(rules.ranked) + 1):
+            settled = linker.by_rule(settled, rules, rank)
+        links = linker.as_links(settled)
+
+    for number, (block, plan) in enumerate(zip(linker.blocks, plans, strict=True), 1):
+        script.heading = ("Search and score" + f", pass {number}" * bool(spec.passes)) + _caveat(plan.main)
+        joins = Joins(script, scorer, *linker.free_records(links), block)
+        pairs = _search(joins, plan, floor, found, near_best=spec.threshold is None)
+        links = linker.by_pass(links, probabilities(script, pairs, model, prior), number)
+
+    assert links
+    script.heading = "The links"
+    script.publish("result", link_table(script, data, links, spec))
+    return script, all(not plan.main or plan.main.exact for plan in plans)
 
 
 def _refuse(run: Results) -> None:
-    if run.summary.clusters is not None:
+    if run.summary.command != "link":
         raise InputError("This run is from `dedupe`, which has no script. Give a run from `link`.")
-    if run.engine.execute("select 1 from decisions limit 1"):
+    if run.engine.public("decisions").size:
         raise InputError("This run has a reviewer's decisions, which a script cannot hold. Link with only --model.")
 
 
-def _in_general(data: PreparedTables, model: Model) -> PreparedTables:
+def _plans(run: Results, rules: Rules | None) -> tuple[SearchPlan, ...]:
+    """A run of format 1 has none, so it is linked again to find them."""
+    if run.plans is not None:
+        return run.plans
+    decisions = take_decisions(run.engine, run.scorer().data, None, run.model.relation)
+    return resolve(run.engine, run.scorer(), run.spec, rules, decisions, report=lambda _: None).plans
+
+
+def _in_general(data: PreparedTables, run: Results, labels: dict[int, Table]) -> PreparedTables:
     """In other tables any field may be missing, and categories have other codes."""
     profiles = []
-    for i, (field, profile) in enumerate(zip(model.fields, data.profiles, strict=True)):
-        labels: Any = {Sql(render("runs/script/code", i=i, label=label)): label for label in field.category_m}
+    for i, (field, profile) in enumerate(zip(run.model.fields, data.profiles, strict=True)):
+        codes: Any = {Sql(render("runs/script/code", labels=labels[i], label=name)): name for name in field.category_m}
         missing: Any = {side: getattr(profile, side) or SELDOM for side in ("left_missing", "right_missing")}
-        profiles.append(dataclasses.replace(profile, labels=labels, no_code=2**63 - 1, **missing))
+        profiles.append(dataclasses.replace(profile, labels=codes, no_code=2**63 - 1, **missing))
     return dataclasses.replace(data, profiles=tuple(profiles))
 
 
-def _inputs(engine: Recorder, table: Table, ids: Ids) -> Iterator[Step]:
-    side, id = table.side, getattr(ids, table.side)
-    used = {column: kind for column, kind in table.types.items() if any(name(column) in x for x in engine.reads[side])}
-    values = {"side": side, "id": None if id == ROW else id, "kept_as": ID, "columns": used}
-    check = render("runs/script/named", **values)
-    yield Step(f"{side}_rows", render("runs/script/rows", **values), "Take the records", check=check)
+def _search(joins: Joins, plan: SearchPlan, floor: int | Sql, found: PreparedTables, near_best: bool) -> Table:
+    def pairs(eligible: Table, own: JoinPlan | None) -> list[Table]:
+        own = _opened(own, found) if own else JoinPlan((joins.space.whole,), exact=True)
+        if not own.keys:
+            return []
+        joined = joins.joined(joins.reach(eligible, own) if own.exact else eligible, own)
+        return [joins.weighed(eligible, joined, own)]
+
+    eligible = joins.eligible(floor)
+    if plan.strong_keys and plan.strong_keys.keys:
+        eligible = joins.raised_floors(eligible, joins.gathered(pairs(eligible, plan.strong_keys)))
+    return joins.gathered(pairs(eligible, plan.main), near_best)
+
+
+def _opened(plan: JoinPlan, found: PreparedTables) -> JoinPlan:
+    """Other records may reach the regions that the run's did not, and lack values that the run's all had."""
+
+    def opened(region: Region) -> Region:
+        return tuple(
+            slot if slot.joined or profile.right_missing else slot._replace(right_missing="maybe")
+            for slot, profile in zip(region, found.profiles, strict=True)
+        )
+
+    keys = tuple(map(opened, (*plan.keys, *plan.unplanned)))
+    return JoinPlan(keys, plan.exact, floor=plan.floor, max_block_size=plan.max_block_size)
+
+
+def _caveat(plan: JoinPlan | None) -> str:
+    if not plan or plan.exact:
+        return ""
+    raised = "" if plan.floor is None else f", down to {plan.floor / BIT:g} bits"
+    return f". Not exact: only the run's {len(plan.keys)} keys are joined{raised}"
+
+
+def _greedy_in_rounds(script: Builder, ranked: Table, relation: Relation) -> Table:
+    """Spark's SQL allows no window function in a recursive query."""
+    records = relation.limited_records
+    rounds = script.table("runs/script/round", pairs=ranked, records=records, is_first=True)
+    for _ in range(ROUNDS - 1 if relation.is_exclusive else 0):
+        rounds = script.table("runs/script/round", pairs=rounds, records=records, is_first=False)
+    return script.table("runs/script/last_round", dialect="spark", rounds=rounds, records=records)

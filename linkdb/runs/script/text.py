@@ -1,32 +1,30 @@
-"""Steps as one script. Each work table gets a name of its own, and is dropped after its last use."""
+"""A script's statements as text in one dialect, with comments."""
 
 import textwrap
-from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import takewhile
 
 import sqlglot
 from sqlglot import exp
 
-from linkdb.stages.assess import Summary
-from linkdb.engines.dialect import SETTINGS, spark_sql
+from linkdb.engines.script import PREFIX, Script, Statement
+from linkdb.engines.spark.dialect import SETTINGS, spark_sql
 from linkdb.engines.templates import render
 from linkdb.errors import BREAKS_A_LINE, InputError
-from linkdb.runs.script.recorder import Step
-from linkdb.version import VERSION
+from linkdb.stages.assess import Summary
 from linkdb.stages.write.replacing import SCRIPT_START
+from linkdb.version import VERSION
 
-PREFIX, WIDTH = "linkdb_", 120
+WIDTH = 120
 PLANNING = {"spark.sql.constraintPropagation.enabled": "false"}
 """Inferring constraints takes time that is exponential in the number of fields."""
 
 
-def _duckdb(tree: exp.Expr, _: Step) -> str:
+def _duckdb(tree: exp.Expr, _: Statement) -> str:
     return tree.sql("duckdb", pretty=True, comments=False, normalize_functions="lower", max_text_width=WIDTH)
 
 
-def _spark(tree: exp.Expr, step: Step) -> str:
-    if step.dialect == "spark":
+def _spark(tree: exp.Expr, statement: Statement) -> str:
+    if statement.dialect == "spark":
         return tree.sql("spark", pretty=True, comments=False, normalize_functions="lower")
     for node in list(tree.walk()):
         node.comments = None
@@ -41,43 +39,40 @@ def _spark(tree: exp.Expr, step: Step) -> str:
 DIALECTS = {"duckdb": _duckdb, "spark": _spark}
 
 
-@dataclass(eq=False)
-class Statement:
-    step: Step
-    query: str
-    tree: exp.Expr
-    reads: list[tuple[exp.Table, Statement]] = field(default_factory=list)
-    after: Statement | None = None
-    """Its check."""
-    name: str = ""
-
-
-class Script:
+class ScriptText:
     def __init__(self, dialect: str, left: str, right: str) -> None:
         self.dialect = dialect
         self.inputs = {"left_input": self._table(left, "left"), "right_input": self._table(right, "right")}
 
-    def text(self, steps: list[Step], summary: Summary) -> str:
-        statements = _needed(list(self._bound(steps)))
-        _name(statements)
-        last_use = {source: statement for statement in statements for _, source in statement.reads}
-        parts, stage = [], None
-        for each in statements:
-            heading, stage = each.step.stage * (each.step.stage != stage), each.step.stage
-            about = " ".join(line[3:] for line in takewhile(lambda x: x.startswith("-- "), each.query.splitlines()))
-            subject = each.step.subject and each.step.subject[0].upper() + each.step.subject[1:] + ". "
+    def text(self, script: Script, summary: Summary, is_exact: bool) -> str:
+        parts, heading = [], None
+        for statement in script.finish():
+            about = " ".join(
+                line[3:] for line in takewhile(lambda x: x.startswith("-- "), statement.query.splitlines())
+            )
+            subject = f"{statement.subject[0].upper()}{statement.subject[1:]}. " if statement.subject else ""
             parts.append(
                 {
-                    "heading": heading and _comment(heading),
-                    "comment": _comment((subject or "") + about),
-                    "name": each.name,
-                    "query": DIALECTS[self.dialect](each.tree, each.step),
-                    "spent": [x.name for x in statements[:-1] if last_use.get(x, x) is each],
+                    "heading": _comment(statement.heading) if statement.heading != heading else "",
+                    "comment": _comment(subject + about),
+                    "name": statement.table,
+                    "query": self._translated(statement, script),
+                    "last_uses": statement.last_uses,
                 }
             )
-        return render(
-            f"runs/script/{self.dialect}", header=self._header(steps, summary), parts=parts, settings=SETTINGS | PLANNING
-        )
+            heading = statement.heading
+        header = self._header(summary, is_exact)
+        return render(f"runs/script/{self.dialect}", header=header, parts=parts, settings=SETTINGS | PLANNING)
+
+    def _translated(self, statement: Statement, script: Script) -> str:
+        """With the user's names for the inputs, and the script's own for the tables that the user's SQL reads."""
+        tree = sqlglot.parse_one(statement.query, dialect=statement.dialect)
+        for table in list(tree.find_all(exp.Table)):
+            if table.name in self.inputs:
+                table.replace(self.inputs[table.name].copy())
+            elif table.name in script.published:
+                table.set("this", exp.to_identifier(script.published[table.name].name))
+        return DIALECTS[self.dialect](tree, statement)
 
     def _table(self, text: str, side: str) -> exp.Table:
         try:
@@ -91,32 +86,8 @@ class Script:
             raise InputError(f"--{side} cannot be {text}: the script makes links and {PREFIX}*. Rename it, by a view.")
         return table
 
-    def _bound(self, steps: list[Step]) -> Iterator[Statement]:
-        """Each statement, with the earlier ones that made the tables that it reads."""
-        made: dict[str, Statement] = {}
-
-        def bind(step: Step, query: str) -> Statement:
-            statement = Statement(step, query, sqlglot.parse_one(query, dialect=step.dialect))
-            own = {cte.alias for cte in statement.tree.find_all(exp.CTE)}
-            for table in list(statement.tree.find_all(exp.Table)):
-                if table.name in self.inputs:
-                    table.replace(self.inputs[table.name].copy())
-                elif table.name in made and table.name not in own:
-                    statement.reads.append((table, made[table.name]))
-            return statement
-
-        for step in steps:
-            statement = bind(step, step.query)
-            if step.check:
-                statement.after = bind(step, step.check)
-                statement.after.name = f"{step.table}_check"
-                yield statement.after
-            yield statement
-            made[step.table] = statement
-
-    def _header(self, steps: list[Step], summary: Summary) -> str:
+    def _header(self, summary: Summary, is_exact: bool) -> str:
         left, right = (table.sql(self.dialect, comments=False) for table in self.inputs.values())
-        is_exact = not any("Not exact" in step.stage for step in steps)
         paragraphs = [
             f"{SCRIPT_START[3:]}{VERSION}. It links {left} to {right} by a fitted model, and creates the table links.",
             "Values are counted afresh. How they are spelled is fixed, and it stops if a table plainly differs.",
@@ -134,27 +105,6 @@ class Script:
 
 def _roughly(records: int) -> str:
     return f"{float(f'{records:.1g}'):,.0f}"
-
-
-def _needed(statements: list[Statement]) -> list[Statement]:
-    """Those that the last one depends on. The stages also make tables for the summary."""
-    needed: set[Statement | None] = {statements[-1]}
-    for statement in reversed(statements):
-        if statement in needed:
-            needed |= {statement.after, *(source for _, source in statement.reads)}
-    return [statement for statement in statements if statement in needed]
-
-
-def _name(statements: list[Statement]) -> None:
-    """Spark cannot replace a table that it reads, so a table that is made again gets a new name."""
-    counts: dict[str, int] = {}
-    for statement in statements:
-        stem = statement.name or statement.step.table
-        counts[stem] = counts.get(stem, 0) + 1
-        statement.name = PREFIX + stem + f"_v{counts[stem]}" * (counts[stem] > 1)
-        for table, source in statement.reads:
-            table.set("alias", table.args.get("alias") or exp.TableAlias(this=exp.to_identifier(table.name)))
-            table.set("this", exp.to_identifier(source.name))
 
 
 def _comment(text: str) -> str:

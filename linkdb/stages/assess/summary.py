@@ -5,11 +5,11 @@ from typing import Literal
 
 import msgspec
 
-from linkdb.stages.cluster import KEY
 from linkdb.model.model import LOOKS_LIKE, LookalikeName
+from linkdb.model.spec import Method, Role, Value
+from linkdb.stages.cluster import KEY
 from linkdb.stages.read import ROW
 from linkdb.stages.resolve import PassCount, RuleCount
-from linkdb.model.spec import Method, Role, Value
 from linkdb.terminal import counted, labelled_lines
 
 

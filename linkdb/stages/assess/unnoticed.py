@@ -2,18 +2,17 @@
 
 import math
 
-from linkdb.model.model import Model
-from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.matches import Matches
+from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.score.weights import BIT
 
 
-def unnoticed_matches(data: PreparedTables, model: Model, imagined: Matches) -> float:
+def unnoticed_matches(scorer: Scorer, simulated: Matches) -> float:
     """If a share s of matches would show by themselves, about 1 / s could all go unseen. At most half of a table.
 
     The only match among all pairs shows if its weight gives it even odds.
     """
-    left, right = data.left.rows, data.right.rows
-    pairs = left * (left - 1) / 2 * model.comparable if model.relation == "duplicates" else left * right
-    showing = float(imagined.shares[imagined.weights >= math.log2(max(pairs, 1)) * BIT].sum())
+    model, left, right = scorer.model, scorer.data.left.rows, scorer.data.right.rows
+    pairs = left * (left - 1) / 2 * model.comparable if model.relation.is_dedupe else left * right
+    showing = float(simulated.shares[simulated.weights >= math.log2(max(pairs, 1)) * BIT].sum())
     return 1 / max(showing, 2 / min(left, right))

@@ -6,18 +6,19 @@ from collections.abc import Iterator
 import duckdb
 from msgspec.structs import replace
 
+from linkdb.engines import Engine
+from linkdb.model.model import Field, Model
+from linkdb.model.spec import Spec
 from linkdb.stages.assess.judge import Judge, judged_errors
 from linkdb.stages.assess.summary import Input, Summary
 from linkdb.stages.assess.unnoticed import unnoticed_matches
 from linkdb.stages.cluster import Clustering
-from linkdb.engines import Engine
-from linkdb.stages.fit import Check
-from linkdb.model.model import Field, Model
+from linkdb.stages.fit import Fitted
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.prepare.fields import APART, LEAST_REPEATS
 from linkdb.stages.resolve import Outcome
-from linkdb.stages.score.matches import imagine, typical_records
-from linkdb.model.spec import Spec
+from linkdb.stages.score.matches import simulate_matches, typical_records
+from linkdb.stages.score.scorer import Scorer
 from linkdb.version import VERSION
 
 FEW_MATCHES = 200
@@ -44,31 +45,22 @@ def expected_errors(links: int, false: float, missed: float) -> tuple[int, float
 
 
 def assess(
-    engine: Engine,
-    data: PreparedTables,
-    model: Model,
-    spec: Spec,
-    outcome: Outcome,
-    check: Check,
-    *,
-    fitted: bool,
-    judge: Judge | None = None,
+    engine: Engine, fitted: Fitted, spec: Spec, outcome: Outcome, judge: Judge | None, is_saved: bool
 ) -> Summary:
-    check = judge.check if judge else check
+    """`is_saved` if the model was fitted before."""
+    data, model, check = fitted.scorer.data, fitted.scorer.model, judge.check if judge else fitted.check
     links, false, missed, false_by_rules = _errors(engine, outcome, judge)
-    unnoticed = 0.0 if links else _unnoticed(engine, data, model, spec, judge)
+    unnoticed = 0.0 if links else _unnoticed(engine, fitted.scorer, spec, judge)
     if isinstance(outcome, Clustering):
         clusters, ambiguous = outcome.clusters, 0
     else:
-        cutoffs = {"by_weight": spec.threshold is not None, "capped": spec.max_fdr is not None}
-        engine.table("stages/assess/reasons", exclusive=model.relation == "one-to-one", has_passes=outcome.passes, **cutoffs)
-        clusters, ambiguous = None, engine.rows("stages/assess/ambiguous")[0][0]
+        clusters, ambiguous = None, engine.rows("stages/assess/ambiguous", unlinked=outcome.unlinked)[0][0]
     left, right = (
         Input(
             table.label,
             table.rows,
             getattr(data.ids, table.side),
-            repeats=engine.rows("stages/assess/repeats", side=table.side, fields=len(model.fields))[0][0],
+            repeats=engine.rows("stages/assess/repeats", data=data, side=table.side)[0][0],
             sha256=table.sha256,
         )
         for table in (data.left, data.right)
@@ -95,13 +87,13 @@ def assess(
         rules=outcome.rules,
         passes=outcome.passes,
         notes=(),
-        fitted=fitted,
+        fitted=not is_saved,
         versions={"linkdb": VERSION, "DuckDB": duckdb.__version__, "Python": platform.python_version()},
     )
     on_links = _on_links(summary, outcome, found_none=missed < unnoticed)
     on_check = [f"{DOUBTED} {OVER_LINKED if check.false_share else UNDER_LINKED} {FOLLOWS}"] if summary.doubted else []
     return replace(
-        summary, notes=(*on_check, *on_links, *_on_method(engine, summary), *_on_inputs(summary, data, model))
+        summary, notes=(*on_check, *on_links, *_on_method(engine, summary, outcome), *_on_inputs(summary, data, model))
     )
 
 
@@ -110,15 +102,17 @@ def _errors(engine: Engine, outcome: Outcome, judge: Judge | None) -> tuple[int,
     if isinstance(outcome, Clustering):
         return outcome.pairs, outcome.false, outcome.missed, 0.0
     if judge:
-        return judged_errors(engine, judge)
-    links, false, missed = engine.rows("stages/assess/expected_errors")[0]
+        return judged_errors(engine, judge, outcome.links)
+    links, false, missed = engine.rows(
+        "stages/assess/expected_errors", links=outcome.links, candidates=outcome.candidates
+    )[0]
     return links, false, missed + outcome.outside, 0.0
 
 
-def _unnoticed(engine: Engine, data: PreparedTables, model: Model, spec: Spec, judge: Judge | None) -> float:
+def _unnoticed(engine: Engine, scorer: Scorer, spec: Spec, judge: Judge | None) -> float:
     if judge:
         return judge.unnoticed
-    return unnoticed_matches(data, model, imagine(model, data, typical_records(engine, data, spec.seed), spec.seed))
+    return unnoticed_matches(scorer, simulate_matches(scorer, typical_records(engine, scorer, spec.seed), spec.seed))
 
 
 def _described(field: Field) -> str:
@@ -152,7 +146,7 @@ def _on_links(summary: Summary, outcome: Outcome, found_none: bool) -> Iterator[
             yield f"Pass {number} made no links: its block, {each.block}, holds no pair that reaches the floor."
 
 
-def _on_method(engine: Engine, summary: Summary) -> Iterator[str]:
+def _on_method(engine: Engine, summary: Summary, outcome: Outcome) -> Iterator[str]:
     if summary.method == "blake" and summary.fitted:
         yield (
             "Blake's weights take the fields as independent. Where they are not, the probabilities are too high. So"
@@ -169,13 +163,13 @@ def _on_method(engine: Engine, summary: Summary) -> Iterator[str]:
             f"The rules' links are given a probability of one. Judged by {judge}, about"
             f" {summary.false_by_rules:,.0f} of them are false, and the expected false links include those."
         )
-        if light := engine.rows("stages/assess/light_links")[0][0]:
+        if light := engine.rows("stages/assess/light_links", links=outcome.links)[0][0]:
             yield f"{light:,} of the rules' links weigh under 0 bits: the fields compared speak against them."
 
 
 def _on_inputs(summary: Summary, data: PreparedTables, model: Model) -> Iterator[str]:
     for table, partner in ((summary.left, "right"), (summary.right, "left")):
-        if table.repeats and summary.command == "link" and (partner == "left" or model.relation == "one-to-one"):
+        if table.repeats and summary.command == "link" and (partner == "left" or model.relation.is_exclusive):
             shared = ", or let them share a partner with --relation many-to-one" if partner == "right" else ""
             yield (
                 f"In {table.name}, {table.repeats:,} of the records repeat another on every compared field. If they are"

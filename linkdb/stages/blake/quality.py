@@ -2,10 +2,10 @@
 
 import math
 
-from linkdb.engines import Engine
+from linkdb.engines import Engine, Table
+from linkdb.model.spec import Value
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.common import CommonValue, common_values
-from linkdb.model.spec import Value
 
 FEW_CATEGORIES, LEAST_PAIRS = 10, 10
 MOST_MISSING, LEAST_DIFFERENCE = 0.05, 4.5
@@ -56,16 +56,27 @@ def smoothed(count: float, total: float) -> float:
     return (count + SMOOTHING) / (total + 2 * SMOOTHING)
 
 
-def qualities(engine: Engine, data: PreparedTables, duplicates: bool = False) -> tuple[Quality, ...]:
-    """A row for each of the prepared fields, in their order. Among `duplicates`, one table is on both sides."""
-    engine.table("stages/blake/cells", fields=len(data.fields))
-    selves = engine.rows("stages/blake/complete", fields=len(data.fields))[0][0] if duplicates else None
-    return tuple(_quality(engine, data, i, selves) for i in range(len(data.fields)))
+def right_cells(engine: Engine, data: PreparedTables) -> Table:
+    """How many right records hold each combination of values."""
+    return engine.table("stages/blake/cells", data=data, fields=len(data.fields))
 
 
-def _quality(engine: Engine, data: PreparedTables, i: int, selves: int | None) -> Quality:
+def qualities(engine: Engine, data: PreparedTables, cells: Table | None = None) -> tuple[Quality, ...]:
+    """A row for each of the prepared fields, in their order."""
+    cells = cells or right_cells(engine, data)
+    selves = (
+        engine.rows("stages/blake/complete", data=data, fields=len(data.fields))[0][0] if data.is_one_table else None
+    )
+    return tuple(_quality(engine, data, cells, i, selves) for i in range(len(data.fields)))
+
+
+def _quality(engine: Engine, data: PreparedTables, cells: Table, i: int, selves: int | None) -> Quality:
     profile, others = data.profiles[i], [j for j in range(len(data.fields)) if j != i]
-    pairs, agreeing = engine.rows("stages/blake/agreements", i=i, others=others, by_value=False)[0] if others else (0, 0)
+    pairs = agreeing = 0
+    if others:
+        pairs, agreeing = engine.rows(
+            "stages/blake/agreements", data=data, cells=cells, i=i, others=others, by_value=False
+        )[0]
     if selves is not None and others:  # each complete record has met itself, and each pair has met twice
         pairs, agreeing = (pairs - selves) // 2, (agreeing - selves) // 2
     u = 1 / profile.distinct if profile.distinct > FEW_CATEGORIES else min(max(profile.u, 1e-6), 1 - 1e-6)
@@ -78,5 +89,5 @@ def _quality(engine: Engine, data: PreparedTables, i: int, selves: int | None) -
         fault = NO_M
     elif agree - differ < LEAST_DIFFERENCE:
         fault = WEAK
-    common = common_values(engine, i) if profile.distinct <= FEW_CATEGORIES else ()
+    common = common_values(engine, data, i) if profile.distinct <= FEW_CATEGORIES else ()
     return Quality(data.fields[i].name, profile.distinct, *missing, pairs, agreeing, u, fault, common)

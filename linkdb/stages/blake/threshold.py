@@ -5,12 +5,11 @@ from msgspec.structs import replace
 
 from linkdb.engines import Engine
 from linkdb.model.model import Model, rounded
-from linkdb.stages.prepare import PreparedTables
-from linkdb.stages.score.probabilities import most_matches, prior_bits
-from linkdb.stages.score.sample import store_sample
+from linkdb.model.spec import Spec
+from linkdb.stages.score.sample import left_sample
+from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.score.weights import BIT, Floats
 from linkdb.stages.search import Search
-from linkdb.model.spec import Spec
 
 LEFT_SAMPLE = 20_000
 SMOOTHING_BITS = 2.0
@@ -18,21 +17,19 @@ MOST_LOST = 0.15
 """The valley is sought only under this share of the model's matches, whose own weights have valleys too."""
 
 
-def with_threshold(engine: Engine, data: PreparedTables, model: Model, seed: int) -> Model:
+def with_threshold(engine: Engine, scorer: Scorer, seed: int) -> Model:
     """The model with its threshold, and the match rate that this implies."""
-    share = LEFT_SAMPLE / min(data.left.rows, data.right.rows)
-    rows = store_sample(engine, "left_sample", "left", "left_weights", data.by_values, share, seed)
-    search = Search.usual(engine, data, model, Spec(seed=seed), left="left_sample")
-    search.near_best()
-    matches, prior = search.matches, prior_bits(model, data.left.rows, data.right.rows)
-    best, records = engine.arrays("stages/blake/best_weights").values()
-    engine.drop("left_sample", "pairs")
+    data, model = scorer.data, scorer.model
+    sample = left_sample(engine, scorer.left, data.by_values, LEFT_SAMPLE / min(data.left.rows, data.right.rows), seed)
+    search = Search.usual(engine, scorer, Spec(seed=seed)).among(left=sample)
+    best, records = engine.arrays("stages/blake/best_weights", pairs=search.near_best().pairs).values()
+    matches = search.matches
 
     highest = np.quantile(matches.weights, MOST_LOST, weights=matches.shares, method="inverted_cdf") / BIT
-    threshold = valley(best, records, -prior, highest)
+    threshold = valley(best, records, -scorer.prior, highest)
     seen = max(1 - matches.under(threshold * BIT).shares.sum(), 0.5)
-    most = most_matches(model, data.left.rows, data.right.rows) / data.left.rows
-    rate = min(records[best >= threshold].sum() / rows / seen, most)
+    most = model.relation.most_matches(data.left.rows, data.right.rows) / data.left.rows
+    rate = min(records[best >= threshold].sum() / sample.size / seen, most)
     return replace(model, threshold=threshold, match_rate=rounded(rate))
 
 

@@ -3,14 +3,14 @@
 import numpy as np
 from msgspec.structs import replace
 
-from linkdb.stages.blake.quality import FEW_CATEGORIES, SMOOTHING, Quality, smoothed
-from linkdb.engines import Engine
-from linkdb.stages.fit.bands import LEAST_RATIO, RandomPairs
+from linkdb.engines import Engine, Table
 from linkdb.model.model import Context, Field, rounded
-from linkdb.stages.prepare import PreparedTables
-from linkdb.stages.score.sample import sample_records, store_sample
-from linkdb.stages.score.weights import Floats, bands_in_codes
 from linkdb.model.spec import Band, Spec
+from linkdb.stages.blake.quality import FEW_CATEGORIES, SMOOTHING, Quality, smoothed
+from linkdb.stages.fit.bands import LEAST_RATIO, RandomPairs
+from linkdb.stages.prepare import PreparedTables
+from linkdb.stages.score.sample import left_sample, sample_records
+from linkdb.stages.score.weights import Floats, bands_in_codes
 
 GRADES = {"date": (3.0, 14.0), "number": (1.0, 5.0)}
 LEAST_CATEGORY_PAIRS = 30
@@ -19,7 +19,7 @@ LEAST_MISSES = 3
 MOST_PAIRS, RECORDS = 20_000_000, 10_000
 
 
-def weighed(engine: Engine, data: PreparedTables, i: int, quality: Quality, spec: Spec) -> Field:
+def weighed(engine: Engine, data: PreparedTables, cells: Table, i: int, quality: Quality, spec: Spec) -> Field:
     """Field i, with its m and u. What the spec has fixed stays.
 
     A model is saved and shared, so it names no rare category, and its u does not give a rare flag's count.
@@ -33,7 +33,7 @@ def weighed(engine: Engine, data: PreparedTables, i: int, quality: Quality, spec
     if profile.learns_bands:
         bands = tuple((-gap, gap) for gap in GRADES[field.kind])
     if bands:
-        m_rest, u_rest = _graded(engine, data, i, others, bands, quality.pairs, spec.seed)
+        m_rest, u_rest = _graded(engine, data, cells, i, others, bands, quality.pairs, spec.seed)
         # In a numeric code, near misses are no likelier than chance makes them.
         near_misses = (quality.pairs - quality.agreeing) * m_rest[0]
         is_quantity = near_misses >= LEAST_MISSES and m_rest[0] / u_rest[0] > LEAST_RATIO * m_rest[-1] / u_rest[-1]
@@ -46,8 +46,8 @@ def weighed(engine: Engine, data: PreparedTables, i: int, quality: Quality, spec
     )
     if profile.distinct > FEW_CATEGORIES or field.fixed_m or field.fixed_u:
         return replace(plain, fixed_u=u)
-    by_value = engine.rows("stages/blake/agreements", i=i, others=others, by_value=True)
-    holders = dict(engine.rows("stages/blake/holders", i=i))
+    by_value = engine.rows("stages/blake/agreements", data=data, cells=cells, i=i, others=others, by_value=True)
+    holders = dict(engine.rows("stages/blake/holders", data=data, i=i))
     own = {
         profile.labels[code]: rounded(smoothed(alike, pairs))
         for code, pairs, alike in by_value
@@ -57,16 +57,23 @@ def weighed(engine: Engine, data: PreparedTables, i: int, quality: Quality, spec
 
 
 def _graded(
-    engine: Engine, data: PreparedTables, i: int, others: list[int], bands: tuple[Band, ...], pairs: int, seed: int
+    engine: Engine,
+    data: PreparedTables,
+    cells: Table,
+    i: int,
+    others: list[int],
+    bands: tuple[Band, ...],
+    pairs: int,
+    seed: int,
 ) -> tuple[Floats, Floats]:
     """How matches, and random pairs, that do not agree divide among the levels."""
     fields, in_codes = range(len(data.fields)), bands_in_codes(bands, data.profiles[i].scale)
-    store_sample(engine, "left_sample", "left", "left_records", fields, MOST_PAIRS / max(pairs, 1), seed)
-    seen = dict(engine.rows("stages/blake/levels", i=i, others=others, bands=in_codes))
+    sample = left_sample(engine, data.left_records, fields, MOST_PAIRS / max(pairs, 1), seed)
+    seen = dict(engine.rows("stages/blake/levels", sample=sample, cells=cells, i=i, others=others, bands=in_codes))
     counts = np.array([seen.get(level, 0) + SMOOTHING for level in range(1, len(bands) + 2)])
     left, right = (
-        sample_records(engine, t.side, f"{t.side}_records", fields, RECORDS, t.rows, seed, [column])[column]
-        for t, column in ((data.left, f"l{i}"), (data.right, f"r{i}"))
+        sample_records(engine, side, data.records(side), fields, RECORDS, seed, [column])[column]
+        for side, column in (("left", f"l{i}"), ("right", f"r{i}"))
     )
     chance = RandomPairs(left, right, np.zeros_like(left), np.zeros_like(right))
     return counts / counts.sum(), chance.shares(list(in_codes))[0]

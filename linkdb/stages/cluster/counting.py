@@ -5,19 +5,19 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from linkdb.engines import Engine
+from linkdb.engines import Engine, Table
+from linkdb.model.model import Context, Model
+from linkdb.model.relation import Relation
+from linkdb.model.spec import Spec
 from linkdb.stages.fit import Start
 from linkdb.stages.fit.lookalikes import personal_fields, telling_count
 from linkdb.stages.fit.witnesses import Witnesses, find_witnesses
-from linkdb.model.model import Context, Model
 from linkdb.stages.prepare import PreparedTables, prepare
-from linkdb.stages.read import Table
+from linkdb.stages.read import InputTable
 from linkdb.stages.score.counts import count_values
-from linkdb.stages.score.probabilities import prior_bits
 from linkdb.stages.score.sample import value_hash
 from linkdb.stages.score.weights import BIT
 from linkdb.stages.search import Search
-from linkdb.model.spec import Spec
 
 APART = "left_sources & right_sources = 0"
 PLAUSIBLE_M = 0.8
@@ -35,30 +35,36 @@ def once_each(data: PreparedTables) -> str:
 
 
 def prepare_duplicates(
-    engine: Engine, table: Table, spec: Spec, model: Model | None, without: Collection[str] = ()
+    engine: Engine, table: InputTable, spec: Spec, model: Model | None, without: Collection[str] = ()
 ) -> Start:
     """The table on both sides. A fit starts from the share of its pairs that are plain copies."""
-    data = prepare(engine, table, None, spec, model, without)
-    engine.table("stages/cluster/ordered", "left_records", hash=value_hash(data.by_values, 0), unique=spec.unique)
-    engine.table("stages/cluster/mirrored", "right_records", columns=engine.columns("left_records"))
-    data = dataclasses.replace(data, blocks=(APART if spec.unique else "true",))
-    comparable = engine.rows("stages/cluster/comparable")[0][0] if spec.unique else 1.0
+    data = _on_both_sides(engine, prepare(engine, table, None, spec, model, without), spec)
+    comparable = engine.rows("stages/cluster/comparable", data=data)[0][0] if spec.unique else 1.0
     if model and spec.personal is None and not personal_fields(data, spec):  # it was fitted with `personal`
         spec = replace(spec, personal=model.personal)
-    start, witnesses = Model((), 1, relation="duplicates", comparable=comparable), find_witnesses(engine, data, spec)
+    start = Model((), 1, relation=Relation.DUPLICATES, comparable=comparable)
+    witnesses = find_witnesses(engine, data, spec)
 
-    _find_copies(engine, data, start, witnesses, is_strict=bool(model and model.strict_copies))
-    counted, surplus = engine.table("stages/cluster/counted"), engine.table("stages/cluster/surplus", most=MOST_COPIES)
-    copies = engine.rows("stages/cluster/fitted_copies")[0][0]
-    engine.drop("copies")
-    data = dataclasses.replace(data, counted=("counted", counted), surplus=surplus)
-    return Start(data, replace(start, match_rate=2 * max(copies, 1) / table.rows), witnesses)
+    copies = _find_copies(engine, data, start, witnesses, is_strict=bool(model and model.strict_copies))
+    counted = engine.table("stages/cluster/counted", data=data, copies=copies)
+    surplus = engine.table("stages/cluster/surplus", copies=copies, most=MOST_COPIES)
+    pairs = engine.rows("stages/cluster/fitted_copies", copies=copies, surplus=surplus)[0][0]
+    data = dataclasses.replace(data, counted=counted, surplus=surplus if surplus.size else None)
+    return Start(data, replace(start, match_rate=2 * max(pairs, 1) / table.rows), witnesses)
 
 
-def _find_copies(engine: Engine, data: PreparedTables, start: Model, witnesses: Witnesses, is_strict: bool) -> None:
-    """Make `copies`, by a rough model. It counts equal records once, or one person's many would look like chance.
+def _on_both_sides(engine: Engine, data: PreparedTables, spec: Spec) -> PreparedTables:
+    left = engine.table("stages/cluster/ordered", data=data, hash=value_hash(data.by_values, 0), unique=spec.unique)
+    right = engine.table("stages/cluster/mirrored", records=left, columns=data.left_columns)
+    blocks = (APART if spec.unique else "true",)
+    return dataclasses.replace(data, left_records=left, right_records=right, counted=right, blocks=blocks)
 
-    A strict search counts them all, and takes a pair only if it agrees on a personal field, or on several alone.
+
+def _find_copies(engine: Engine, data: PreparedTables, start: Model, witnesses: Witnesses, is_strict: bool) -> Table:
+    """The pairs that are plain copies, by a rough model.
+
+    It counts equal records once, or one person's many would look like chance. A strict search
+    counts them all, and takes a pair only if it agrees on a personal field, or on several alone.
     """
     fields = []
     for i, (field, profile) in enumerate(zip(data.fields, data.profiles, strict=True)):
@@ -66,10 +72,17 @@ def _find_copies(engine: Engine, data: PreparedTables, start: Model, witnesses: 
         context = Context((m, max(1 - m, 1e-9)), (1.0,))
         fields.append(replace(field, bands=(), alike=(), contexts=(context,), fixed_m=None, fixed_u=None))
     rough, telling = replace(start, fields=tuple(fields)), [i for i in data.by_values if i not in witnesses.idle]
-    counted = data.counted if is_strict else ("counted", engine.table("stages/cluster/distinct", "counted", fields=telling))
-    count_values(engine, dataclasses.replace(data, counted=counted), rough)
+    counted = data.counted if is_strict else engine.table("stages/cluster/distinct", data=data, fields=telling)
+    scorer = count_values(engine, dataclasses.replace(data, counted=counted), rough)
 
-    floor = round(-prior_bits(rough, data.left.rows, data.right.rows)) * BIT
-    Search.usual(engine, data, rough, Spec(), floor, block=once_each(data)).scout(COPY_WORTH)
-    personal = {"personal": witnesses.personal, "least": 0 if is_strict else telling_count(data, witnesses.personal)}
-    engine.table("stages/cluster/copies", fields=telling, share=LEAST_SHARE, is_strict=is_strict, **personal)
+    search = Search.usual(engine, scorer, Spec(), floor=round(-scorer.prior) * BIT).among(block=once_each(data))
+    return engine.table(
+        "stages/cluster/copies",
+        scorer=scorer,
+        pairs=search.by_strong_keys(COPY_WORTH),
+        fields=telling,
+        share=LEAST_SHARE,
+        personal=witnesses.personal,
+        least=0 if is_strict else telling_count(data, witnesses.personal),
+        is_strict=is_strict,
+    )

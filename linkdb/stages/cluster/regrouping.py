@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from linkdb.engines import Engine
+from linkdb.engines import Engine, Table
+from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.weights import BIT
 
 SURE, MARGIN = 0.99, 3
@@ -40,19 +41,26 @@ class Part:
         other.non_matches |= self.non_matches
 
 
-def regroup(engine: Engine, least_probability: float) -> None:
-    """Change `members` to obey the decisions, which must not contradict each other.
+def regroup(engine: Engine, data: PreparedTables, candidates: Table, members: Table, least_probability: float) -> Table:
+    """Each record's cluster in line with the decisions, which must not contradict each other.
 
     This is Kruskal's method, on the matches and then the pairs within the clusters, the strongest first. It skips a
     pair that a non-match or --unique bars, and a doubtful one that would chain two clusters. So a match joins two
     clusters, and a non-match cuts one in two where it is weakest.
     """
-    if not engine.table("stages/cluster/reviewed"):
-        engine.drop("reviewed")
-        return
-    records = engine.rows("stages/cluster/reviewed_records")
+    reviewed = engine.table("stages/cluster/reviewed", data=data, candidates=candidates, members=members)
+    if not reviewed.size:
+        return members
+    records = engine.rows("stages/cluster/reviewed_records", reviewed=reviewed)
     parts = {place: Part({place: 1.0}, sources, Counter([cluster])) for place, cluster, sources in records}
-    pairs = engine.rows("stages/cluster/reviewed_pairs", least=least_probability, sure=SURE, margin=MARGIN * BIT)
+    pairs = engine.rows(
+        "stages/cluster/reviewed_pairs",
+        reviewed=reviewed,
+        candidates=candidates,
+        least=least_probability,
+        sure=SURE,
+        margin=MARGIN * BIT,
+    )
     for left, right, cluster, probability, doubtful in pairs:
         smaller, larger = sorted((parts[right], parts[left]), key=lambda part: len(part.sure))
         chains = smaller.would_chain(larger, cluster) or larger.would_chain(smaller, cluster)
@@ -62,11 +70,9 @@ def regroup(engine: Engine, least_probability: float) -> None:
         elif smaller.may_join(larger) and not (doubtful and chains):
             smaller.join(larger, probability)
             parts |= dict.fromkeys(smaller.sure, larger)
-    engine.put(
-        "regrouped",
+    regrouped = engine.put(
         place=np.array(list(parts), np.int32),
         cluster=np.array([next(iter(part.sure)) for part in parts.values()], np.int32),
         sure=np.array([part.sure[place] for place, part in parts.items()]),
     )
-    engine.table("stages/cluster/regrouped_members", "members")
-    engine.drop("reviewed")
+    return engine.table("stages/cluster/regrouped_members", members=members, reviewed=reviewed, regrouped=regrouped)

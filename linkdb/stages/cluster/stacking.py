@@ -8,13 +8,13 @@ from duckdb import DuckDBPyConnection
 from linkdb.engines import Engine
 from linkdb.engines.templates import name
 from linkdb.errors import InputError
+from linkdb.model.spec import FieldSpec, Spec
 from linkdb.stages.prepare.ids import find_id
 from linkdb.stages.prepare.typed import typed_column
 from linkdb.stages.prepare.values import read_values
-from linkdb.stages.read import Source, Table, describe, on_connection, read
+from linkdb.stages.read import InputTable, Source, describe, on_connection, read
 from linkdb.stages.read.names import spelling
 from linkdb.stages.read.relations import Named
-from linkdb.model.spec import FieldSpec, Spec
 
 KEY = "linkdb_key"
 """The id of a record among several tables: its source, a colon, and its own id."""
@@ -34,8 +34,8 @@ def named_sources(
     return sources
 
 
-def stack(engine: Engine, sources: Mapping[str, Source], spec: Spec, encoding: str | None) -> Table:
-    """Make `left_rows`, and `right_rows` of the same records."""
+def stack(engine: Engine, sources: Mapping[str, Source], spec: Spec, encoding: str | None) -> InputTable:
+    """One table as it is, or several with each record's source."""
     if unknown := [source for source in spec.unique if source not in sources]:
         raise InputError(f"--unique names {unknown[0]}, which is not an input. They are {', '.join(sources)}.")
     if spec.unique and len(sources) == 1:
@@ -46,15 +46,12 @@ def stack(engine: Engine, sources: Mapping[str, Source], spec: Spec, encoding: s
     if len(encodings) != len(sources):
         raise InputError(f"--encoding names {len(encodings)} encodings. Give one, or one for each input.")
     if len(sources) == 1:
-        table = read(engine, _called("the table", *sources.values()), "left", encoding)
-    else:
-        tables = [
-            read(engine, _called(f"the table {key}", each), f"source{n}", encodings[n])
-            for n, (key, each) in enumerate(sources.items())
-        ]
-        table = _united(engine, dict(zip(sources, tables, strict=True)), spec)
-    engine.view("stages/cluster/same_rows", "right_rows")
-    return table
+        return read(engine, _called("the table", *sources.values()), "left", encoding)
+    tables = {
+        key: read(engine, _called(f"the table {key}", source), "left", own)
+        for (key, source), own in zip(sources.items(), encodings, strict=True)
+    }
+    return _united(engine, tables, spec)
 
 
 def _called(label: str, source: Source) -> Source:
@@ -62,14 +59,15 @@ def _called(label: str, source: Source) -> Source:
     return source if isinstance(source, str | os.PathLike | Named) else Named(label, source)
 
 
-def _has_own_spelling(engine: Engine, table: Table, column: str) -> bool:
+def _has_own_spelling(engine: Engine, table: InputTable, column: str) -> bool:
     """Text may have, and so have dates that are stored as midnights in the table's own zone."""
     if table.types[column] != "TIMESTAMP WITH TIME ZONE":
         return table.types[column] == "VARCHAR"
-    return read_values(engine, "texts", column, FieldSpec(), {table: name(column)}).readings[table.side].local_midnights
+    _, encoding = read_values(engine, column, FieldSpec(), {table: name(column)})
+    return encoding.readings[table.side].local_midnights
 
 
-def _united(engine: Engine, tables: Mapping[str, Table], spec: Spec) -> Table:
+def _united(engine: Engine, tables: Mapping[str, InputTable], spec: Spec) -> InputTable:
     """Columns are united by name. Each table's dates and numbers are read by its own spelling first."""
     columns: list[str] = []
     parts = []
@@ -82,6 +80,6 @@ def _united(engine: Engine, tables: Mapping[str, Table], spec: Spec) -> Table:
             if (not spec.fields or spelling(column, list(spec.fields))) and _has_own_spelling(engine, table, column):
                 sql, kind = typed_column(engine, table, column, spec.spelled(spec.fields.get(column, FieldSpec())))
             values[spelling(column, columns)] = sql if kind in ("date", "number") else name(column)
-        parts.append({"source": source, "side": table.side, "id": own_id, "columns": values})
-    rows = engine.table("stages/cluster/stacked", "left_rows", parts=parts, columns=columns)
+        parts.append({"source": source, "rows": table.table, "id": own_id, "columns": values})
+    rows = engine.table("stages/cluster/stacked", parts=parts, columns=columns)
     return describe(engine, "left", ", ".join(tables), rows)

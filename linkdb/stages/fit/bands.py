@@ -75,14 +75,14 @@ class RandomPairs:
 
 def learn_bands(
     gaps: Floats,
-    parted: Floats,
+    parent_disagrees: Floats,
     matches: Floats,
     agreeing: float,
     chance: RandomPairs,
     round_gaps: Floats,
     may_lag: bool = True,
 ) -> tuple[list[tuple[float, float]], float]:
-    """Nested bands, in codes, from the `matches` that show each gap, whose first parent has `parted` or not.
+    """Nested bands, in codes, from the `matches` that show each gap, whose first parent has `parent_disagrees` or not.
 
     `agreeing` more matches show none. Also returns the log-likelihood that they gain for each match.
     """
@@ -95,7 +95,7 @@ def learn_bands(
     steps = ends[1:] != 0
     lows, highs, random = ends[:-1][steps] + 1, ends[1:][steps], random[:, steps] + 0.1
     seen = np.bincount(np.searchsorted(highs, gaps), matches, len(highs)).astype(float)
-    by_chance = np.bincount(parted.astype(int), matches, 2) @ (random / random.sum(axis=1, keepdims=True))
+    by_chance = np.bincount(parent_disagrees.astype(int), matches, 2) @ (random / random.sum(axis=1, keepdims=True))
 
     # Matches err around 0, unless most of them lie to one side. A few stray values make no lag.
     is_lag = (seen >= LEAST_LAG * (seen.sum() + agreeing)) | (agreeing <= seen.sum())

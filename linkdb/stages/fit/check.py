@@ -12,12 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linkdb.engines import Engine
-from linkdb.stages.fit.witnesses import Witnesses
 from linkdb.model.model import AGREE, MISSING, Model
+from linkdb.stages.fit.witnesses import Witnesses
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.patterns import Levels
-from linkdb.stages.score.probabilities import prior_bits
-from linkdb.stages.score.weights import BIT, Floats, scoring
+from linkdb.stages.score.scorer import Scorer
+from linkdb.stages.score.weights import BIT, Floats
 
 LEAST_PAIRS, LEAST_SHARE = 10, 0.25
 """The witnesses contradict a model if this many of them do, and this share of those that could."""
@@ -40,24 +40,25 @@ class Check:
     """How often each field agrees among the pairs that are beyond chance."""
 
 
-def check_model(engine: Engine, data: PreparedTables, model: Model, witnesses: Witnesses) -> Check:
+def check_model(engine: Engine, scorer: Scorer, witnesses: Witnesses) -> Check:
+    data, model = scorer.data, scorer.model
     if len(witnesses.strong) < 2:
         return Check()
-    pairs = engine.arrays("stages/fit/checked", strong=witnesses.strong, **scoring(model, data))
+    pairs = engine.arrays("stages/fit/checked", scorer=scorer, witnesses=witnesses.pairs, strong=witnesses.strong)
     levels = np.array([pairs[f"level{i}"] for i in range(len(model.fields))], np.int64).T
-    accepted = pairs["weight"] > -prior_bits(model, data.left.rows, data.right.rows) * BIT
+    accepted = pairs["weight"] > -scorer.prior * BIT
     # Where a record has one partner, it counts once, by its best pair.
-    units = np.arange(len(levels)) if model.relation == "duplicates" else pairs["left_record"]
+    units = np.arange(len(levels)) if model.relation.is_dedupe else pairs["left_record"]
     by_weight = np.argsort(-pairs["weight"], kind="stable")
     best = by_weight[np.unique(units[by_weight], return_index=True)[1]]
     linked = best[accepted[best]]
     false_share = _contrary(int(unconfirmed(model, witnesses, levels[linked]).sum()), len(linked))
 
-    rarity = np.column_stack([pairs[f"same{i}"] / BIT for i in witnesses.strong])
+    rarity = np.column_stack([pairs[f"agree_bits{i}"] / BIT for i in witnesses.strong])
     sure = _beyond_chance(data, witnesses, levels, rarity) & (accepted | np.isnan(pairs["lookalike"]))
     rejected = len(np.setdiff1d(units[sure], units[accepted]))
     missed_share = _contrary(rejected, len(np.unique(units[sure])))
-    each_stands_for = data.left.rows / witnesses.left_rows / (2 if model.relation == "duplicates" else 1)
+    each_stands_for = data.left.rows / witnesses.left_rows / model.relation.sightings
 
     compared, agreeing = (levels[sure] != MISSING).sum(axis=0), (levels[sure] == AGREE).sum(axis=0)
     shares = {

@@ -6,15 +6,14 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from linkdb.model.model import MISSING, Lookalike, Model, rounded
+from linkdb.model.spec import IDENTIFYING
 from linkdb.stages.fit.edges import Edges, Positions
 from linkdb.stages.fit.lookalikes import MOVED, NEVER, as_ratios, home, staying, telling_count
-from linkdb.model.model import MISSING, Lookalike, Model, rounded
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.matches import Matches, class_of
 from linkdb.stages.score.patterns import class_bits, m_bits, stranger_shares
-from linkdb.stages.score.probabilities import prior_bits
 from linkdb.stages.score.weights import BIT, Floats
-from linkdb.model.spec import IDENTIFYING
 
 PRIOR_PAIRS = 0.5
 """A pseudo-count of a class's pairs. Where the search can hardly see them, it keeps their number as it was."""
@@ -43,13 +42,15 @@ class _Witnessed:
     complete: Mask
     """Those that have its home, and enough personal fields. Any other pair might be anything."""
     draws: Positions
-    """Its own imagined pairs."""
+    """Its own simulated pairs."""
 
 
 class Classes:
-    """Its rows are the edges, and then each class's imagined pairs, which stand for those that the search missed."""
+    """Its rows are the edges, and then each class's simulated pairs, which stand for those that the search missed."""
 
-    def __init__(self, data: PreparedTables, left_rows: int, model: Model, edges: Edges, drawn: Matches, unseen: Matches) -> None:
+    def __init__(
+        self, data: PreparedTables, left_rows: int, model: Model, edges: Edges, drawn: Matches, unseen: Matches
+    ) -> None:
         self.data, self.left_rows, self.edges, self.found = data, left_rows, edges, slice(len(edges))
         if not model.lookalikes:
             return
@@ -59,7 +60,7 @@ class Classes:
         self.levels = self.patterns.T.take(self.pattern, axis=1).T
         self.weights = np.asfortranarray(np.vstack([edges.weights, drawn.field_weights / BIT]))
         self.rarity = self.weights - self._m_bits(model)
-        # log2 of how much likelier each imagined pair is among strangers than it was to be drawn.
+        # log2 of how much likelier each simulated pair is among strangers than it was to be drawn.
         self.undrawn = np.append(np.zeros(len(edges)), -self.rarity[len(edges) :].sum(axis=1) - drawn.drawn_bits)
         self.is_unseen = np.append(np.zeros(len(edges), bool), np.isin(drawn.numbers, unseen.numbers))
         self.witnessed = [
@@ -105,7 +106,7 @@ class Classes:
             complete &= self.levels[:, model.index(name)] != MISSING
         common = self.weights[:, list(map(model.index, lookalike.shared))].sum(axis=1)
         likely = replace(model, match_rate=max(model.match_rate, LEAST_RATE))
-        is_near = common >= -prior_bits(likely, self.left_rows, self.data.right.rows) - NEAR
+        is_near = common >= -likely.prior_bits(self.left_rows, self.data.right.rows) - NEAR
         return _Witnessed(complete & (is_near | bool(lookalike.agrees)), complete, draws)
 
     def _again(self, model: Model, k: int) -> Lookalike:
@@ -125,7 +126,7 @@ class Classes:
         return replace(lookalike, rate=rate, own=own, shared=shared)
 
     def _telling_shares(self, k: int) -> Floats:
-        """The share of class k that each of its imagined pairs stands for, or 0 if it is not learned from such."""
+        """The share of class k that each of its simulated pairs stands for, or 0 if it is not learned from such."""
         telling, complete, draws = vars(self.witnessed[k]).values()
         logs = self.bits[k, draws] + self.undrawn[draws]
         shares = np.exp2(logs - logs.max(initial=-np.inf))
@@ -147,7 +148,7 @@ class Classes:
             found = chances * gain / (1 + chances * (gain - 1))
             pairs = max(float(found.sum()), float(found @ free[rows]) / free_share)
             gain = (pairs + PRIOR_PAIRS) / (lookalike.rate * self.left_rows * seen + PRIOR_PAIRS)
-        records = 1 + model.match_rate if model.relation == "duplicates" else 1
+        records = 1 + model.match_rate if model.relation.is_dedupe else 1
         return rounded(min(gain * lookalike.rate, LARGEST_HOME * records / free_share))
 
     def _shared(self, model: Model, name: str, before: float, rows: Positions, mass: Floats) -> float:

@@ -6,8 +6,8 @@ from graphlib import CycleError
 import numpy as np
 from msgspec.structs import replace
 
-from linkdb.stages.fit.maximise import Counts, maximise
 from linkdb.model.model import AGREE, MISSING, Model
+from linkdb.stages.fit.maximise import Counts, maximise
 from linkdb.stages.score.weights import Floats
 
 LEAST_GAIN = 12.0

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from linkdb.engines import Engine
+from linkdb.engines import Engine, Table
 from linkdb.model.model import Model
 from linkdb.stages.score.patterns import Levels
 from linkdb.stages.score.weights import BIT, Floats
@@ -17,10 +17,10 @@ Positions = NDArray[np.intp]
 
 
 class Edges:
-    """The table `pairs`. A pair that the `earlier` edges held keeps its message and its probability."""
+    """A pair that the `earlier` edges held keeps its message and its probability."""
 
-    def __init__(self, engine: Engine, model: Model, gaps: Sequence[int], earlier: Edges | None) -> None:
-        columns, fields = engine.arrays("stages/fit/edges"), range(len(model.fields))
+    def __init__(self, engine: Engine, pairs: Table, model: Model, gaps: Sequence[int], earlier: Edges | None) -> None:
+        columns, fields = engine.arrays("stages/fit/edges", pairs=pairs), range(len(model.fields))
         self.left_record, self.right_record = (columns[f"{side}_record"].astype(np.intp) for side in ("left", "right"))
         self.left, self.right = (np.unique(r, return_inverse=True)[1] for r in (self.left_record, self.right_record))
         self.levels: Levels = np.array([columns[f"level{i}"] for i in fields], np.int64).T
@@ -40,14 +40,14 @@ class Edges:
     def expect(self, log_odds: Floats) -> None:
         """Set each pair's probability, by the belief propagation of `stages/score/_propagation.sql`."""
         odds = np.exp2(np.clip(log_odds, -MOST_BITS, MOST_BITS))
-        if self.relation == "duplicates":
+        if self.relation.is_dedupe:
             self.probability = odds / (1 + odds)
             return
         # Messages that lag behind a rising match rate promise right records twice, and so raise it further.
         for _ in range(MOST_MESSAGES):
             mu = odds / (1 + _others(odds * self.nu, self.left))
             self.probability = mu * self.nu / (1 + mu * self.nu)
-            if self.relation == "one-to-one":
+            if self.relation.is_exclusive:
                 self.nu = 1 / (1 + _others(mu, self.right))
             if abs((mu * self.nu / (1 + mu * self.nu)).sum() / max(self.probability.sum(), 1e-9) - 1) <= UNSETTLED:
                 return
@@ -55,11 +55,8 @@ class Edges:
     def free(self, left_rows: int, right_rows: int) -> tuple[Floats, float]:
         """The chance that no other match takes either record of each pair, and of a random pair."""
         free, share, matches = np.ones(len(self)), 1.0, self.probability.sum()
-        sides = {
-            "one-to-one": [(self.left, left_rows), (self.right, right_rows)],
-            "many-to-one": [(self.left, left_rows)],
-        }
-        for record, rows in sides.get(self.relation, ()):
+        sides = {"left": (self.left, left_rows), "right": (self.right, right_rows)}
+        for record, rows in (sides[side] for side in self.relation.limited_sides):
             free *= np.maximum(1 - _others(self.probability, record), 0)
             share *= max(rows - matches + 1, 1) / (rows + 1)
         return free, share
@@ -69,7 +66,7 @@ class Edges:
 
     def partnered(self) -> tuple[Floats, Floats]:
         """Each probability, to four places, and the left records that have it of a partner, or the duplicate pairs."""
-        chances = self.probability if self.relation == "duplicates" else np.bincount(self.left, self.probability)
+        chances = self.probability if self.relation.is_dedupe else np.bincount(self.left, self.probability)
         counts = np.bincount(np.round(1e4 * chances).astype(np.intp))
         return np.flatnonzero(counts) / 1e4, counts[counts > 0].astype(float)
 

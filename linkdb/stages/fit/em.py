@@ -4,18 +4,17 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from linkdb.model.model import Model, rounded
 from linkdb.stages.fit.classes import Classes
 from linkdb.stages.fit.edges import Edges
 from linkdb.stages.fit.maximise import Counts, maximise, with_movers
-from linkdb.model.model import Model, rounded
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.matches import Matches, class_of
 from linkdb.stages.score.patterns import m_bits
-from linkdb.stages.score.probabilities import expected_matches, most_matches, prior_bits
 from linkdb.stages.score.weights import Floats
 
 MOST_DRAW = 0.002
-"""However far m moves, one imagined match stands for no more than this share, or a few would decide m."""
+"""However far m moves, one simulated match stands for no more than this share, or a few would decide m."""
 NO_CHANCE = 500
 """The bits that a pattern loses if it is ruled out."""
 SETTLED_BITS = 0.03
@@ -30,9 +29,11 @@ RARE, LEAST_EVIDENCE = 0.01, 3.0
 
 
 class Mixture:
-    """The edges of `left_rows` sampled records, and the imagined pairs that stand for those which its search missed."""
+    """The edges of `left_rows` sampled records, and simulated pairs that stand for those which its search missed."""
 
-    def __init__(self, data: PreparedTables, left_rows: int, model: Model, edges: Edges, drawn: Matches, unseen: Matches) -> None:
+    def __init__(
+        self, data: PreparedTables, left_rows: int, model: Model, edges: Edges, drawn: Matches, unseen: Matches
+    ) -> None:
         self.data, self.left_rows, self.edges, self.seen = data, left_rows, edges, len(edges.patterns)
         missed = unseen.without(class_of(unseen.numbers) > 0)
         self.patterns = np.asfortranarray(np.vstack([edges.patterns, missed.levels]))
@@ -86,7 +87,7 @@ class Mixture:
         return with_movers(model, self.data, Counts(self.patterns, matches))
 
     def _prior(self, model: Model) -> float:
-        return prior_bits(model, self.left_rows, self.data.right.rows)
+        return model.prior_bits(self.left_rows, self.data.right.rows)
 
     def _shifts(self, model: Model) -> Floats:
         return np.asarray(m_bits(model, self.patterns).sum(axis=1) - self.loaded_bits)
@@ -95,8 +96,8 @@ class Mixture:
         """EM moves this slowly. Its next steps need only each record's odds of a partner, so take many at once."""
         partnered, records = self.edges.partnered()
         sizes, seen, gain = (self.left_rows, self.data.right.rows), 1 - model.unseen, 1.0
-        start, most = expected_matches(model, *sizes) * seen, most_matches(model, *sizes) * seen
-        room = 2 * most if model.relation == "duplicates" else self.left_rows
+        start, most = model.expected_matches(*sizes) * seen, model.relation.most_matches(*sizes) * seen
+        room = 2 * most if model.relation.is_dedupe else self.left_rows
         for _ in range(steps):
             found = min(float(records @ (partnered * gain / (1 - partnered + partnered * gain))), most)
             gain = found / start * (room - start + 1) / (room - found + 1)

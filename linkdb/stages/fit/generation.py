@@ -7,8 +7,8 @@ import math
 from collections.abc import Sequence
 
 from linkdb.model.model import YEAR, Field
-from linkdb.stages.prepare import Profile
 from linkdb.model.spec import Band
+from linkdb.stages.prepare import Profile
 
 YEARS = 15
 

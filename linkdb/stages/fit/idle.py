@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from linkdb.stages.fit.maximise import Counts, level_counts
 from linkdb.model.levels import likeness
 from linkdb.model.model import Model
+from linkdb.stages.fit.maximise import Counts, level_counts
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.patterns import stranger_shares
 

@@ -5,19 +5,20 @@ from collections.abc import Mapping
 import numpy as np
 from msgspec.structs import replace
 
-from linkdb.engines import Engine
+from linkdb.engines import Engine, Table
+from linkdb.model.levels import FIRST, TESTS, likeness
+from linkdb.model.model import AGREE, Context, Field, Model, rounded
+from linkdb.model.spec import Band
 from linkdb.stages.fit.bands import DAYS, NUMBERS, learn_bands, with_margin
 from linkdb.stages.fit.edges import Edges
 from linkdb.stages.fit.generation import generation_level, with_generation
 from linkdb.stages.fit.likenesses import learn_levels
 from linkdb.stages.fit.trials import Trials
-from linkdb.model.levels import FIRST, TESTS, likeness
-from linkdb.model.model import AGREE, Context, Field, Model, rounded
 from linkdb.stages.prepare import PreparedTables
-from linkdb.stages.score.counts import add_texts
-from linkdb.stages.score.sample import store_sample
+from linkdb.stages.score.counts import with_levels
+from linkdb.stages.score.sample import left_sample
+from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.score.weights import Floats, Records, bands_in_codes
-from linkdb.model.spec import Band
 
 PLAUSIBLE_M = 0.9
 FULL_MARGIN = 0.005
@@ -28,7 +29,9 @@ LIKELY_PAIRS, LEAST_LIKELY = 4_000, 0.02
 
 
 class Leveller:
-    def __init__(self, engine: Engine, data: PreparedTables, model: Model, left: Records, right: Records, seed: int) -> None:
+    def __init__(
+        self, engine: Engine, data: PreparedTables, model: Model, left: Records, right: Records, seed: int
+    ) -> None:
         self.engine, self.data, self.model, self.seed = engine, data, model, seed
         self.trials = Trials(engine, data, model, left, right, seed)
         self.bands: dict[int, list[Band]] = {
@@ -37,29 +40,33 @@ class Leveller:
         self.alike = {i: _first_levels(f) for i, f in enumerate(model.fields) if data.profiles[i].learns_alike}
         self.alike_gain = dict.fromkeys(self.alike, 0.0)
 
-    def started(self, model: Model, agreeing: Mapping[int, float]) -> Model:
-        """The model with its first levels, and a plausible m where `agreeing` has none."""
+    def started(self, scorer: Scorer, agreeing: Mapping[int, float]) -> Scorer:
+        """The records under a model with its first levels, and a plausible m where `agreeing` has none."""
+        model = scorer.model
         fields = tuple(
             replace(f, alike=self._alike(i) if i in self.alike else f.alike) for i, f in enumerate(model.fields)
         )
-        add_texts(self.engine, self.data, replace(model, fields=fields))
-        self.trials.run([i for i, field in enumerate(fields) if field.alike], likely=False)
+        scorer = with_levels(self.engine, scorer, replace(model, fields=fields))
+        self.trials.run(scorer, [i for i, field in enumerate(fields) if field.alike])
         fields = tuple(
             self._with(i, f, f.bands, f.alike, min(agreeing.get(i, 1), PLAUSIBLE_M)) for i, f in enumerate(fields)
         )
-        return replace(model, fields=fields)
+        return scorer.under(replace(model, fields=fields))
 
-    def learn_alike(self, edges: Edges) -> None:
-        """Learn likenesses from the likely pairs."""
+    def learn_alike(self, scorer: Scorer, sample: Table, edges: Edges) -> None:
+        """Learn likenesses from the likely pairs of a sample of left records."""
         if not self.alike:
             return
-        fields, matches, rows = self.data.by_values, edges.probability.sum(), edges.probability > LEAST_LIKELY
-        records = {"left_record": edges.left_record[rows], "right_record": edges.right_record[rows]}
-        self.engine.put("probable", mass=edges.probability[rows], **{k: v.astype(np.int32) for k, v in records.items()})
-        store_sample(self.engine, "few", "left", "left_sample", fields, LIKELY_PAIRS / max(matches, 1), self.seed + 1)
-        self.engine.table("stages/fit/likely")
-        likely = self.trials.run(list(self.alike), likely=True)
-        self.engine.drop("few", "likely")
+        is_likely = edges.probability > LEAST_LIKELY
+        probable = self.engine.put(
+            mass=edges.probability[is_likely],
+            left_record=edges.left_record[is_likely].astype(np.int32),
+            right_record=edges.right_record[is_likely].astype(np.int32),
+        )
+        share = LIKELY_PAIRS / max(edges.probability.sum(), 1)
+        few = left_sample(self.engine, sample, self.data.by_values, share, self.seed + 1)
+        pairs = self.engine.table("stages/fit/likely", probable=probable, few=few)
+        likely = self.trials.run(scorer, list(self.alike), pairs)
         for i, seen in likely.items():
             if not len(seen.mass):
                 continue
@@ -77,11 +84,13 @@ class Leveller:
 
         def learn(i: int) -> tuple[list[Band], float]:
             rows, parent = edges.levels[:, i] > AGREE, model.parent(i)
-            parted = np.zeros(len(edges)) if parent is None else (edges.levels[:, parent] > AGREE).astype(float)
-            gaps = edges.gaps[i][rows], parted[rows], edges.probability[rows]
+            parent_disagrees = (
+                np.zeros(len(edges)) if parent is None else (edges.levels[:, parent] > AGREE).astype(float)
+            )
+            gaps = edges.gaps[i][rows], parent_disagrees[rows], edges.probability[rows]
             agreeing = edges.probability[edges.levels[:, i] == AGREE].sum()
             round_gaps = DAYS if model.fields[i].kind == "date" else NUMBERS
-            may_lag = model.relation != "duplicates"  # neither of two duplicates comes first
+            may_lag = not model.relation.is_dedupe  # neither of two duplicates comes first
             return learn_bands(*gaps, agreeing, self.trials.random[i], round_gaps, may_lag)
 
         grew = False
@@ -149,8 +158,10 @@ class Leveller:
         # Near levels that hold most of a family say only which region a value is in, as the parent's own parent does.
         parent = self.model.parent(i)
         is_regional = parent is not None and self.model.fields[parent].parents and shares[0, -1] < 0.5
-        parted = [context(min(agree, 0.5), shares[0 if is_regional else 1], name) for name in field.parents[:1]]
-        return replace(field, bands=bands, alike=alike, contexts=(*parted, context(agree, shares[0], None)))
+        parent_disagrees = [
+            context(min(agree, 0.5), shares[0 if is_regional else 1], name) for name in field.parents[:1]
+        ]
+        return replace(field, bands=bands, alike=alike, contexts=(*parent_disagrees, context(agree, shares[0], None)))
 
 
 def _first_levels(field: Field) -> tuple[str, ...]:

@@ -17,7 +17,7 @@ LEAST_GAIN, LEAST_GAIN_EACH = 6.0, 0.04
 class Passed:
     """Pairs that do not agree, by the tests that they pass."""
 
-    parted: Floats
+    parent_disagrees: Floats
     tests: NDArray[np.bool_]
     mass: Floats
 
@@ -26,7 +26,9 @@ class Passed:
         level = np.column_stack([self.tests[:, chosen], np.ones(len(self.mass), bool)]).argmax(axis=1)
         width = len(chosen) + 1
         return (
-            np.bincount(self.parted.astype(int) * width + level, self.mass, 2 * width).reshape(2, width).astype(float)
+            np.bincount(self.parent_disagrees.astype(int) * width + level, self.mass, 2 * width)
+            .reshape(2, width)
+            .astype(float)
         )
 
     def shares(self, chosen: list[int]) -> Floats:

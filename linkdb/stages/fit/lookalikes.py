@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from linkdb.errors import InputError
 from linkdb.model.levels import likeness
 from linkdb.model.model import Field, Lookalike, LookalikeName, Model, rounded
+from linkdb.model.spec import IDENTIFYING, Role, Spec
 from linkdb.stages.prepare import PreparedTables, Profile
 from linkdb.stages.score.patterns import stranger_shares
 from linkdb.stages.score.weights import Floats
-from linkdb.model.spec import IDENTIFYING, Role, Spec
 
 FIRST_RATES = {"housemates": 0.5, "twins": 0.01, "juniors": 0.01, "peers": 0.1}
 """The pairs of each class that a left record is in, at the start."""
@@ -101,7 +101,7 @@ class _Cast:
 
 def _paperwork(model: Model, data: PreparedTables) -> Iterator[Lookalike]:
     """Two systems that number their own rows agree on a rare value, in as many pairs as they have rows."""
-    if model.relation == "duplicates" or len(model.fields) == 1:
+    if model.relation.is_dedupe or len(model.fields) == 1:
         return
     for field, profile in zip(model.fields, data.profiles, strict=True):
         is_label = field.role == "none" and field.kind in ("number", "code") and profile.scale == 1

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec.structs import replace
 
-from linkdb.stages.fit.generation import has_generation
 from linkdb.model.model import MISSING, Field, Model, rounded
+from linkdb.model.spec import IDENTIFYING
+from linkdb.stages.fit.generation import has_generation
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.patterns import Levels, context_of
 from linkdb.stages.score.weights import Floats
-from linkdb.model.spec import IDENTIFYING
 
 PRIOR_AGREE, PRIOR_OTHER = 2.0, 0.5
 """Pseudo-counts of matches that agree, and that do not. They keep every weight finite."""

@@ -6,10 +6,10 @@ from numpy.typing import NDArray
 
 from linkdb.engines import Engine
 from linkdb.model.model import Field
+from linkdb.model.spec import IDENTIFYING
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.sample import sample_records
 from linkdb.stages.score.weights import Records
-from linkdb.model.spec import IDENTIFYING
 
 RIGHT_SAMPLE = 30_000
 MAX_PARENTS = 3
@@ -33,13 +33,13 @@ def learn_parents(engine: Engine, data: PreparedTables, seed: int) -> tuple[tupl
     right = _right_sample(engine, data, seed)
     fields, columns = list(data.fields), [right[f"r{i}"] for i in range(len(data.fields))]
     codes = [np.unique(column, return_inverse=True)[1] for column in columns]
-    echo = min(ECHO * (data.right.rows / data.counted[1] - 1), MOST_ECHO)
+    echo = min(ECHO * (data.right.rows / data.counted.size - 1), MOST_ECHO)
     order = data.by_values
 
     def may_depend(child: int, parent: int) -> bool:
         """Duplicates that were not set aside tie a person's own fields to any other that has many values."""
         roles = {fields[child].role, fields[parent].role}
-        is_echo = len(data.sides) == 1 and roles & set(IDENTIFYING) and not data.profiles[parent].is_group
+        is_echo = data.is_one_table and roles & set(IDENTIFYING) and not data.profiles[parent].is_group
         return not is_echo or roles <= set(BORN)
 
     def with_parents(child: int) -> Field:
@@ -68,7 +68,7 @@ def _right_sample(engine: Engine, data: PreparedTables, seed: int) -> Records:
     finest = max(fields, key=lambda i: data.profiles[i].right_distinct)
     by_group = data.profiles[finest].right_distinct > RIGHT_SAMPLE / 3 and data.profiles[finest].right_missing < 0.1
     by, columns = [finest] if by_group else fields, [f"r{i}" for i in fields]
-    return sample_records(engine, "right", data.counted[0], by, RIGHT_SAMPLE, data.counted[1], seed, columns)
+    return sample_records(engine, "right", data.counted, by, RIGHT_SAMPLE, seed, columns)
 
 
 def _choose(child: Codes, options: dict[int, Codes], echo: float) -> tuple[int, ...]:

@@ -7,13 +7,14 @@ from itertools import chain
 
 import numpy as np
 
-from linkdb.engines import Engine
+from linkdb.engines import Engine, Table
+from linkdb.model.levels import TRIED
+from linkdb.model.model import Field, Model
 from linkdb.stages.fit.bands import RandomPairs
 from linkdb.stages.fit.generation import generation_level
 from linkdb.stages.fit.likenesses import Passed
-from linkdb.model.levels import TRIED
-from linkdb.model.model import Field, Model
 from linkdb.stages.prepare import PreparedTables, Profile
+from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.score.weights import Records, resolved
 
 RANDOM_PAIRS, MOST_SWAPS = 2_000, 13
@@ -24,17 +25,19 @@ LEAST_VARIATION = 0.2
 class Trials:
     """Fields of one kind take the same tests, and share a statement: planning it costs more than running it."""
 
-    def __init__(self, engine: Engine, data: PreparedTables, model: Model, left: Records, right: Records, seed: int) -> None:
+    def __init__(
+        self, engine: Engine, data: PreparedTables, model: Model, left: Records, right: Records, seed: int
+    ) -> None:
         self.engine, self.data, self.model, self.left, self.right, self.seed = engine, data, model, left, right, seed
         self.random = [self._random_pairs(i) for i in range(len(model.fields))]
         self.tried = [self._tried(i) for i in range(len(model.fields))]
         self.by_chance: dict[int, Passed] = {}
 
-    def run(self, fields: Sequence[int], *, likely: bool) -> dict[int, Passed]:
-        """Add these fields to `by_chance`. If asked, return their results on the table `likely`."""
+    def run(self, scorer: Scorer, fields: Sequence[int], likely: Table | None = None) -> dict[int, Passed]:
+        """Add these fields to `by_chance`, and return their results on any `likely` pairs."""
         new = self._kinds(i for i in fields if i not in self.by_chance)
-        jobs = [partial(self._on_random, kind) for kind in new]
-        jobs += [partial(self._passed, kind, "likely") for kind in self._kinds(fields) if likely]
+        jobs = [partial(self._on_random, scorer, kind) for kind in new]
+        jobs += [partial(self._passed, scorer, kind, likely) for kind in self._kinds(fields) if likely]
         results = [result.items() for result in self.engine.each(operator.call, jobs)]
         self.by_chance.update(chain(*results[: len(new)]))
         return dict(chain(*results[len(new) :]))
@@ -45,28 +48,30 @@ class Trials:
             kinds.setdefault(self.tried[i], []).append(i)
         return list(kinds.values())
 
-    def _on_random(self, fields: Sequence[int]) -> dict[int, Passed]:
+    def _on_random(self, scorer: Scorer, fields: Sequence[int]) -> dict[int, Passed]:
         draws = [self.random[i].draw(RANDOM_PAIRS, np.random.default_rng(self.seed)) for i in fields]
         left, right = np.concatenate(draws, axis=1)
-        self.engine.put(
-            "random_pairs",
+        pairs = self.engine.put(
             drawn_for=np.repeat(fields, [len(each) for each, _ in draws]),
             left_record=self.left["left_record"][left].astype(np.int32),
             right_record=self.right["right_record"][right].astype(np.int32),
             mass=np.ones(len(left)),
         )
-        return self._passed(fields, "random_pairs")
+        return self._passed(scorer, fields, pairs, drawn_by_field=True)
 
-    def _passed(self, fields: Sequence[int], pairs: str) -> dict[int, Passed]:
-        likes = resolved(self.model, self.data, self.tried[fields[0]])
-        held = self.engine.columns("left_weights")
-        forms = {i: None if f"left_text{i}" in held else self.data.profiles[i].form for i in fields}
-        stacked = {i: (form, self.model.parent(i)) for i, form in forms.items()}
-        field, parted, *tests, mass = self.engine.arrays(
-            "stages/fit/likenesses", fields=stacked, likes=likes, pairs=pairs, by_field=pairs == "random_pairs"
+    def _passed(
+        self, scorer: Scorer, fields: Sequence[int], pairs: Table, drawn_by_field: bool = False
+    ) -> dict[int, Passed]:
+        field, parent_disagrees, *tests, mass = self.engine.arrays(
+            "stages/fit/likenesses",
+            scorer=scorer,
+            pairs=pairs,
+            parents={i: self.model.parent(i) for i in fields},
+            likes=resolved(self.model, self.data, self.tried[fields[0]]),
+            drawn_by_field=drawn_by_field,
         ).values()
         passes = np.column_stack(tests) > 0
-        return {i: Passed(parted[field == i], passes[field == i], mass[field == i]) for i in fields}
+        return {i: Passed(parent_disagrees[field == i], passes[field == i], mass[field == i]) for i in fields}
 
     def _tried(self, i: int) -> tuple[str, ...]:
         field, profile = self.model.fields[i], self.data.profiles[i]

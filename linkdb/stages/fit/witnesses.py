@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linkdb.engines import Engine
+from linkdb.engines import Engine, Table
+from linkdb.model.spec import Spec
 from linkdb.stages.fit.lookalikes import personal_fields
 from linkdb.stages.prepare import PreparedTables
-from linkdb.stages.score.sample import store_sample
+from linkdb.stages.score.sample import left_sample
 from linkdb.stages.score.weights import Floats
-from linkdb.model.spec import Spec
 
 RECORDS, MOST_HOLDERS = 1_000, 20
 """The left records that are sampled, and how many right records may share a value for it to be rare."""
@@ -23,9 +23,9 @@ LEAST_M = 0.7
 
 @dataclass(frozen=True)
 class Witnesses:
-    """The pairs are also in the table `witnesses`."""
-
+    pairs: Table
     left_rows: int
+    """The size of the sample that they were found for."""
     idle: set[int]
     """The fields that agree together with no other more often than by chance, although that would have shown."""
     strong: list[int]
@@ -36,13 +36,15 @@ class Witnesses:
 
 def find_witnesses(engine: Engine, data: PreparedTables, spec: Spec) -> Witnesses:
     share = RECORDS / min(data.left.rows, data.right.rows)
-    rows = store_sample(engine, "witnessed", "left", "left_records", data.by_values, share, spec.seed + 2)
+    sample = left_sample(engine, data.left_records, data.by_values, share, spec.seed + 2)
     keys, fields = list(_keys(data)), len(data.fields)
-    block = f"left_record <> right_record and {data.blocks[0]}" if len(data.sides) == 1 else "true"
-    engine.table("stages/fit/witnesses", keys=keys, most=MOST_HOLDERS, fields=fields, block=block)
-    engine.drop("witnessed")
+    block = f"left_record <> right_record and {data.blocks[0]}" if data.is_one_table else "true"
+    pairs = engine.table("stages/fit/witnesses", data=data, sample=sample, keys=keys, most=MOST_HOLDERS, block=block)
 
-    personal, counted = personal_fields(data, spec), engine.rows("stages/fit/agreements", fields=fields)
+    personal, counted = (
+        personal_fields(data, spec),
+        engine.rows("stages/fit/agreements", witnesses=pairs, fields=fields),
+    )
     found = [(keys[number], *_corroborated(data, keys[number], counts)) for number, *counts in counted]
     # The columns of a visit corroborate each other too, so the pairs that share a personal value have the last word.
     found = [each for each in found if each[1] and personal.intersection(each[0])] or found
@@ -51,7 +53,7 @@ def find_witnesses(engine: Engine, data: PreparedTables, spec: Spec) -> Witnesse
     needed = set() if personal & backed else {i for i in personal if data.fields[i].role != "personal_number"}
     idle = shown - backed - needed
     strong = [i for i in range(fields) if not (i in idle or data.profiles[i].is_group or data.fields[i].fixed_u)]
-    return Witnesses(rows, idle, strong, sorted(personal - idle))
+    return Witnesses(pairs, sample.size, idle, strong, sorted(personal - idle))
 
 
 def _corroborated(data: PreparedTables, key: list[int], counts: Sequence[int]) -> tuple[set[int], set[int]]:

@@ -2,7 +2,7 @@
 
 from linkdb.stages.prepare.fields import Profile
 from linkdb.stages.prepare.inspection import prepare
-from linkdb.stages.prepare.records import PreparedTables
-from linkdb.stages.prepare.rules import Join, prepare_rules
+from linkdb.stages.prepare.rules import Rules, prepare_rules
+from linkdb.stages.prepare.tables import PreparedTables
 
-__all__ = ["Data", "Join", "Profile", "prepare", "prepare_rules"]
+__all__ = ["PreparedTables", "Profile", "Rules", "prepare", "prepare_rules"]

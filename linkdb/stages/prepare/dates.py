@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkdb.engines import Engine
+from linkdb.engines import Engine, Table
 from linkdb.errors import InputError
-from linkdb.stages.read import Table
 from linkdb.model.spec import FieldSpec
+from linkdb.stages.read import InputTable
 
 DATE_SHARE = 0.8
 """A column holds dates if this share of its values do, or half beside a column of dates. The rest are slips."""
@@ -48,23 +48,23 @@ class Dates(NamedTuple):
     last_year: int
 
 
-def read_dates(engine: Engine, texts: str, name: str, wish: FieldSpec, tables: Sequence[Table]) -> Dates | None:
-    """From the table `texts`. None unless every table holds dates, or one does and the other counts days."""
+def read_dates(engine: Engine, texts: Table, name: str, asked: FieldSpec, tables: Sequence[InputTable]) -> Dates | None:
+    """None unless every table holds dates, or one does and the other counts days."""
     rows = engine.rows("stages/prepare/date_shapes", texts=texts)
     sides = [[Group(*group) for own, *group in rows if own == side] for side in range(len(tables))]
     shares = [_share(side, "plain", *ORDERS) for side in sides]
-    written = [share >= (0.5 if wish.kind or max(shares) >= DATE_SHARE else DATE_SHARE) for share in shares]
+    written = [share >= (0.5 if asked.kind or max(shares) >= DATE_SHARE else DATE_SHARE) for share in shares]
     counted = [not dated and _may_count_days(side) for side, dated in zip(sides, written, strict=True)]
-    if not wish.kind and not (any(written) and all(map(max, written, counted, strict=True))):
+    if not asked.kind and not (any(written) and all(map(max, written, counted, strict=True))):
         return None
     wheres = [f"{table.label}, field {name}" for table in tables]
-    given = [wish.dates[table.side == "right"] if isinstance(wish.dates, tuple) else wish.dates for table in tables]
+    given = [asked.dates[table.side == "right"] if isinstance(asked.dates, tuple) else asked.dates for table in tables]
     orders = [_order(sides[k], given[k], wheres[k]) if dated else None for k, dated in enumerate(written)]
     groups = [(g, order) for side, order in zip(sides, orders, strict=True) for g in side if order or g.plain]
     years = np.array([(g.year, g.records) for g, _ in groups if g.year and not g.is_short]).reshape(-1, 2)
     short = {g.first_year if order == "ymd" else g.year for g, order in groups if g.is_short}
     shows_century = any(map(_has_full_years, sides))
-    last_year = wish.last_year or _last_year(years if shows_century else None, sorted(filter(None, short)), name)
+    last_year = asked.last_year or _last_year(years if shows_century else None, sorted(filter(None, short)), name)
     epochs = [
         _epoch(side, years, choice, where) if counts and side else None
         for counts, side, choice, where in zip(counted, sides, given, wheres, strict=True)

@@ -11,10 +11,10 @@ from sqlglot import exp
 from linkdb.engines import Engine
 from linkdb.engines.templates import name
 from linkdb.errors import InputError, cause
+from linkdb.model.spec import FieldSpec, Spec
 from linkdb.stages.prepare.scalar import parse_scalar
 from linkdb.stages.prepare.typed import typed_column
-from linkdb.stages.read import Table
-from linkdb.model.spec import FieldSpec, Spec
+from linkdb.stages.read import InputTable
 
 Typed = Literal["dates", "numbers", None]
 """What text columns may be taken as, at most."""
@@ -24,31 +24,31 @@ Typed = Literal["dates", "numbers", None]
 class BlockColumns:
     """What blocks read from one side. Entry k becomes that side's record column `{side}_block{k}`."""
 
-    table: Table
+    table: InputTable
     spec: Spec
     expressions: list[str]
 
 
-def field_sql(engine: Engine, table: Table, text: str, where: str, wish: FieldSpec) -> str:
+def field_sql(engine: Engine, table: InputTable, text: str, where: str, asked: FieldSpec) -> str:
     """SQL for a field's value on one side."""
 
     def build(typed: Typed) -> str:
         tree = parse_scalar(text, where)
-        sql = _replace_columns(tree, lambda column: _column_sql(engine, table, column.name, where, typed, wish))
-        sql = engine.expression(sql, table.side, table.types)
-        engine.rows("stages/prepare/expression_check", expression=sql, side=table.side)
+        sql = _replace_columns(tree, lambda column: _column_sql(engine, table, column.name, where, typed, asked))
+        sql = engine.expression(sql, table.table, table.types)
+        engine.rows("stages/prepare/expression_check", expression=sql, rows=table.table)
         return sql
 
     return _typed_or_text(build, text, where)
 
 
 def blocks_sql(
-    engine: Engine, left: Table, right: Table, spec: Spec, blocks: Mapping[str, str | None]
-) -> tuple[tuple[str | None, ...], list[list[str]]]:
+    engine: Engine, left: InputTable, right: InputTable, spec: Spec, blocks: Mapping[str, str | None]
+) -> tuple[tuple[str | None, ...], dict[str, list[str]]]:
     """SQL for each block, by where the spec has it, and the record columns that they read on each side."""
     sides = {table.side[0]: BlockColumns(table, spec, []) for table in (left, right)}
     checked = tuple(_block_sql(engine, sides, text, where) if text else None for where, text in blocks.items())
-    return checked, [side.expressions for side in sides.values()]
+    return checked, {side.table.side: side.expressions for side in sides.values()}
 
 
 def _block_sql(engine: Engine, sides: Mapping[str, BlockColumns], text: str, where: str) -> str:
@@ -61,19 +61,20 @@ def _block_sql(engine: Engine, sides: Mapping[str, BlockColumns], text: str, whe
             if (alias := column.table.lower()) not in sides:
                 raise InputError(f"{where}: write l.{column.name} or r.{column.name}, to say which table is meant.")
             side = sides[alias]
-            wish = side.spec.spelled(side.spec.fields.get(column.name, FieldSpec()))
-            if side.table.column(source := getattr(wish, side.table.side) or column.name) or source == column.name:
-                value = _column_sql(engine, side.table, source, where, typed, wish)
-                added[alias].append(engine.expression(value, side.table.side, side.table.types))
+            asked = side.spec.spelled(side.spec.fields.get(column.name, FieldSpec()))
+            if side.table.column(source := getattr(asked, side.table.side) or column.name) or source == column.name:
+                value = _column_sql(engine, side.table, source, where, typed, asked)
+                added[alias].append(engine.expression(value, side.table.table, side.table.types))
             else:
-                added[alias].append(field_sql(engine, side.table, source, where, wish))
+                added[alias].append(field_sql(engine, side.table, source, where, asked))
             return f"{side.table.side}_block{len(side.expressions) + len(added[alias]) - 1}"
 
         sql = _replace_columns(parse_scalar(text, where), record_column)
         columns = {side.table.side: side.expressions + added[alias] for alias, side in sides.items()}
         named = {f"{side}_block{k}": value for side, values in columns.items() for k, value in enumerate(values)}
         sql = engine.condition(sql, named)
-        engine.rows("stages/prepare/block_check", block=sql, columns=columns)
+        inputs = {side.table.side: side.table.table for side in sides.values()}
+        engine.rows("stages/prepare/block_check", block=sql, columns=columns, inputs=inputs)
         for alias, side in sides.items():
             side.expressions += added[alias]
         return sql
@@ -104,11 +105,11 @@ def _replace_columns(tree: exp.Expr, sql_for: Callable[[exp.Column], str]) -> st
     return f"({tree.transform(replace).sql('duckdb', comments=False)})"
 
 
-def _column_sql(engine: Engine, table: Table, wanted: str, where: str, typed: Typed, wish: FieldSpec) -> str:
+def _column_sql(engine: Engine, table: InputTable, wanted: str, where: str, typed: Typed, asked: FieldSpec) -> str:
     if not (column := table.column(wanted)):
         raise table.no_column(wanted, f"Correct {where}.")
     if table.types[column] != "VARCHAR":
         return name(column)
     if typed:
-        return typed_column(engine, table, column, wish, dates=typed == "dates", caseless=True)[0]
+        return typed_column(engine, table, column, asked, dates=typed == "dates", caseless=True)[0]
     return f"nullif(trim({name(column)}), '')"

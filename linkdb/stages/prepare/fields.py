@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from linkdb.engines import Engine
+from linkdb.engines import Builder, Engine, Table
 from linkdb.engines.templates import name as quoted
 from linkdb.errors import InputError
+from linkdb.model.encoding import Encoding, Reading
 from linkdb.model.levels import FIRST, check_levels
 from linkdb.model.model import Field
-from linkdb.stages.prepare.pairing import is_stacked
-from linkdb.stages.prepare.values import FEW_VALUES, Reading, Values, read_values
-from linkdb.stages.read import Table
 from linkdb.model.spec import FieldSpec, Kind, Spelling
+from linkdb.stages.prepare.pairing import is_stacked
+from linkdb.stages.prepare.values import FEW_VALUES, read_values
+from linkdb.stages.read import InputTable
 lazy from linkdb.stages.prepare.expressions import field_sql
 
 FRACTION_SCALE = 10**6
@@ -96,12 +97,20 @@ class Profile:
         return "constant" if self.distinct == 1 else None
 
 
-def source_sql(engine: Engine, tables: Sequence[Table], name: str, spec: FieldSpec) -> dict[Table, str]:
+class Coded(NamedTuple):
+    field: Field
+    profile: Profile
+    encoding: Encoding
+    codes: Table
+    """Each of its values in each table, with the integer that they share."""
+
+
+def source_sql(engine: Engine, tables: Sequence[InputTable], name: str, spec: FieldSpec) -> dict[InputTable, str]:
     """SQL for a field's value on each side, from a column's name or an expression."""
     return {table: _side_sql(engine, table, name, spec) for table in tables}
 
 
-def _side_sql(engine: Engine, table: Table, name: str, spec: FieldSpec) -> str:
+def _side_sql(engine: Engine, table: InputTable, name: str, spec: FieldSpec) -> str:
     column = table.column(source := getattr(spec, table.side) or name)
     # Names match whatever their punctuation, but `lower(name)` is not the column lower_name.
     if column and (source == name or source.casefold() == column.casefold() or not re.search("[(]| [-/*%] ", source)):
@@ -111,17 +120,22 @@ def _side_sql(engine: Engine, table: Table, name: str, spec: FieldSpec) -> str:
     return field_sql(engine, table, source, f"field {name}", spec)
 
 
+def code_table(engine: Builder, texts: Table, encoding: Encoding, are_numbers: bool | str) -> Table:
+    return engine.table("stages/prepare/codes", texts=texts, encoding=encoding, are_numbers=are_numbers)
+
+
 def encode(
-    engine: Engine, i: int, name: str, spec: FieldSpec, sources: Mapping[Table, str], labelled: bool = False
-) -> tuple[Field, Profile]:
-    """Make the table `codes_{i}` from the field's SQL in each table."""
-    values = read_values(engine, f"texts_{i}", name, spec, sources)
-    readings, (left, *_), (*_, right) = list(values.readings.values()), sources, sources
-    kind, coding, scale, is_small = _coding(values)
+    engine: Engine, name: str, spec: FieldSpec, sources: Mapping[InputTable, str], labelled: bool = False
+) -> Coded:
+    """From the field's SQL in each table."""
+    texts, found = read_values(engine, name, spec, sources)
+    readings, (left, *_), (*_, right) = list(found.readings.values()), sources, sources
+    kind, encoding = _coding(found)
+    scale = encoding.scale
     check_levels(spec.levels or (), name, kind, has_fractions=scale > 1)
-    engine.table("stages/prepare/codes", f"codes_{i}", scale=scale, is_small=is_small, **values.meaning | {"kind": coding})
-    engine.drop(values.texts)
-    distinct, right_distinct, *counts, mean, mean_square = engine.rows("stages/prepare/profile", i=i, sides=sources)[0]
+    codes = code_table(engine, texts, encoding, encoding.are_numbers)
+    row = engine.rows("stages/prepare/profile", codes=codes, sides=sources)[0]
+    distinct, right_distinct, *counts, mean, mean_square = row
     read, agreeing, shared = counts[:2], counts[2], counts[3:]
     for table, reading, count in zip(sources, readings, read, strict=False):
         if spec.kind and count < reading.shape.records / 2 and reading.shape.distinct > 1:
@@ -144,10 +158,10 @@ def encode(
     )
     overlaps = [(max(reading.shape.distinct for reading in readings), *read, *shared)]
     if is_stacked(sources):
-        overlaps = engine.rows("stages/prepare/source_overlap", i=i, expression=sources[left])
+        overlaps = engine.rows("stages/prepare/source_overlap", codes=codes, rows=left.table, expression=sources[left])
     is_open = spec.within is None and spec.levels is None and not (spec.m or spec.u) and kind != "category"
     learns = is_open and (distinct > FEW_VALUES or kind in FIRST)
-    return field, Profile(
+    profile = Profile(
         scale=scale,
         distinct=distinct,
         right_distinct=right_distinct,
@@ -158,27 +172,28 @@ def encode(
         learns_bands=learns and kind in ("number", "date"),
         learns_alike=learns,
         may_be_category=kind in ("number", "code") and not spec.kind,
-        form="number" if coding == "number" else "date" if kind == "date" else "text",
-        no_code=LARGEST_CODE + 1 if coding == "number" and not is_small else SMALL_CODES,
-        labels=dict(engine.rows("stages/prepare/labels", i=i)) if labelled else {},
+        form="number" if encoding.kind == "number" else "date" if kind == "date" else "text",
+        no_code=LARGEST_CODE + 1 if encoding.kind == "number" and not encoding.is_small else SMALL_CODES,
+        labels=dict(engine.rows("stages/prepare/labels", codes=codes)) if labelled else {},
         values=max(read),
         mean=mean / scale,
         spread=max(mean_square - mean**2, 0) ** 0.5 / scale,
         caution=APART if any(_are_apart(kind, *each) for each in overlaps) else _on_zones(kind, readings),
     )
+    return Coded(field, profile, encoding, codes)
 
 
-def commonest(engine: Engine, i: int, kind: Kind) -> tuple[Common, ...]:
-    """From the table `codes_{i}`. A date is written as every table can read it."""
+def commonest(engine: Engine, codes: Table, kind: Kind) -> tuple[Common, ...]:
+    """A date is written as every table can read it."""
     values: dict[int, Common] = {}
-    for code, text, written, records in engine.rows("stages/prepare/commonest", i=i, size=2 * COMMONEST):
+    for code, text, written, records in engine.rows("stages/prepare/commonest", codes=codes, size=2 * COMMONEST):
         values.setdefault(code, Common(code, text, text if kind == "date" else written, records))
     return tuple(values.values())[:COMMONEST]
 
 
-def _coding(values: Values) -> tuple[Kind, Kind, int, bool]:
-    """The field's kind; the kind that it is coded as; the codes for each unit; and whether they fit 32 bits."""
-    kind, readings = values.kind, values.readings.values()
+def _coding(encoding: Encoding) -> tuple[Kind, Encoding]:
+    """The field's kind, and how it is coded."""
+    kind, readings = encoding.kind, encoding.readings.values()
     largest = max(reading.shape.largest for reading in readings)
     # A category of numbers keeps their codes, so that a model that calls it one finds the same records alike.
     coding = "number" if kind == "category" and all(r.numbers == r.shape.records for r in readings) else kind
@@ -187,7 +202,7 @@ def _coding(values: Values) -> tuple[Kind, Kind, int, bool]:
         scale //= 10
     if coding == "number" and largest > LARGEST_CODE:
         kind = coding = "code" if kind == "number" else kind
-    return kind, coding, scale, largest * scale < SMALL_CODES - 1
+    return kind, replace(encoding, kind=coding, scale=scale, is_small=largest * scale < SMALL_CODES - 1)
 
 
 def _are_apart(kind: Kind, distinct: int, ours: int, theirs: int, ours_shared: int, theirs_shared: int) -> bool:

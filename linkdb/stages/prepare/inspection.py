@@ -8,11 +8,12 @@ from msgspec.structs import replace
 
 from linkdb.engines import Engine
 from linkdb.model.model import Field, Model
-from linkdb.stages.prepare.placeholders import find_placeholders
-from linkdb.stages.prepare.records import PreparedTables, encode_records
-from linkdb.stages.prepare.roles import infer_roles
-from linkdb.stages.read import ROW, Table
 from linkdb.model.spec import IDENTIFYING, FieldSpec, Role, Spec
+from linkdb.stages.prepare.placeholders import find_placeholders
+from linkdb.stages.prepare.records import encode_records
+from linkdb.stages.prepare.roles import infer_roles
+from linkdb.stages.prepare.tables import PreparedTables
+from linkdb.stages.read import ROW, InputTable
 
 ID_SAMPLE, LEAST_SHARED = 2_000, 20
 CONFIRMED = 0.5
@@ -24,16 +25,15 @@ LEAST_BEARERS, LEAST_COMMON, TELLS = 8, 0.2, 0.93
 
 def prepare(
     engine: Engine,
-    left: Table,
-    other: Table | None,
+    left: InputTable,
+    other: InputTable | None,
     spec: Spec,
     model: Model | None = None,
     without: Collection[str] = (),
 ) -> PreparedTables:
     """Encode the fields of the model or, without one, those that the spec lists or the tables share.
 
-    With no `other` table, the left one is on both sides, and only `left_records` is made. The fields
-    `without` are left out.
+    With no `other` table, the left one is on both sides. The fields `without` are left out.
     """
     if model:
         data = encode_records(engine, left, other, spec, model, {f.name: f.placeholders for f in model.fields})
@@ -74,7 +74,7 @@ def _sexed(engine: Engine, data: PreparedTables, unknown: Sequence[int], sexes: 
     halves = sexes or [j for j in unknown if abs(data.profiles[j].u - 0.5) < 0.05]
     words = [i for i in unknown if data.fields[i].kind == "text" and data.profiles[i].u < MOST_CHANCE]
     for i, j in islice(product(words, halves), MOST_TRIES):
-        records, share = engine.rows("stages/prepare/sexed", i=i, j=j, least=LEAST_BEARERS)[0]
+        records, share = engine.rows("stages/prepare/sexed", data=data, i=i, j=j, least=LEAST_BEARERS)[0]
         if records >= LEAST_COMMON * data.left.rows and share >= TELLS:
             return {i: "forename", j: "sex"}
     return {}
@@ -89,8 +89,10 @@ def _is_id_shared(engine: Engine, data: PreparedTables) -> bool:
     """Whether records with the same id are the same people. Two counters say only where the rows stand."""
     if ROW in (data.ids.left, data.ids.right) or data.right.column(str(data.ids.left)) != data.ids.right:
         return False
-    pairs, *shares = engine.rows("stages/prepare/same_id", fields=len(data.fields), size=ID_SAMPLE)[0]
+    pairs, *shares = engine.rows("stages/prepare/same_id", data=data, fields=len(data.fields), size=ID_SAMPLE)[0]
     chances = (profile.u for profile in data.profiles)
     gains = [(share - u) / (1 - u) for share, u in zip(shares, chances, strict=True) if share is not None and u < 0.9]
     is_confirmed = pairs >= LEAST_SHARED and gains and sum(gains) >= CONFIRMED * len(gains)
-    return bool(is_confirmed) and not all(is_counter for (is_counter,) in engine.rows("stages/prepare/counters"))
+    return bool(is_confirmed) and not all(
+        is_counter for (is_counter,) in engine.rows("stages/prepare/counters", data=data)
+    )

@@ -3,20 +3,22 @@
 from collections.abc import Collection
 
 from linkdb.errors import InputError
-from linkdb.stages.read import UNNAMED, Table
 from linkdb.model.spec import FieldSpec, Ids, Spec
+from linkdb.stages.read import UNNAMED, InputTable
 
 MAX_FIELDS = 200
 OURS = ("linkdb_source", "linkdb_id")
 """The columns that say where a record came from, among several tables."""
 
 
-def is_stacked(tables: Collection[Table]) -> bool:
+def is_stacked(tables: Collection[InputTable]) -> bool:
     """Whether these are one table that `dedupe` made of several."""
     return len(tables) == 1 and all(column in table.types for table in tables for column in OURS)
 
 
-def pair_columns(left: Table, right: Table, ids: Ids, spec: Spec) -> tuple[dict[str, FieldSpec], dict[str, str]]:
+def pair_columns(
+    left: InputTable, right: InputTable, ids: Ids, spec: Spec
+) -> tuple[dict[str, FieldSpec], dict[str, str]]:
     """The fields to compare, by name, and why each other column is left out."""
     fields = dict(spec.fields) or {
         column: FieldSpec(left=column, right=twin)
@@ -43,7 +45,7 @@ def pair_columns(left: Table, right: Table, ids: Ids, spec: Spec) -> tuple[dict[
     return fields, left_out
 
 
-def _twin(column: str, table: Table, other: Table) -> str | None:
+def _twin(column: str, table: InputTable, other: InputTable) -> str | None:
     """The other table's column of this name, unless it is a better match for another column of this table."""
     twin = other.column(column)
     return twin if twin and table.column(twin) == column and not UNNAMED.fullmatch(column) else None

@@ -5,9 +5,9 @@ from statistics import median
 
 from linkdb.engines import Engine
 from linkdb.model.model import Field
-from linkdb.stages.prepare.fields import Common, Profile
-from linkdb.stages.prepare.records import PreparedTables
 from linkdb.model.spec import IDENTIFYING
+from linkdb.stages.prepare.fields import Common, Profile
+from linkdb.stages.prepare.tables import PreparedTables
 
 SAYS_SO = re.compile(
     r"unknown|unk|not ?(known|stated|recorded|given|available|provided|specified)|missing|anon(ymous)?|withheld"
@@ -32,7 +32,7 @@ def find_placeholders(engine: Engine, data: PreparedTables) -> dict[str, tuple[s
             (i, p.commonest[0]) for i, (f, p) in fields.items() if f.kind == "text" and _is_frequent(p.commonest[0])
         ]
         tops = [(i, value) for i, value in tops if not _is_kept(data.fields[i], value)]
-        shares = engine.rows("stages/prepare/beside", sides=data.sides, tops=tops, known=known)[0] if tops else ()
+        shares = engine.rows("stages/prepare/beside", data=data, tops=tops, known=known)[0] if tops else ()
         found |= {top for top, share in zip(tops, shares, strict=True) if share >= TOGETHER}
     by_field = {field.name: sorted(value.written for j, value in found if j == i) for i, (field, _) in fields.items()}
     return {name: tuple(values) for name, values in by_field.items() if values}
@@ -67,6 +67,6 @@ def _is_many_people(engine: Engine, data: PreparedTables, i: int, value: Common)
     """Whether the value's records differ as different people's do. One person may have thousands of records."""
     others = [j for j in range(len(data.fields)) if j != i]
     personal = [j for j in others if data.fields[j].role in IDENTIFYING]
-    records, *distinct = engine.rows("stages/prepare/holders", sides=data.sides, i=i, code=value.code, fields=others)[0]
+    records, *distinct = engine.rows("stages/prepare/holders", data=data, i=i, code=value.code, fields=others)[0]
     variety = {j: count / min(records, data.profiles[j].distinct) for j, count in zip(others, distinct, strict=True)}
     return (max(variety[j] for j in personal) if personal else median(variety.values() or [0])) >= VARIED

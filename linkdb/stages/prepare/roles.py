@@ -8,8 +8,8 @@ from functools import cache
 from importlib.resources import files
 
 from linkdb.model.model import Field
-from linkdb.stages.prepare.fields import Profile
 from linkdb.model.spec import ROLES, Role
+from linkdb.stages.prepare.fields import Profile
 
 LEAST_SPREAD = 10
 """In years, as a standard deviation. Births spread over decades, and events seldom do."""

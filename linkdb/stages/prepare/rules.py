@@ -1,11 +1,13 @@
-"""Deterministic rules, as the tables `left_keys` and `right_keys` and SQL on their columns."""
+"""Deterministic rules, as tables of coded columns and SQL on those."""
 
 from dataclasses import dataclass
 
-from linkdb.engines import Engine
-from linkdb.stages.prepare.fields import encode, source_sql
-from linkdb.stages.read import Table
+from linkdb.engines import Engine, Table
+from linkdb.model.encoding import Encoding
 from linkdb.model.spec import FieldSpec, Spec
+from linkdb.stages.prepare.fields import encode, source_sql
+from linkdb.stages.prepare.tables import coded_records
+from linkdb.stages.read import InputTable
 lazy from linkdb.stages.prepare.expressions import blocks_sql
 
 
@@ -18,22 +20,30 @@ class Join:
     condition: str | None
 
 
-def prepare_rules(engine: Engine, left: Table, right: Table, spec: Spec) -> tuple[Join, ...]:
+@dataclass(frozen=True)
+class Rules:
+    ranked: tuple[Join, ...]
+    left: Table
+    right: Table
+    """The records, with the columns that the rules name."""
+    encodings: tuple[Encoding, ...]
+    block_columns: dict[str, list[str]]
+
+
+def prepare_rules(engine: Engine, left: InputTable, right: InputTable, spec: Spec) -> Rules | None:
     """What a rule names is read as a field is, whether or not it is one."""
     if not spec.rules:
-        return ()
-    names, sources = list(dict.fromkeys(name for rule in spec.rules for name in rule.agree)), []
-    for k, name in enumerate(names):
-        wish = spec.spelled(spec.fields.get(name, FieldSpec()))
-        encode(engine, k, name, wish, sql := source_sql(engine, (left, right), name, wish))
-        sources.append(sql.values())
+        return None
+    names, codes = list(dict.fromkeys(name for rule in spec.rules for name in rule.agree)), {}
+    for name in names:
+        asked = spec.spelled(spec.fields.get(name, FieldSpec()))
+        coded = encode(engine, name, asked, source_sql(engine, (left, right), name, asked))
+        codes[coded.codes] = coded.encoding
     conditions = {f"rule {rank}": rule.where for rank, rule in enumerate(spec.rules, 1)}
     checked, columns = blocks_sql(engine, left, right, spec, conditions)
-    for side, expressions, extra in zip(("left", "right"), zip(*sources, strict=True), columns, strict=True):
-        values = {"expressions": expressions, "block_columns": extra, "codes": range(len(names))}
-        engine.table("stages/prepare/records", f"{side}_keys", side=side, **values)
-    engine.drop(*(f"codes_{k}" for k in range(len(names))))
-    return tuple(
+    ranked = tuple(
         Join(", ".join(rule.agree) + (", and a condition" if sql else ""), tuple(map(names.index, rule.agree)), sql)
         for rule, sql in zip(spec.rules, checked, strict=True)
     )
+    left_keys, right_keys = (coded_records(engine, table, codes, columns[table.side]) for table in (left, right))
+    return Rules(ranked, left_keys, right_keys, tuple(codes.values()), columns)

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, time
 from zoneinfo import ZoneInfo, available_timezones
 
-from linkdb.engines import Engine
+from linkdb.engines import Engine, Table
 
 SAMPLE = 200
 MOST = 0.9
@@ -13,7 +13,7 @@ FIRST_HOUR = 10
 """No zone's midnight comes earlier in the UTC day before."""
 
 
-def are_eastern_midnights(engine: Engine, texts: str, side: int) -> bool:
+def are_eastern_midnights(engine: Engine, texts: Table, side: int) -> bool:
     """Whether a table's times are midnights in a zone that is ahead of UTC, and in none that is behind."""
     rows = engine.rows("stages/prepare/utc_times", texts=texts, side=side, size=SAMPLE)
     times = [datetime.fromisoformat(text).replace(tzinfo=UTC) for (text,) in rows]

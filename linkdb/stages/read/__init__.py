@@ -3,6 +3,6 @@
 from linkdb.stages.read.names import ROW, UNNAMED
 from linkdb.stages.read.relations import on_connection
 from linkdb.stages.read.sources import locate
-from linkdb.stages.read.table import Source, Table, describe, read, read_both
+from linkdb.stages.read.table import InputTable, Source, describe, read, read_both
 
-__all__ = ["ROW", "UNNAMED", "Source", "Table", "describe", "locate", "on_connection", "read", "read_both"]
+__all__ = ["ROW", "UNNAMED", "InputTable", "Source", "describe", "locate", "on_connection", "read", "read_both"]

@@ -13,7 +13,7 @@ from itertools import islice
 from pathlib import Path
 from typing import IO
 
-from linkdb.engines import Engine
+from linkdb.engines import DuckDB, Table
 from linkdb.errors import InputError, cause
 from linkdb.stages.read.grid import SAMPLE, Row, copy_table, text_query
 from linkdb.stages.read.header import filled, has_two_headers, header_row
@@ -66,12 +66,14 @@ def copied_query(path: Path, encoding: str, scratch: Path) -> tuple[str, list[st
         return copy_table(islice(rows, bool(DECLARED.match(sample)), None), str(path), scratch)
 
 
-def check_quotes(engine: Engine, table: str, path: Path, encoding: str) -> None:
+def check_quotes(engine: DuckDB, table: Table, path: Path, encoding: str) -> None:
     """Two stray quotes, such as ditto marks, are valid CSV: they make one value of all the rows between them."""
-    if not _may_break_values(path, encoding, engine.execute(f"select count(*) from {table}")[0][0]):
+    if not _may_break_values(path, encoding, table.size):
         return
     separator = _separator(_sample(path, encoding))
-    for (value,) in engine.rows("stages/read/swallowed", table=table, width=len(engine.columns(table)), separator=separator):
+    for (value,) in engine.rows(
+        "stages/read/swallowed", table=table, width=len(engine.columns(table)), separator=separator
+    ):
         with _open(path, encoding) as text:
             first = next(line for line, cells in _rows(text, separator, path) if value in cells)
         last = first + len(re.findall(LINE_END, value))

@@ -7,7 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 from types import ModuleType
 
-from linkdb.engines import Engine
+from linkdb.engines import DuckDB
 from linkdb.engines.templates import render
 from linkdb.errors import InputError, cause
 from linkdb.stages.read.grid import copy_table
@@ -52,14 +52,14 @@ def _text(cell: object) -> str:
     return str(cell).upper() if isinstance(cell, bool) else str(cell)
 
 
-def parquet_query(engine: Engine, path: Path) -> str:
+def parquet_query(engine: DuckDB, path: Path) -> str:
     pattern = glob.escape(str(path.resolve()))
     columns = engine.cursor.sql(render("stages/read/parquet", path=pattern, zoned=())).columns
     zoned = [column for (column,) in engine.rows("stages/read/zoned_columns", path=pattern) if column in columns]
     return render("stages/read/parquet", path=pattern, zoned=zoned)
 
 
-def json_query(engine: Engine, path: Path) -> tuple[str, list[str]]:
+def json_query(engine: DuckDB, path: Path) -> tuple[str, list[str]]:
     """A query for every key of every line, as text, and the keys."""
     pattern = glob.escape(str(path.resolve()))
     if not (keys := [key for (key,) in engine.rows("stages/read/json_keys", path=pattern)]):

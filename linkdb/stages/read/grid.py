@@ -46,4 +46,6 @@ def copy_table(rows: Iterator[Row], label: str, scratch: Path) -> tuple[str, lis
 
 def text_query(path: Path, separator: str, width: int) -> str:
     packing = "gzip" if path.suffix.lower() == ".gz" else "none"
-    return render("stages/read/csv", path=glob.escape(str(path.resolve())), separator=separator, width=width, packing=packing)
+    return render(
+        "stages/read/csv", path=glob.escape(str(path.resolve())), separator=separator, width=width, packing=packing
+    )

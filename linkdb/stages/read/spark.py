@@ -5,17 +5,17 @@ from typing import Any
 from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame, functions
 
-from linkdb.engines import Engine
-from linkdb.engines.spark import SparkEngine
-from linkdb.engines.spark_frames import Stored, numbered
-from linkdb.engines.spark_session import handed
+from linkdb.engines import Engine, Table
+from linkdb.engines.spark.engine import SparkEngine
+from linkdb.engines.spark.frames import Stored, numbered
+from linkdb.engines.spark.session import handed
 from linkdb.errors import InputError
 from linkdb.stages.read.names import ROW, column_names
 from linkdb.stages.read.sources import locate
 
 
-def store_frame(engine: Engine, source: Any, side: str, label: str) -> int | None:
-    """Make `{side}_rows`, and count them. None if the source is not Spark's."""
+def store_frame(engine: Engine, source: Any, label: str) -> Table | None:
+    """Its numbered rows, or None if the source is not Spark's."""
     assert isinstance(engine, SparkEngine)
     if isinstance(source, str) and not locate(source)[0]:
         try:
@@ -31,6 +31,6 @@ def store_frame(engine: Engine, source: Any, side: str, label: str) -> int | Non
     try:
         rows = handed(given.frame.toDF(*(f"c{i}" for i in range(len(names)))), engine.session)
         text = functions.concat_ws("", *(rows[column].cast("string") for column in rows.columns))
-        return engine.store(f"{side}_rows", numbered(rows.where(functions.trim(text) != ""), ROW).toDF(ROW, *names))
+        return engine.store("rows", Stored(numbered(rows.where(functions.trim(text) != ""), ROW).toDF(ROW, *names)))
     finally:
         given.release()

@@ -1,12 +1,12 @@
-"""Copy one file or object into a table whose columns are c0, c1 and so on. Each function returns the header."""
+"""Copy one file or object into a table whose columns are c0, c1 and so on."""
 
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import duckdb
 
-from linkdb.engines import Engine
+from linkdb.engines import DuckDB, Table
 from linkdb.engines.duck import connect
 from linkdb.engines.templates import render
 from linkdb.errors import InputError, cause
@@ -17,33 +17,38 @@ from linkdb.stages.read.sources import DATABASE, ENDINGS, JSON_LINES, PARQUET, S
 from linkdb.stages.read.statistical import statistical_frame
 
 
-def store_file(engine: Engine, name: str, path: Path, part: str | None, encoding: str) -> list[str]:
+class Stored(NamedTuple):
+    table: Table
+    header: list[str]
+
+
+def store_file(engine: DuckDB, path: Path, part: str | None, encoding: str) -> Stored:
     if not is_a(path, ENDINGS):
         raise InputError(f"{path}: linkdb reads files that end in {', '.join(ENDINGS)}. Save it as one of those.")
     if part and not is_a(path, WORKBOOK + DATABASE):
         raise InputError(f"{path} has no sheets or tables to choose from. Leave out ::{part}.")
     try:
         if is_a(path, TEXT):
-            header = _store_text(engine, name, path, encoding)
-            check_quotes(engine, name, path, encoding)
-            return header
+            stored = _store_text(engine, path, encoding)
+            check_quotes(engine, stored.table, path, encoding)
+            return stored
         if is_a(path, PARQUET):
-            return _store(engine, name, parquet_query(engine, path))
+            return _store(engine, parquet_query(engine, path))
         if is_a(path, JSON_LINES):
-            return _store(engine, name, *json_query(engine, path))
+            return _store(engine, *json_query(engine, path))
         if is_a(path, WORKBOOK):
-            with engine.scratch(f"{name}.csv") as scratch:
-                return _store(engine, name, *sheet_query(path, part, scratch))
+            with engine.scratch(".csv") as scratch:
+                return _store(engine, *sheet_query(path, part, scratch))
         if is_a(path, STATISTICAL):
-            return store_object(engine, name, statistical_frame(path), str(path))
-        return _store_from_database(engine, name, path, part)
+            return store_object(engine, statistical_frame(path), str(path))
+        return _store_from_database(engine, path, part)
     except (duckdb.Error, OSError) as error:
         remedy = "Check the name or query, and that no program has the file open"
         remedy = remedy if is_a(path, DATABASE) else "Check that the file is whole, and is what its ending says"
         raise InputError(f"{path} cannot be read: {cause(error)}. {remedy}.") from None
 
 
-def store_object(engine: Engine, name: str, source: Any, label: str) -> list[str]:
+def store_object(engine: DuckDB, source: Any, label: str) -> Stored:
     columns = "*"
     if type(source).__module__.startswith("polars.") and hasattr(source, "lazy"):
         source = source.lazy().collect().__arrow_c_stream__()
@@ -60,22 +65,22 @@ def store_object(engine: Engine, name: str, source: Any, label: str) -> list[str
         except duckdb.InvalidInputException, TypeError:
             kinds = "a path, a pandas, Polars or Arrow table, or a DuckDB relation"
             raise InputError(f"{label} cannot be read from this {type(source).__name__}. Give {kinds}.") from None
-        return _store(engine, name, f"select {columns} from source")
+        return _store(engine, f"select {columns} from source")
     except duckdb.Error as error:
         raise InputError(f"{label}: {cause(error)}. Mend or drop the column at fault.") from None
     finally:
         engine.cursor.unregister("source")
 
 
-def _store_text(engine: Engine, name: str, path: Path, encoding: str) -> list[str]:
+def _store_text(engine: DuckDB, path: Path, encoding: str) -> Stored:
     with suppress(duckdb.Error):  # the copy mends the layout, or names the line at fault
         if direct := direct_query(path, encoding):
-            return _store(engine, name, *direct)
-    with engine.scratch(f"{name}.csv") as scratch:
-        return _store(engine, name, *copied_query(path, encoding, scratch))
+            return _store(engine, *direct)
+    with engine.scratch(".csv") as scratch:
+        return _store(engine, *copied_query(path, encoding, scratch))
 
 
-def _store_from_database(engine: Engine, name: str, path: Path, part: str | None) -> list[str]:
+def _store_from_database(engine: DuckDB, path: Path, part: str | None) -> Stored:
     """On a connection of its own, a query can change nothing and read no other file."""
     with path.open("rb") as file:
         if file.read(6) == b"SQLite":
@@ -85,7 +90,7 @@ def _store_from_database(engine: Engine, name: str, path: Path, part: str | None
         if part and QUERY.match(part):
             if [statement.type for statement in database.extract_statements(part)] != [duckdb.StatementType.SELECT]:
                 raise InputError(f"{path}: what follows :: must be a table or one query. Give a single select.")
-            return store_object(engine, name, database.sql(part), str(path))
+            return store_object(engine, database.sql(part), str(path))
         tables = database.execute(render("stages/read/tables")).fetchall()
         names = [table if schema == "main" else f"{schema}.{table}" for schema, table in tables]
         chosen = [
@@ -97,10 +102,9 @@ def _store_from_database(engine: Engine, name: str, path: Path, part: str | None
             fault = "several tables" if chosen else f"no table {part or ''}".strip()
             raise InputError(f"{path} has {fault}. It holds {', '.join(names) or 'none'}. Name one: {path}::TABLE.")
         relation = database.sql(render("stages/read/table", schema=chosen[0][0], table=chosen[0][1]))
-        return store_object(engine, name, relation, str(path))
+        return store_object(engine, relation, str(path))
 
 
-def _store(engine: Engine, name: str, query: str, header: list[str] | None = None) -> list[str]:
+def _store(engine: DuckDB, query: str, header: list[str] | None = None) -> Stored:
     header = header or engine.cursor.sql(query).columns
-    engine.table("stages/read/stored", name, query=query, width=len(header))
-    return header
+    return Stored(engine.table("stages/read/stored", query=query, width=len(header)), header)

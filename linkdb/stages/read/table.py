@@ -1,19 +1,19 @@
 """Files, data frames and relations, as tables in the engine."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from linkdb.engines import Engine
-from linkdb.engines.templates import literal
+from linkdb.engines import DuckDB, Engine, Table
 from linkdb.errors import InputError
+from linkdb.model.encoding import Encoding
 from linkdb.stages.read.delimited import side_encoding
 from linkdb.stages.read.folders import check_not_versioned, partitions
 from linkdb.stages.read.names import UNNAMED, column_names, spelling
 from linkdb.stages.read.relations import Named
 from linkdb.stages.read.sources import DATABASE, TEXT, WORKBOOK, is_a, locate, sha256
-from linkdb.stages.read.storing import store_file, store_object
+from linkdb.stages.read.storing import Stored, store_file, store_object
 lazy from linkdb.stages.read.spark import store_frame
 
 Source = str | os.PathLike[str] | Any
@@ -21,14 +21,17 @@ Source = str | os.PathLike[str] | Any
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
-    """An input, held in the engine as the view `{side}_rows`."""
+class InputTable:
+    """An input's rows under its own column names, after a first column that numbers them."""
 
     side: str
     label: str
+    table: Table
     types: dict[str, str]
     rows: int
     sha256: str | None = None
+    lookups: dict[Table, Encoding] = field(default_factory=dict)
+    """The tables through which the user's SQL reads text columns as numbers and dates. They last as long as it does."""
 
     def column(self, name: str) -> str | None:
         """The table's own spelling of a column's name, if it has that column."""
@@ -38,34 +41,21 @@ class Table:
         return InputError(f"{self.label} has no column {name}. Its columns are {', '.join(self.types)}. {remedy}")
 
 
-def read(engine: Engine, source: Source, side: str, encoding: str | None = None, may_be_empty: bool = False) -> Table:
-    if engine is not engine.local:
-        label = source if isinstance(source, str) else f"the {side} table"
-        if (rows := store_frame(engine, source, side, label)) is None:
-            return read(engine.local, source, side, encoding, may_be_empty)
-        if not rows and not may_be_empty:
-            raise InputError(f"{label} has no records. Give a table with at least one row.")
-        return describe(engine, side, label, rows)
-    stored, digest = f"{side}_stored", None
-    if isinstance(source, str | os.PathLike):
-        label, (files, part) = str(source), locate(source)
-        if not files:
-            fault = "this is a folder with no tables in it" if os.path.isdir(label) else "no such file"  # noqa: PTH112
-            raise InputError(f"{label}: {fault}. Check the path.")
-        check_not_versioned(source, files)
-        columns = _read_files(engine, stored, label, files, part, side_encoding(encoding, side))
-        # A database may be vast, and changes when its other tables do.
-        digest = None if any(is_a(file, DATABASE) for file in files) else sha256(files)
+def read(
+    engine: Engine, source: Source, side: str, encoding: str | None = None, may_be_empty: bool = False
+) -> InputTable:
+    label = source if isinstance(source, str) else f"the {side} table"
+    if engine.is_distributed and (rows := store_frame(engine, source, label)):
+        found = describe(engine, side, label, rows)
     else:
-        label, source = (source.name, source.relation) if isinstance(source, Named) else (f"the {side} table", source)
-        columns = _tidy(engine, stored, store_object(engine, stored, source, label), label)
-    if not (rows := engine.execute(f"select count(*) from {stored}")[0][0]) and not may_be_empty:
-        raise InputError(f"{label} has no records. Give a table with at least one row under its header.")
-    engine.view("stages/read/rows", f"{side}_rows", side=side, columns=columns)
-    return describe(engine, side, label, rows, digest)
+        local = _read_locally(engine.files, source, side, encoding)
+        found = replace(local, table=engine.adopt(local.table))
+    if not found.rows and not may_be_empty:
+        raise InputError(f"{found.label} has no records. Give a table with at least one row under its header.")
+    return found
 
 
-def read_both(engine: Engine, left: Source, right: Source, encoding: str | None) -> tuple[Table, Table]:
+def read_both(engine: Engine, left: Source, right: Source, encoding: str | None) -> tuple[InputTable, InputTable]:
     sources = {"left": left, "right": right}
     # Sources other than files may share a connection.
     each = engine.each if all(isinstance(source, str | os.PathLike) for source in sources.values()) else map
@@ -73,58 +63,75 @@ def read_both(engine: Engine, left: Source, right: Source, encoding: str | None)
     return first, second
 
 
-def describe(engine: Engine, side: str, label: str, rows: int, sha256: str | None = None) -> Table:
-    """The table that the engine already holds for a side."""
-    return Table(side, label, dict([*engine.types(f"{side}_rows").items()][1:]), rows, sha256)
+def describe(engine: Engine, side: str, label: str, table: Table, sha256: str | None = None) -> InputTable:
+    """Numbered rows that the engine already holds, as an input."""
+    _, *types = engine.types(table).items()
+    return InputTable(side, label, table, dict(types), table.size, sha256)
 
 
-def _read_files(
-    engine: Engine, stored: str, source: str, files: list[Path], part: str | None, encoding: str
-) -> list[str]:
-    """Store the files one under another, with their columns united by name."""
+def _read_locally(engine: DuckDB, source: Source, side: str, encoding: str | None) -> InputTable:
+    digest = None
+    if isinstance(source, str | os.PathLike):
+        label, (files, part) = str(source), locate(source)
+        if not files:
+            fault = "this is a folder with no tables in it" if os.path.isdir(label) else "no such file"  # noqa: PTH112
+            raise InputError(f"{label}: {fault}. Check the path.")
+        check_not_versioned(source, files)
+        stored = _read_files(engine, label, files, part, side_encoding(encoding, side))
+        # A database may be vast, and changes when its other tables do.
+        digest = None if any(is_a(file, DATABASE) for file in files) else sha256(files)
+    else:
+        label, source = (source.name, source.relation) if isinstance(source, Named) else (f"the {side} table", source)
+        stored = _tidy(engine, store_object(engine, source, label), label)
+    rows = engine.view("stages/read/rows", stored=stored.table, columns=stored.header)
+    return describe(engine, side, label, rows, digest)
 
-    def read_file(name: str, file: Path) -> list[str]:
-        names = _tidy(engine, name, store_file(engine, name, file, part, encoding), str(file))
-        if is_a(file, TEXT + WORKBOOK) and (footer := engine.rows("stages/read/footer", table=name, width=len(names))):
+
+def _read_files(engine: DuckDB, source: str, files: list[Path], part: str | None, encoding: str) -> Stored:
+    """The files one under another, with their columns united by name."""
+
+    def read_file(file: Path) -> Stored:
+        table, names = stored = _tidy(engine, store_file(engine, file, part, encoding), str(file))
+        if is_a(file, TEXT + WORKBOOK) and (footer := engine.rows("stages/read/footer", table=table, width=len(names))):
             raise InputError(f"{file}: the last row, {footer[0][0][:40]}, looks like a note or a total. Remove it.")
-        return _add_partitions(engine, name, names, partitions(source, file))
+        return _with_partitions(engine, stored, partitions(source, file))
 
-    columns, following = read_file(stored, files[0]), f"{stored}_next"
+    whole, columns = read_file(files[0])
+    width = len(columns)
     for file in files[1:]:
-        names = read_file(following, file)
+        following, names = read_file(file)
         twins = [spelling(column, names) for column in columns]
-        if len(names) != len(columns) or set(twins) != set(names):
+        if len(names) != width or set(twins) != set(names):
             raise InputError(
                 f"{file} has the columns {', '.join(names)}, but {files[0]} has {', '.join(columns)}."
                 " Give files that have the same columns, with a glob if need be."
             )
         places = [names.index(str(twin)) for twin in twins]
-        ours, theirs = (engine.cursor.table(name).types for name in (stored, following))
+        ours, theirs = (list(engine.types(table).values()) for table in (whole, following))
         # Where types differ, only text is sure to hold the values of both.
         as_text = [i for i, place in enumerate(places) if ours[i] != theirs[place]]
-        if any(str(ours[i]) != "VARCHAR" for i in as_text):
-            engine.table("stages/read/kept", stored, table=stored, width=len(names), places=range(len(names)), as_text=as_text)
-        engine.insert("stages/read/kept", stored, table=following, width=len(names), places=places, as_text=as_text)
-    engine.drop(following)
-    return columns
+        if any(ours[i] != "VARCHAR" for i in as_text):
+            whole = engine.table("stages/read/kept", table=whole, width=width, places=range(width), as_text=as_text)
+        whole = engine.append(whole, "stages/read/kept", table=following, width=width, places=places, as_text=as_text)
+    return Stored(whole, columns)
 
 
-def _add_partitions(engine: Engine, table: str, names: list[str], keys: dict[str, str | None]) -> list[str]:
-    """Give the table a column for each key that it has none for. Return all the names."""
-    added = {key: value for key, value in keys.items() if not spelling(key, names)}
-    for place, value in enumerate(added.values(), len(names)):
-        engine.execute(f"alter table {table} add c{place} varchar default {literal(value or None)}")
-    return [*names, *added]
+def _with_partitions(engine: DuckDB, stored: Stored, keys: dict[str, str | None]) -> Stored:
+    """With a column for each key that it has none for."""
+    if not (added := {key: value for key, value in keys.items() if not spelling(key, stored.header)}):
+        return stored
+    values = dict(enumerate(added.values(), len(stored.header)))
+    return Stored(engine.table("stages/read/partitioned", table=stored.table, values=values), [*stored.header, *added])
 
 
-def _tidy(engine: Engine, table: str, header: list[str], label: str) -> list[str]:
-    """Drop the empty rows, and the unnamed columns that are empty or only count the rows. Return the names left."""
-    names, width = column_names(header, label), len(header)
-    places = [
-        place
-        for place, name in enumerate(names)
-        if not (UNNAMED.fullmatch(name) and engine.rows("stages/read/idle", table=table, width=width, place=place)[0][0])
-    ] or [0]
+def _tidy(engine: DuckDB, stored: Stored, label: str) -> Stored:
+    """Without the empty rows, and the unnamed columns that are empty or only count the rows."""
+    table, names, width = stored.table, column_names(stored.header, label), len(stored.header)
+
+    def is_idle(place: int) -> bool:
+        return bool(engine.rows("stages/read/idle", table=table, width=width, place=place)[0][0])
+
+    places = [place for place, name in enumerate(names) if not (UNNAMED.fullmatch(name) and is_idle(place))] or [0]
     if len(places) < width or engine.rows("stages/read/empty", table=table, width=width)[0][0]:
-        engine.table("stages/read/kept", table, table=table, width=width, places=places, as_text=[])
-    return [names[place] for place in places]
+        table = engine.table("stages/read/kept", table=table, width=width, places=places, as_text=[])
+    return Stored(table, [names[place] for place in places])

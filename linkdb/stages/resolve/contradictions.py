@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from linkdb.model.model import ModelRelation
+from linkdb.model.relation import Relation
 
 
 class Decision(NamedTuple):
@@ -24,23 +24,23 @@ class Contradiction(NamedTuple):
     decisions: Sequence[Decision]
 
 
-def contradictions(decisions: Sequence[Decision], relation: ModelRelation) -> list[Contradiction]:
+def contradictions(decisions: Sequence[Decision], relation: Relation) -> list[Contradiction]:
     """The decisions that are in none of these can all hold."""
     found: list[Contradiction] = []
-    while more := list(_in_clusters(decisions) if relation == "duplicates" else _in_links(decisions, relation)):
+    while more := list(_in_clusters(decisions) if relation.is_dedupe else _in_links(decisions, relation)):
         found += more
         disputed = {decision for each in more for decision in each.decisions}
         decisions = [decision for decision in decisions if decision not in disputed]
     return found
 
 
-def _in_links(decisions: Sequence[Decision], relation: ModelRelation) -> Iterator[Contradiction]:
+def _in_links(decisions: Sequence[Decision], relation: Relation) -> Iterator[Contradiction]:
     matches = [decision for decision in decisions if decision.is_match]
     for group in _sharing(decisions, lambda decision: (decision.left, decision.right)):
         yield Contradiction(_both_ways(group[0]), group)
     for group in _sharing(matches, lambda match: match.left):
         yield Contradiction(f"the left record {group[0].left} has two matches", group)
-    if relation == "one-to-one":
+    if relation.is_exclusive:
         for group in _sharing(matches, lambda match: match.right):
             yield Contradiction(f"the right record {group[0].right} has two matches", group)
 

@@ -1,85 +1,104 @@
-"""Each pass searches, scores and links the records that are still unlinked."""
+"""Links come from a reviewer's decisions, then from the rules, then from each pass over the records that are left."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 
-from linkdb.engines import Engine
-from linkdb.model.model import Model
-from linkdb.stages.prepare import PreparedTables, Join
-from linkdb.stages.resolve.settled import RuleCount, settle
-from linkdb.stages.score.probabilities import add_probabilities, expected_matches, most_matches, prior_bits
+from linkdb.engines import Engine, Table
+from linkdb.errors import InputError
+from linkdb.model.spec import Spec
+from linkdb.stages.prepare import Rules
+from linkdb.stages.resolve.linker import Linker
+from linkdb.stages.resolve.outcome import Outcome, PassCount, RuleCount
+from linkdb.stages.score.probabilities import probabilities
+from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.score.weights import BIT
-from linkdb.stages.search import Found, Search
-from linkdb.model.spec import Spec, Value
-
-
-class PassCount(Value, frozen=True):
-    block: str | None
-    candidates: int
-    links: int
-
-
-@dataclass(frozen=True)
-class Outcome:
-    decided: int
-    rules: tuple[RuleCount, ...]
-    passes: tuple[PassCount, ...]
-    floor: float
-    exact: bool
-    outside: float
-    """The matches that the model puts outside the search."""
+from linkdb.stages.search import Found, Search, pair_budget
 
 
 def resolve(
-    engine: Engine,
-    data: PreparedTables,
-    model: Model,
-    spec: Spec,
-    rules: tuple[Join, ...],
-    rulings: int,
-    report: Callable[[str], None],
-    searcher: Callable[[Search], Search] = lambda search: search,
+    engine: Engine, scorer: Scorer, spec: Spec, rules: Rules | None, decisions: Table, report: Callable[[str], None]
 ) -> Outcome:
-    """Make `decided`, the links, and `considered`, every pair that was scored."""
-    prior = prior_bits(model, data.left.rows, data.right.rows)
+    data, model, linker = scorer.data, scorer.model, Linker(engine, scorer, spec, decisions)
     floor = None if spec.threshold is None else round(spec.threshold * BIT)
-    usual = Search.usual(engine, data, model, spec, floor, ruled=bool(rulings))
-    exclusive, by_weight = model.relation == "one-to-one", spec.threshold is not None
+    search = Search.usual(engine, scorer, spec, floor).among(decisions=decisions if decisions.size else None)
 
-    decided, by_rule = settle(engine, data, model, rules) if rules or rulings else (0, ())
-    links = decided + sum(rule.links for rule in by_rule)
-    first = 0 if rules or rulings else 1
+    links: Table | None = None
+    candidates: Table | None = None
+    by_rule: tuple[RuleCount, ...] = ()
+    decided = 0
+    if rules or decisions.size:
+        links, decided, by_rule = _settle(engine, linker, rules)
+        candidates = engine.table("stages/resolve/sure_pairs", links=links)
 
-    def consider(number: int | None, block: str | None) -> Found:
-        left, right = "left_weights", "right_records"
-        if number != first:
-            engine.table("stages/resolve/pool", left := "left_pool", side="left", records="left_weights")
-            if exclusive:
-                engine.view("stages/resolve/pool", right := "right_pool", side="right", records="right_records")
-        search = searcher(replace(usual, left=left, right=right, block=block))
-        found = search.everything() if by_weight else search.near_best()
-        add_probabilities(engine, "pairs", model, prior)
-        engine.table("stages/resolve/considered", number=number, first=first)
-        return found
+    def score(number: int | None, block: str | None) -> tuple[Found, Table, Table]:
+        """A search of the free records, its pairs' probabilities, and all the candidates so far."""
+        left, right = linker.free_records(links)
+        narrowed = search.among(left=left, right=right, block=block)
+        found = narrowed.near_best() if spec.threshold is None else narrowed.everything()
+        scored = probabilities(engine, found.pairs, model, scorer.prior)
+        so_far = engine.table(
+            "stages/resolve/candidates", scored=scored, number=number, earlier=candidates, links=links
+        )
+        return found, scored, so_far
 
-    searches, counts, blocks = [], [], () if spec.method == "deterministic" else data.blocks
-    for number, block in enumerate(blocks, 1):
+    searches, counts = [], []
+    for number, block in enumerate(linker.blocks, 1):
         report(f"Searching and scoring, pass {number}" if spec.passes else "Searching and scoring")
-        searches.append(consider(number, block))
-        engine.table("stages/resolve/ranked", by_weight=by_weight, likely=spec.max_fdr is None or number < len(blocks))
-        engine.table("stages/resolve/greedy", exclusive=exclusive)
-        if spec.max_fdr is not None:
-            engine.table("stages/resolve/affordable", "greedy", rate=spec.max_fdr, number=number, first=first)
-        links, before = engine.table("stages/resolve/decided", number=number, first=first), links
-        counts.append(PassCount(block and spec.passes[number - 1].block, searches[-1].pairs, links - before))
-    if not blocks or blocks[-1]:
+        found, scored, candidates = score(number, block)
+        before, links = links.size if links else 0, linker.by_pass(links, scored, number)
+        searches.append(found)
+        counts.append(PassCount(block and spec.passes[number - 1].block, found.pairs.size, links.size - before))
+    plans = tuple(found.plan for found in searches)
+    if not linker.blocks or linker.blocks[-1]:
         report("Counting the matches that were left")
-        rest = consider(None, None)
-        searches = searches or [rest]
-    engine.drop("pairs", "probabilities", "ranked", "greedy", "left_pool")
+        found, _, candidates = score(None, None)
+        searches = searches or [found]
+    assert links and candidates  # the deterministic method has rules, and any other has a pass
 
     worst, sizes = max(searches, key=lambda found: found.unseen.shares.sum()), (data.left.rows, data.right.rows)
-    outside = min(expected_matches(model, *sizes) * worst.unseen.shares.sum(), most_matches(model, *sizes) - links)
+    unseen, room = model.expected_matches(*sizes) * worst.unseen.shares.sum(), model.relation.most_matches(*sizes)
     return Outcome(
-        decided, by_rule, tuple(counts), worst.floor / BIT, all(found.exact for found in searches), float(outside)
+        links=links,
+        candidates=candidates,
+        unlinked=_unlinked(engine, scorer, spec, links, candidates, has_passes=bool(counts)),
+        decisions=decisions,
+        decided=decided,
+        rules=by_rule,
+        passes=tuple(counts),
+        plans=plans,
+        floor=worst.floor / BIT,
+        exact=all(found.exact for found in searches),
+        outside=float(min(unseen, room - links.size)),
     )
+
+
+def _settle(engine: Engine, linker: Linker, rules: Rules | None) -> tuple[Table, int, tuple[RuleCount, ...]]:
+    """The links that come before any pass, how many of them the decisions made, and how many each rule."""
+    model, settled = linker.scorer.model, linker.by_decisions()
+    decided, counts = settled.size, []
+    for rank, rule in enumerate(rules.ranked if rules else (), 1):
+        assert rules
+        exclusive = model.relation.is_exclusive
+        pairs = engine.rows("stages/resolve/rule_pairs", settled=settled, rules=rules, rank=rank, exclusive=exclusive)[
+            0
+        ][0]
+        if pairs > pair_budget(linker.scorer.data, model).most:
+            raise InputError(
+                f"rule {rank}: {pairs:,.0f} pairs agree on its columns, far too many to tell people apart."
+                " Add a column to its `agree`."
+            )
+        before, settled = settled.size, linker.by_rule(settled, rules, rank)
+        counts.append(RuleCount(rule.text, settled.size - before))
+    return linker.as_links(settled), decided, tuple(counts)
+
+
+def _unlinked(engine: Engine, scorer: Scorer, spec: Spec, links: Table, candidates: Table, has_passes: bool) -> Table:
+    reasons = engine.table(
+        "stages/resolve/reasons",
+        links=links,
+        candidates=candidates,
+        exclusive=scorer.model.relation.is_exclusive,
+        has_passes=has_passes,
+        by_weight=spec.threshold is not None,
+        has_max_fdr=spec.max_fdr is not None,
+    )
+    return engine.view("stages/resolve/unlinked", data=scorer.data, reasons=reasons, links=links)

@@ -1,27 +1,30 @@
-"""The links that lower thresholds would add to a finished run."""
+"""The links that lower thresholds would add to a finished run. It reads the run's public tables."""
 
 from collections.abc import Callable
 
-from linkdb.engines import Engine
-from linkdb.model.model import Model
-from linkdb.stages.prepare import PreparedTables
-from linkdb.stages.score.probabilities import add_probabilities, prior_bits
-from linkdb.stages.search import Search
+from linkdb.engines import Engine, Table
+from linkdb.model.relation import Relation
 from linkdb.model.spec import Spec
+from linkdb.stages.resolve.linker import greedy
+from linkdb.stages.score.probabilities import probabilities
+from linkdb.stages.score.scorer import Scorer
+from linkdb.stages.search import Search
 
 
-def sweep(engine: Engine, prepared: Callable[[], PreparedTables], model: Model, spec: Spec) -> None:
-    """Make `sweep`: the run's links, then the pairs of the records that it left, taken greedily by weight."""
-    exclusive, searched = model.relation == "one-to-one", spec.threshold is not None
-    data = prepared() if searched else None
-    with engine.working():
-        if data:  # the run's own search stopped at its threshold
-            for side, records in (("left", "left_weights"), ("right", "right_records")):
-                engine.table("stages/resolve/open", f"{side}_open", side=side, records=records, exclusive=exclusive)
-            block = f"({' or '.join(map(str, data.blocks))})" if all(data.blocks) else None
-            Search.usual(engine, data, model, spec, left="left_open", right="right_open", block=block).near_best()
-            add_probabilities(engine, "pairs", model, prior_bits(model, data.left.rows, data.right.rows))
-        engine.table("stages/resolve/runners_up", "ranked", searched=searched, exclusive=exclusive, threshold=spec.threshold)
-        engine.table("stages/resolve/greedy", exclusive=exclusive)
-        engine.table("stages/resolve/sweep")
-        engine.drop("left_open", "right_open", "pairs", "probabilities", "ranked", "greedy")
+def sweep(engine: Engine, scorer: Callable[[], Scorer], relation: Relation, spec: Spec) -> Table:
+    """The run's links, then the pairs of the records that it left, taken greedily by weight."""
+    if spec.threshold is None:
+        ranked = engine.table("stages/resolve/runners_up", scored=None, exclusive=relation.is_exclusive)
+    else:  # the run's own search stopped at its threshold
+        scored, data = _under_threshold(engine, scorer(), spec), scorer().data
+        ranked = engine.table("stages/resolve/runners_up", scored=scored, data=data, threshold=spec.threshold)
+    return engine.table("stages/resolve/sweep", ranked=ranked, chosen=greedy(engine, ranked, relation))
+
+
+def _under_threshold(engine: Engine, scorer: Scorer, spec: Spec) -> Table:
+    data, free = scorer.data, {"left": scorer.left, "right": scorer.right}
+    for side in scorer.model.relation.limited_sides:
+        free[side] = engine.table("stages/resolve/left_free", side=side, records=free[side], data=data)
+    block = f"({' or '.join(map(str, data.blocks))})" if all(data.blocks) else None
+    found = Search.usual(engine, scorer, spec).among(**free, block=block).near_best()
+    return probabilities(engine, found.pairs, scorer.model, scorer.prior)

@@ -1,4 +1,4 @@
-"""Matches as the model imagines them: what they weigh, and so how many fall under a floor."""
+"""Matches simulated from the model: what they weigh, and so how many fall under a floor."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linkdb.engines import Engine
-from linkdb.model.model import AGREE, MISSING, Field, Lookalike, Model
-from linkdb.stages.prepare import PreparedTables
+from linkdb.model.model import AGREE, MISSING, Field, Lookalike
 from linkdb.stages.score.patterns import Levels, context_of, discounts, stranger_shares
 from linkdb.stages.score.sample import sample_records
-from linkdb.stages.score.weights import BIT, Comparison, Floats, Records, comparisons
+from linkdb.stages.score.scorer import Scorer
+from linkdb.stages.score.weights import BIT, Comparison, Floats, Records
 
 RECORDS, DRAWS, LOOKALIKE_DRAWS = 2_000, 10_000, 1_500
 EVEN_FIELDS = 2.0
@@ -41,14 +41,8 @@ class Matches:
         return self.without(self.weights >= floor)
 
 
-def typical_records(engine: Engine, data: PreparedTables, seed: int) -> Records:
-    fields, columns = data.by_values, weight_columns(engine)
-    return sample_records(engine, "left", "left_weights", fields, RECORDS, data.left.rows, seed, columns)
-
-
-def weight_columns(engine: Engine) -> list[str]:
-    """The columns of `left_weights` that a weight depends on."""
-    return [column for column in engine.columns("left_weights") if not column.startswith("left_")]
+def typical_records(engine: Engine, scorer: Scorer, seed: int) -> Records:
+    return sample_records(engine, "left", scorer.left, scorer.data.by_values, RECORDS, seed, scorer.weight_columns)
 
 
 def class_of(numbers: NDArray[np.intp]) -> NDArray[np.intp]:
@@ -56,12 +50,13 @@ def class_of(numbers: NDArray[np.intp]) -> NDArray[np.intp]:
     return np.maximum((numbers - DRAWS) // LOOKALIKE_DRAWS + 1, 0)
 
 
-def imagine(model: Model, data: PreparedTables, records: Records, seed: int, others: Sequence[Lookalike] = ()) -> Matches:
+def simulate_matches(scorer: Scorer, records: Records, seed: int, others: Sequence[Lookalike] = ()) -> Matches:
     """Draw partners' levels for real left records, with values missing as often as in the right table.
 
     A fit draws the `others` too, to know how many of them its search cannot see.
     """
-    numbers, compared = np.arange(DRAWS + LOOKALIKE_DRAWS * len(others)), comparisons(model, data)
+    model, data, compared = scorer.model, scorer.data, scorer.comparisons
+    numbers = np.arange(DRAWS + LOOKALIKE_DRAWS * len(others))
     classes, size = class_of(numbers), len(numbers)
     rows = np.random.default_rng(seed).integers(len(records["l0"]), size=size)
     even = min(0.3, EVEN_FIELDS / len(model.fields))
@@ -105,12 +100,12 @@ def _level_shares(field: Field, lookalike: Lookalike | None, chance: float) -> F
 
 def _inherited(i: int, each: Comparison, levels: Levels, records: Records, rows: NDArray[np.intp]) -> Floats:
     """As `inherited` in stages/score/_weights.sql."""
-    whole = (records[f"alone{i}"] - records[f"same{i}"])[rows]
+    whole = (records[f"alone{i}"] - records[f"agree_bits{i}"])[rows]
     rest, is_parted = whole.copy(), np.zeros(len(rows), bool)
     for ancestor in each.ancestors:
         is_apart = (levels[:, ancestor.field] == MISSING) | (levels[:, ancestor.field] == ancestor.differs)
         rest -= ~is_apart * records[ancestor.alone][rows]
         is_parted |= is_apart & ancestor.is_parent
     is_orphan = bool(each.lineage) & (levels[:, list(each.lineage)] == MISSING).all(axis=1)
-    is_heir = (levels[:, i] == AGREE) & (levels[:, list(each.elders)] != AGREE).all(axis=1)
+    is_heir = (levels[:, i] == AGREE) & (levels[:, list(each.earlier_siblings)] != AGREE).all(axis=1)
     return np.asarray(is_heir * np.where(is_orphan, whole, is_parted * np.maximum(rest, 0)))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from linkdb.errors import InputError
 from linkdb.model.levels import TESTS, Likeness, likeness
 from linkdb.model.model import AGREE, Context, Field, Model
-from linkdb.stages.prepare import PreparedTables
 from linkdb.model.spec import Band
+from linkdb.stages.prepare import PreparedTables
 
 BIT = 1_000_000
 """Weights are whole millionths of a bit, so that their sum does not depend on its order."""
@@ -73,16 +73,11 @@ class Comparison:
     no_code: int
     cases: tuple[Case, ...]
     lineage: tuple[int, ...]
-    """Where all of these fields are missing, agreement takes the column `alone{i}` in place of `same{i}`."""
+    """Where all of these fields are missing, agreement takes the column `alone{i}` in place of `agree_bits{i}`."""
     ancestors: tuple[Ancestor, ...]
     """Where a parent is missing or differs, it takes `alone{i}` less what these count, where they are alike."""
-    elders: tuple[int, ...]
+    earlier_siblings: tuple[int, ...]
     """It takes neither if one of these agrees too."""
-
-
-def scoring(model: Model, data: PreparedTables) -> dict[str, Any]:
-    """What the templates that weigh pairs take."""
-    return {"comparisons": comparisons(model, data), "lookalikes": class_terms(model)}
 
 
 def class_terms(model: Model) -> list[ClassTerms]:
@@ -113,7 +108,7 @@ def comparisons(model: Model, data: PreparedTables) -> list[Comparison]:
             ),
             lineage(model, data, i),
             ancestors(model, i),
-            _elders(model, i),
+            _earlier_siblings(model, i),
         )
         for i, (field, profile) in enumerate(zip(model.fields, data.profiles, strict=True))
     ]
@@ -158,13 +153,13 @@ def lineage(model: Model, data: PreparedTables, i: int) -> tuple[int, ...]:
 def ancestors(model: Model, i: int) -> tuple[Ancestor, ...]:
     above = {j: model.fields[j] for j in model.ancestors(i) if model.fields[i].inherits}
     return tuple(
-        Ancestor(j, f.levels[-1], f.name in model.fields[i].parents, f"{'alone' if f.parents else 'same'}{j}")
+        Ancestor(j, f.levels[-1], f.name in model.fields[i].parents, f"{'alone' if f.parents else 'agree_bits'}{j}")
         for j, f in above.items()
         if all(each.inherits for each in above.values())
     )
 
 
-def _elders(model: Model, i: int) -> tuple[int, ...]:
+def _earlier_siblings(model: Model, i: int) -> tuple[int, ...]:
     """The first parent's other children that inherit before this one, by name. Or the parent would count twice."""
     field = model.fields[i]
     siblings = (
@@ -183,13 +178,13 @@ def _term(i: int, field: Field, context: Context, level: int) -> Term:
     if field.fixed_u:
         u, column = (field.fixed_u if level == AGREE else (1 - field.fixed_u) * context.u[level - 1]), None
     elif level == AGREE:
-        u, column = 1, f"same{i}"
+        u, column = 1, f"agree_bits{i}"
     else:
-        u, column = context.u[level - 1], None if field.parts_from_parent(context) else f"other{i}"
+        u, column = context.u[level - 1], None if field.parts_from_parent(context) else f"differ_bits{i}"
     bits, m_bits = _bits(context.m[level] / u), _bits(context.m[level])
     if level == field.levels[-1]:
         return Term(bits if column else min(bits, 0), column, capped=bool(column))
-    ceiling = (m_bits, f"same{i}") if field.alike and level != AGREE else None
+    ceiling = (m_bits, f"agree_bits{i}") if field.alike and level != AGREE else None
     return Term(bits, column, False, ceiling, (m_bits, f"near{i}_{level}") if level in counted_levels(field) else None)
 
 

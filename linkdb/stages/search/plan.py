@@ -29,24 +29,23 @@ class Budget(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
+    """A `JoinPlan`, with what each of its regions was estimated to hold."""
+
     keys: list[Node]
     floor: int
     exact: bool
-    """The keys of an exact plan never overlap."""
     unplanned: tuple[Node, ...] = ()
-    """Leaves that no sampled record reaches. One that does could make a huge join, so it waits for its own plan."""
-    crowd: int | None = None
-    """If given, a key leaves out the values that more right records share."""
+    max_block_size: int | None = None
 
     @property
     def draws(self) -> Rows:
-        """The imagined matches that it finds."""
+        """The simulated matches that it finds."""
         return np.unique(np.concatenate([np.zeros(0, np.intp), *(key.draws for key in self.keys)]))
 
 
 def covering_plan(trees: Trees, floor: int, budget: Budget) -> Plan:
     """The exact plan if the budget allows it. If not, the best keys, and perhaps a higher floor."""
-    if not budget.exact and trees.seekers * trees.right_rows > SMALL_SPACE:
+    if not budget.exact and trees.eligible_records * trees.right_rows > SMALL_SPACE:
         return best_within(trees, floor, budget.most, FIT_WORTH / max(trees.space.model.match_rate, 1), FIT_GAIN)
     allowed = budget.exact or SMALL_SPACE
     root = trees.grow(floor, int(np.clip(allowed / trees.overhead, LEAST_SPLITS, MOST_SPLITS)))
@@ -54,9 +53,9 @@ def covering_plan(trees: Trees, floor: int, budget: Budget) -> Plan:
     if sum(leaf.pairs for leaf in leaves) <= allowed:
         return Plan([n for n in leaves if len(n.rows)], floor, True, tuple(n for n in leaves if not len(n.rows)))
 
-    worth = _match_worth(trees.space.model, trees.seekers)
+    worth = _match_worth(trees.space.model, trees.eligible_records)
     plans, above = [best_within(trees, floor, budget.most, worth)], trees.recall(root.draws)
-    if (lost := above - trees.recall(plans[0].draws)) > LARGE_LOSS and trees.space.model.relation != "duplicates":
+    if (lost := above - trees.recall(plans[0].draws)) > LARGE_LOSS and not trees.space.model.relation.is_dedupe:
         # A higher floor leaves out the records with common values, which make a key dear.
         shares = np.clip(1 - above + lost * np.array([0.2, 0.5, 0.8, 0.95]), 0, 1)
         floors = np.quantile(trees.matches.weights, shares, weights=trees.matches.shares, method="inverted_cdf")
@@ -66,7 +65,7 @@ def covering_plan(trees: Trees, floor: int, budget: Budget) -> Plan:
 
 def _match_worth(model: Model, records: float) -> float:
     """A record has several chances to meet its cluster, and in a large one, other pairs make up for a lost one."""
-    if model.relation != "duplicates":
+    if not model.relation.is_dedupe:
         return MATCH_WORTH
     worth = min(max(DUPLICATE_WORTH, SMALL_TABLE_WORTH / records), MATCH_WORTH)
     return max(worth * math.exp(-0.7 * max(model.match_rate - 1, 0)), LEAST_WORTH)
@@ -80,5 +79,5 @@ def _cheapest(trees: Trees, node: Node) -> list[Node]:
 
 def best_within(trees: Trees, floor: int, budget: float, pairs_each: float, least: float = 0) -> Plan:
     """The keys that find most matches within the budget, if a match is worth `pairs_each` pairs."""
-    worth = max(pairs_each * trees.seekers, 10 * trees.overhead)
+    worth = max(pairs_each * trees.eligible_records, 10 * trees.overhead)
     return Plan(Keys(trees, floor).best(budget, worth, least), floor, exact=False)

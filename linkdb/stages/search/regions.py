@@ -2,29 +2,17 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from linkdb.model.levels import TESTS
-from linkdb.model.model import AGREE, Model
-from linkdb.stages.prepare import PreparedTables
-from linkdb.stages.score.weights import BIT, Case, Floats, Records, Term, comparisons
+from linkdb.model.model import AGREE
+from linkdb.model.plans import Region, Slot
+from linkdb.stages.score.scorer import Scorer
+from linkdb.stages.score.weights import BIT, Case, Floats, Records, Term
 
 UNREACHABLE = -(10**12)
-
-
-class Slot(NamedTuple):
-    """What a region allows of one field: the levels from `best` to `worst`, and whether the right value is missing."""
-
-    best: int
-    worst: int
-    right_missing: Literal["never", "maybe", "always"]
-    joined: bool = False
-    """Plain disagreement is ruled out, so the field is part of the join's key."""
-
-
-Region = tuple[Slot, ...]
 
 
 def with_slot(region: Region, i: int, slot: Slot) -> Region:
@@ -42,8 +30,9 @@ class Bound(NamedTuple):
 class Space:
     """All pairs of a sample of left records with the right table."""
 
-    def __init__(self, model: Model, data: PreparedTables) -> None:
-        self.model, self.profiles, self.comparisons = model, data.profiles, comparisons(model, data)
+    def __init__(self, scorer: Scorer) -> None:
+        model, data = scorer.model, scorer.data
+        self.model, self.profiles, self.comparisons = model, data.profiles, scorer.comparisons
         self.whole: Region = tuple(
             Slot(0, field.levels[-1], "maybe" if profile.right_missing else "never")
             for field, profile in zip(model.fields, data.profiles, strict=True)
@@ -59,7 +48,7 @@ class Space:
     def bounds(self, region: Region) -> list[Bound]:
         return [self.bound(region, i) for i in range(len(region))]
 
-    def hopes(self) -> list[tuple[Bound, Bound]]:
+    def upper_bounds(self) -> list[tuple[Bound, Bound]]:
         """For each field, the most that it can weigh where it agrees, and where it does not."""
         parts = ((Slot(AGREE, AGREE, "never"), Slot(1, slot.worst, "never")) for slot in self.whole)
         return [
@@ -157,7 +146,7 @@ class Sample:
 
     def _share_given(self, i: int, level: int, beside_parent: bool) -> Floats | float:
         field, profile = self.space.model.fields[i], self.space.profiles[i]
-        agree = profile.chance if field.fixed_u else np.exp2(-self.records[f"same{i}"] / BIT)
+        agree = profile.chance if field.fixed_u else np.exp2(-self.records[f"agree_bits{i}"] / BIT)
         if field.parents and not field.fixed_u and not beside_parent:
             agree = np.exp2(-self.records[f"alone{i}"] / BIT)
         if level and field.alike:

@@ -12,9 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linkdb.model.model import MISSING
+from linkdb.model.plans import Region, Slot
 from linkdb.stages.score.matches import Matches
 from linkdb.stages.score.weights import Floats
-from linkdb.stages.search.regions import Region, Sample, Slot, with_slot
+from linkdb.stages.search.regions import Sample, with_slot
 
 JOIN_COST, SCAN_COST, TYPO_COST = 50_000, 0.15, 20
 """What one more join costs, in pairs scored: for itself, for each right record, and for each value to vary."""
@@ -33,7 +34,7 @@ class Node:
     """The pairs that each one stands for."""
     pairs: float
     draws: Rows
-    """The imagined matches that lie here, above the floor."""
+    """The simulated matches that lie here, above the floor."""
     children: list[Node] = field(default_factory=list)
 
 
@@ -43,7 +44,7 @@ class Trees:
     def __init__(self, sample: Sample, matches: Matches, right_rows: int) -> None:
         self.sample, self.space, self.matches = sample, sample.space, matches
         self.right_rows, self.inside = right_rows, cache(self._inside)
-        self.seekers = float(sample.records["stands_for"].sum())
+        self.eligible_records = float(sample.records["stands_for"].sum())
         self.everyone = sample.records["stands_for"] * right_rows
         self.overhead = JOIN_COST + SCAN_COST * right_rows
 
@@ -69,7 +70,7 @@ class Trees:
     def setup(self, region: Region) -> float:
         """What a join costs before it makes a pair. One through typing errors lists each record's near values first."""
         typos = [(self.space.profiles[i].right_distinct, self.space.model.fields[i]) for i in self.space.typos(region)]
-        listed = math.prod(2 + values * field.contexts[-1].u[0] for values, field in typos) * self.seekers
+        listed = math.prod(2 + values * field.contexts[-1].u[0] for values, field in typos) * self.eligible_records
         return self.overhead + (listed + TYPO_COST * sum(values for values, _ in typos) if typos else 0)
 
     def recall(self, draws: Rows) -> float:
@@ -98,7 +99,7 @@ class Trees:
         return self._node(with_slot(node.region, i, slot), node.rows, slack, draws)
 
     def _inside(self, i: int, slot: Slot) -> NDArray[np.bool_]:
-        """Which imagined matches the slot allows."""
+        """Which simulated matches the slot allows."""
         level = self.matches.levels[:, i]
         absent: NDArray[np.bool_] = self.matches.right_missing[:, i]
         inside: NDArray[np.bool_] = (slot.best <= level) & (level <= slot.worst)

@@ -6,9 +6,10 @@ from linkdb.stages.write.findings import publish_findings
 from linkdb.stages.write.keeping import keep_findings
 from linkdb.stages.write.macros import macros
 from linkdb.stages.write.schema import Destination
-from linkdb.stages.write.tables import FORMAT, TABLES, publish, table_writer
+from linkdb.stages.write.tables import DESCRIPTIONS, FORMAT, TABLES, link_table, publish, table_writer
 
 __all__ = [
+    "DESCRIPTIONS",
     "FORMAT",
     "TABLES",
     "Destination",
@@ -18,6 +19,7 @@ __all__ = [
     "check_whole",
     "input_files",
     "keep_findings",
+    "link_table",
     "macros",
     "not_a_run",
     "publish",

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import duckdb
 
-from linkdb.stages.assess import Summary
-from linkdb.engines import Engine
+from linkdb.engines import DuckDB
 from linkdb.engines.duck import connect
 from linkdb.engines.templates import literal, render
 from linkdb.errors import InputError, cause
 from linkdb.model.model import Model
+from linkdb.stages.assess import Summary
 from linkdb.stages.write.findings import FINDINGS
 from linkdb.stages.write.macros import MACROS, MARK, macros
 from linkdb.stages.write.meanings import comments
@@ -21,12 +21,12 @@ STORED = (*TABLES, *FINDINGS)
 OURS = {"macros": list(MACROS), "mark": MARK}
 
 
-def write_run(engine: Engine, path: Path, model: Model, summary: Summary) -> None:
+def write_run(engine: DuckDB, path: Path, model: Model, summary: Summary) -> None:
     _store(engine, path, STORED, macros(engine, model, summary, "saved.main."))
     path.chmod(0o600)  # it holds the records
 
 
-def write_findings(engine: Engine, stored: Path, path: Path) -> None:
+def write_findings(engine: DuckDB, stored: Path, path: Path) -> None:
     """A copy of a stored run, with the engine's findings. Tables that the user added stay."""
     if _contents(stored) is None:
         raise InputError(f"{stored} is open in another program, so the result cannot be kept in it. Close it there.")
@@ -46,7 +46,7 @@ def is_only_a_run(path: Path) -> bool:
     return ("linkdb_run", True) in held and all(name in STORED and is_plain for name, is_plain in held)
 
 
-def attach_run(engine: Engine, path: Path) -> None:
+def attach_run(engine: DuckDB, path: Path) -> None:
     """As `stored`, if its tables are all plain values: a view or a generated column would run its author's SQL."""
     try:
         engine.execute(f"attach if not exists {literal(str(path.resolve()))} as stored (type duckdb, read_only)")
@@ -62,7 +62,7 @@ def not_a_run(path: str | Path, reason: str) -> InputError:
     return InputError(f"{path} cannot be opened as a linkdb run: {reason}. {remedy}.")
 
 
-def check_whole(engine: Engine, path: Path) -> None:
+def check_whole(engine: DuckDB, path: Path) -> None:
     """Read every value once. DuckDB finds a damaged block only on reading it, which may be in writing an output."""
     try:
         engine.rows("stages/write/every_value", tables=STORED)
@@ -80,7 +80,7 @@ def _contents(path: Path) -> list[tuple[str, bool]] | None:
         return None
 
 
-def _store(engine: Engine, path: Path, tables: Iterable[str], statements: Iterable[str] = ()) -> None:
+def _store(engine: DuckDB, path: Path, tables: Iterable[str], statements: Iterable[str] = ()) -> None:
     # The older storage version lets DuckDB 1.4 clients open the run.
     engine.execute(f"attach {literal(str(path))} as saved (storage_version 'v1.4.0')")
     try:

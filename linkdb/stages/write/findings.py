@@ -2,7 +2,7 @@
 
 import msgspec
 
-from linkdb.engines import Engine
+from linkdb.engines import DuckDB
 from linkdb.engines.templates import literal, render
 from linkdb.model.findings import Findings
 
@@ -21,9 +21,9 @@ FINDINGS = (
 )
 
 
-def publish_findings(engine: Engine, findings: Findings) -> None:
+def publish_findings(engine: DuckDB, findings: Findings) -> None:
     text = literal(msgspec.json.encode(findings).decode())
     engine.execute(f"create or replace table linkdb_findings as select {text} as findings")
     engine.execute(f"create view if not exists relinks as {render('stages/write/no_relinks')}")
     for table in FINDINGS[2:]:
-        engine.view(f"stages/write/{table}")
+        engine.publish(table, engine.view(f"stages/write/{table}"))

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from linkdb.engines import Engine
+from linkdb.engines import DuckDB
 from linkdb.stages.write.database import attach_run, write_findings
 from linkdb.stages.write.files import write_whole
 
 
-def keep_findings(engine: Engine, stored: Path) -> None:
+def keep_findings(engine: DuckDB, stored: Path) -> None:
     """The run is replaced whole, by a copy that has the engine's findings."""
 
     def write(draft: Path) -> None:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from linkdb.stages.assess import Summary
-from linkdb.engines import Engine
+from linkdb.engines import DuckDB
 from linkdb.engines.templates import literal, render
 from linkdb.model.model import Model
+from linkdb.stages.assess import Summary
 from linkdb.stages.read.names import spelling
 
 MARK = "Made by linkdb."
@@ -16,11 +16,12 @@ MACROS = {
 }
 
 
-def macros(engine: Engine, model: Model, summary: Summary, place: str = "", schema: str = "") -> Iterator[str]:
+def macros(engine: DuckDB, model: Model, summary: Summary, place: str = "", schema: str = "") -> Iterator[str]:
     """The statements that make them in `place`. They read the tables of `schema`, which has no copy of the inputs."""
     columns = {side: engine.columns(f"{side}_rows") for side in ("left", "right")}
     shown = [{side: spelling(getattr(f, side), columns[side]) for side in columns} for f in model.fields]
     values = {"schema": schema, "model": model, "summary": summary, "shown": None if schema else shown}
     for macro, (parameters, meaning) in MACROS.items():
-        yield f"create or replace macro {place}{macro}({parameters}) as table\n{render(f'stages/write/macros/{macro}', **values)}"
+        query = render(f"stages/write/macros/{macro}", **values)
+        yield f"create or replace macro {place}{macro}({parameters}) as table\n{query}"
         yield f"comment on macro table {place}{macro} is {literal(f'{meaning} {MARK}')}"

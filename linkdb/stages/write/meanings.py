@@ -32,6 +32,7 @@ COLUMNS = {
         "spec": "The choices that were made, as JSON.",
         "model": "What was learned, as JSON.",
         "summary": "The counts and expected errors, as JSON.",
+        "plans": "The joins that each pass's search chose, as JSON.",
     },
     "left_rows": ROWS,
     "right_rows": ROWS,

@@ -6,11 +6,11 @@ from uuid import uuid4
 
 import duckdb
 
-from linkdb.stages.assess import Summary
-from linkdb.engines import Engine
+from linkdb.engines import DuckDB
 from linkdb.engines.templates import name, render
 from linkdb.errors import InputError, cause
 from linkdb.model.model import Model
+from linkdb.stages.assess import Summary
 from linkdb.stages.read.relations import streamed
 from linkdb.stages.write.macros import MACROS, MARK, macros
 from linkdb.stages.write.meanings import comments, mark
@@ -35,7 +35,7 @@ class Destination:
             self.database = found[0][0]
             self._check()
 
-    def write(self, engine: Engine, model: Model, summary: Summary) -> None:
+    def write(self, engine: DuckDB, model: Model, summary: Summary) -> None:
         """All of the tables or none. Rows are streamed, so nothing is made there but the results."""
         place, source = f"{name(self.database)}.{name(self.schema)}", f"linkdb_{uuid4().hex}"
         with self._refusing(), self._transaction():

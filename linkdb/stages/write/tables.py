@@ -1,4 +1,4 @@
-"""The run's public tables. All but `links` are views, computed when they are read."""
+"""The run's public tables. Most are views, computed when they are read."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -6,14 +6,16 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from linkdb.stages.assess import Summary
-from linkdb.stages.cluster import KEY
-from linkdb.engines import Engine
+from linkdb.engines import Builder, DuckDB, Engine, Table
 from linkdb.engines.templates import literal, name
 from linkdb.model.model import AGREE, Context, Field, Model
-from linkdb.stages.prepare import PreparedTables
-from linkdb.stages.score.weights import BIT, Case, Records, comparisons, scoring
 from linkdb.model.spec import Spec
+from linkdb.stages.assess import Summary
+from linkdb.stages.cluster import KEY, Clustering
+from linkdb.stages.prepare import PreparedTables
+from linkdb.stages.resolve import Outcome
+from linkdb.stages.score.scorer import Scorer
+from linkdb.stages.score.weights import BIT, Case, Records
 from linkdb.stages.write.workbook import write_workbook
 
 FORMAT = 2
@@ -29,25 +31,51 @@ TABLES = (
     "decisions",
     "weights",
 )
+DESCRIPTIONS = ("linkdb_run", "weights")
+"""These are made from Python's values, so they need no cluster."""
 IDS = ("left_id", "right_id", "id", "cluster")
 TOO_WIDE = ("HUGEINT", "UHUGEINT", "BIGNUM")
 """Parquet has no such integers, and DuckDB would round them to doubles."""
 
 
-def publish(engine: Engine, data: PreparedTables, model: Model, spec: Spec, summary: Summary) -> None:
-    linking = summary.clusters is None
-    (engine.table if linking else engine.view)("stages/write/links", ranked=bool(spec.rules))
-    engine.view("stages/cluster/no_clusters" if linking else "stages/cluster/clusters", "clusters", several=data.ids.left == KEY)
-    engine.view("stages/write/linked", columns=list(_side_by_side(data, engine.columns("links"))), ids=data.ids)
-    engine.view("stages/write/candidates", pairs="considered", fields=model.fields, **scoring(model, data))
-    engine.view("stages/write/unlinked" if linking else "stages/cluster/alone", "unlinked", floor=summary.floor)
-    engine.view("stages/write/decisions")
-    engine.table("stages/write/weights", rows=list(_weights(engine, data, model)))
-    stored = {"spec": spec, "model": model, "summary": summary}
-    engine.table("stages/write/linkdb_run", format=FORMAT, **{k: msgspec.json.encode(v).decode() for k, v in stored.items()})
+def publish(engine: Engine, scorer: Scorer, spec: Spec, outcome: Outcome, summary: Summary) -> None:
+    data, model = scorer.data, scorer.model
+    links = link_table(engine, data, outcome.links, spec)
+    if isinstance(outcome, Clustering):
+        clusters = engine.view(
+            "stages/cluster/clusters", data=data, members=outcome.members, several=data.ids.left == KEY
+        )
+    else:
+        clusters = engine.view("stages/cluster/no_clusters", links=links)
+    columns = list(_side_by_side(data, list(engine.types(links))))
+    tables = {
+        "left_rows": data.left.table,
+        "right_rows": data.right.table,
+        "links": links,
+        "clusters": clusters,
+        "linked": engine.view("stages/write/linked", data=data, links=links, columns=columns),
+        "candidates": engine.view(
+            "stages/write/candidates", scorer=scorer, pairs=outcome.candidates, links=outcome.links
+        ),
+        "unlinked": outcome.unlinked,
+        "decisions": engine.view("stages/write/decisions", data=data, decisions=outcome.decisions),
+    }
+    for table_name, table in tables.items():
+        engine.publish(table_name, table)
+
+    stored = {"spec": spec, "model": model, "summary": summary, "plans": outcome.plans}
+    texts = {key: msgspec.json.encode(value).decode() for key, value in stored.items()}
+    engine.files.publish("linkdb_run", engine.files.table("stages/write/linkdb_run", format=FORMAT, **texts))
+    engine.files.publish("weights", engine.files.table("stages/write/weights", rows=list(_weights(engine, scorer))))
 
 
-def table_writer(engine: Engine, table: str) -> Callable[[Path], object]:
+def link_table(engine: Builder, data: PreparedTables, links: Table, spec: Spec) -> Table:
+    """The links as users see them. Those of `dedupe` may be very many, and are seldom read."""
+    make = engine.view if data.is_one_table else engine.table
+    return make("stages/write/links", data=data, links=links, ranked=bool(spec.rules))
+
+
+def table_writer(engine: DuckDB, table: str) -> Callable[[Path], object]:
     """Writes a table as CSV, Parquet or Excel."""
 
     def write(path: Path) -> None:
@@ -79,18 +107,19 @@ def _side_by_side(data: PreparedTables, link_columns: list[str]) -> Iterator[tup
             yield table.side, column, alias
 
 
-def _weights(engine: Engine, data: PreparedTables, model: Model) -> Iterator[tuple[str | float | None, ...]]:
+def _weights(engine: Engine, scorer: Scorer) -> Iterator[tuple[str | float | None, ...]]:
+    data, model = scorer.data, scorer.model
     counted = [i for i, field in enumerate(model.fields) if not field.fixed_u]
-    shares = engine.arrays("stages/write/mean_shares", counted=counted)
+    shares = engine.arrays("stages/write/mean_shares", scorer=scorer, counted=counted)
     average = {"l0": shares["records"]} | {column: -BIT * np.log2(share) for column, share in shares.items()}
-    for i, (field, comparison) in enumerate(zip(model.fields, comparisons(model, data), strict=True)):
+    for i, (field, comparison) in enumerate(zip(model.fields, scorer.comparisons, strict=True)):
         if field.category_m:  # its columns hold each category's m too
             u = data.profiles[i].u
-            average[f"same{i}"], average[f"other{i}"] = -BIT * np.log2(np.clip([[u], [1 - u]], 1e-9, 1))
+            average[f"agree_bits{i}"], average[f"differ_bits{i}"] = -BIT * np.log2(np.clip([[u], [1 - u]], 1e-9, 1))
         for context, case in zip(field.contexts, comparison.cases, strict=True):
             yield from _levels(field, _given(model, context), None, context.m, case, average)
         for code, label in data.profiles[i].labels.items() if field.category_m else ():
-            one = engine.arrays("stages/write/category_shares", i=i, code=code)
+            one = engine.arrays("stages/write/category_shares", scorer=scorer, i=i, code=code)
             if (m := field.category_m.get(label)) and len(one["l0"]):
                 yield from _levels(field, None, label, (m, 1 - m), comparison.cases[-1], one)
 

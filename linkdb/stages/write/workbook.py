@@ -7,7 +7,7 @@ from zipfile import BadZipFile, ZipFile
 lazy from xlsxwriter import Workbook
 lazy from xlsxwriter.exceptions import FileCreateError
 
-from linkdb.engines import Engine
+from linkdb.engines import DuckDB
 from linkdb.errors import InputError
 
 MAX_ROWS = 1_048_575
@@ -21,7 +21,7 @@ def check_library() -> None:
         raise InputError("Writing .xlsx needs XlsxWriter. Install it with: pip install 'linkdb[excel]'")
 
 
-def write_workbook(engine: Engine, query: str, path: Path) -> None:
+def write_workbook(engine: DuckDB, query: str, path: Path) -> None:
     if (count := engine.execute(f"select count(*) from ({query})")[0][0]) > MAX_ROWS:
         raise InputError(f"{count:,} rows are more than the {MAX_ROWS:,} that an Excel sheet holds. {REMEDY}")
     rows = engine.connection.sql(query)

@@ -1,6 +1,6 @@
 -- One row for each value that starts a new part of the records. A value that most records hold fills only one part.
 with counted as (
-    select value, in_first + in_second as n from compare_values where value is not null
+    select value, in_first + in_second as n from {{ table }} where value is not null
 ),
 capped as (
     select value, least(n, (sum(n) over () - max(n) over ()) // {{ parts - 1 }} + 1) as n from counted

@@ -7,6 +7,6 @@ select
         when value is not null then {{ cuts | length }}
     end as part,
     sum(in_first), sum(in_second)
-from compare_values
+from {{ table }}
 group by part
 order by part nulls last

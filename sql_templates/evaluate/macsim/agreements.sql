@@ -1,6 +1,6 @@
 -- One row: of the links, then of all pairs in a block, those that have this field on both sides, and those that agree.
-with lefts as (select block, l{{ i }} as code, count(*) as n from left_blocked where code is not null group by all),
-rights as (select block, r{{ i }} as code, count(*) as n from right_blocked where code is not null group by all)
+with lefts as (select block, l{{ i }} as code, count(*) as n from {{ blocked.left }} where code is not null group by all),
+rights as (select block, r{{ i }} as code, count(*) as n from {{ blocked.right }} where code is not null group by all)
 select
     count(l{{ i }} = r{{ i }}),
     count(*) filter (l{{ i }} = r{{ i }}),
@@ -10,4 +10,4 @@ select
         join (select block, sum(n) as n from rights group by block) as r using (block)
     ),
     (select coalesce(sum(lefts.n * rights.n), 0) from lefts join rights using (block, code))
-from partnered
+from {{ partnered }}

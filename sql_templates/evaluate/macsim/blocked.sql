@@ -5,8 +5,8 @@ select
     {% for i in range(fields) %}records.{{ s }}{{ i }}, {% endfor %}
 
     concat({% for i in range(fields) %}case when records.{{ s }}{{ i }} is null then '1' else '0' end{{ ", " if not loop.last }}{% endfor %}) as missing
-from {{ side }}_records as records
+from {{ data.records(side) }} as records
 {% if keys %}
-join {{ side }}_keys as keys on keys.{{ side }}_record = records.{{ side }}_record
-join block_numbers on {% for k in range(keys) %}block_numbers.r{{ k }} = keys.{{ s }}{{ k }}{{ " and " if not loop.last }}{% endfor %}
+join {{ rules[side] }} as keys on keys.{{ side }}_record = records.{{ side }}_record
+join {{ block_numbers }} as block_numbers on {% for k in range(keys) %}block_numbers.r{{ k }} = keys.{{ s }}{{ k }}{{ " and " if not loop.last }}{% endfor %}
 {% endif %}

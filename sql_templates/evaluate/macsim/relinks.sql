@@ -2,6 +2,6 @@
 {% from "stages/resolve/_ids.sql" import by_id %}
 select left_id, right_id, coalesce(share, 0) as relinked, share is not null as in_block
 from links
-join left_ids using (left_id)
-left join relinked using (left_record)
+join {{ data.left_ids }} using (left_id)
+left join {{ relinked }} using (left_record)
 order by {{ by_id("left_id") }}

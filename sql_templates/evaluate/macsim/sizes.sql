@@ -1,2 +1,2 @@
 -- One row for each block and pattern: its right records.
-select block, pattern, count(*) as records from right_blocked join right_patterns using (missing) group by all
+select block, pattern, count(*) as records from {{ blocked.right }} join {{ patterns.right }} using (missing) group by all

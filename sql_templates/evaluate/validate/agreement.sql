@@ -5,4 +5,4 @@ select
     count(*) filter (run_partner is null and reference_partner is not null) as missed,
     count(*) filter (run_partner is not null and reference_partner is null) as extra,
     count(*) filter (run_partner is null and reference_partner is null) as neither
-from validate_records
+from {{ records }}

@@ -5,6 +5,6 @@ select
     count(*) filter (right_record = reference_partner) as same,
     count(*) filter (right_record <> reference_partner) as different,
     count(*) filter (reference_partner is null) as extra
-from {{ judged("sweep") }}
+from {{ judged(sweep, data, records) }}
 where weight is not null
 group by bits

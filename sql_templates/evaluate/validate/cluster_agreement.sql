@@ -4,7 +4,7 @@ with cells as (
     select
         entity, count(*) as n,
         sum(count(*)) over (partition by cluster) as in_cluster, sum(count(*)) over (partition by entity) as in_entity
-    from validate_records{{ " where is_listed" if sample }}
+    from {{ records }}{{ " where is_listed" if sample }}
     group by cluster, entity
 ),
 fates as (

@@ -2,11 +2,11 @@
 -- the records that it gives two entities, and the first of those.
 select
     count(*) filter (is_listed),
-    (select count(*) from (select entity from validate_records where is_listed group by entity having count(*) = 1)),
+    (select count(*) from (select entity from {{ records }} where is_listed group by entity having count(*) = 1)),
     (
         select sum(n * (n - 1) // 2 - listed * (listed - 1) // 2)
-        from (select count(*) as n, count(*) filter (is_listed) as listed from validate_records group by cluster)
+        from (select count(*) as n, count(*) filter (is_listed) as listed from {{ records }} group by cluster)
     ),
     count(*) filter (answers > 1),
     min(left_id) filter (answers > 1)
-from validate_records
+from {{ records }}

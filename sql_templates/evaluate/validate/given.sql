@@ -2,4 +2,4 @@
 {% from "evaluate/compare/_columns.sql" import text %}
 select linkdb_row as position, {{ text({"name": left}) }} as left_text, {{ text({"name": right}) }} as right_text,
     cast({{ left | name }} as varchar) as left_exact, cast({{ right | name }} as varchar) as right_exact
-from reference_rows as source
+from {{ rows }} as source

@@ -7,4 +7,4 @@ select
     linkdb_row as position, {{ prefix }}{{ text({"name": id}) }} as left_text,
     {{ prefix }}cast({{ id | name }} as varchar) as left_exact,
     case when not {{ is_marker(label) }} then {{ label }} end as entity
-from reference_rows as source
+from {{ rows }} as source

@@ -2,6 +2,6 @@
 select
     l.record as left_record, min(r.record) as reference_partner,
     count(distinct coalesce(r.record, 0)) as answers, min(l.text) as id
-from validate_left as l
-join validate_right as r using (position)
+from {{ lefts }} as l
+join {{ rights }} as r using (position)
 group by l.record

@@ -5,5 +5,5 @@ select
     count(*) filter (linked and listed.left_record is null),
     count(*) filter (answers > 1),
     min(id) filter (answers > 1)
-from validate_partners
-left join validate_listed as listed using (left_record)
+from {{ partners }}
+left join {{ listed }} as listed using (left_record)

@@ -2,7 +2,7 @@
 {% set pairs = "disputed" %}
 with disputed as (
     select left_record, {{ made_by }}_partner as right_record
-    from validate_records
+    from {{ records }}
     where {{ made_by }}_partner is not null and run_partner is distinct from reference_partner
 ),
 compared as (
@@ -10,7 +10,7 @@ compared as (
 
 )
 select
-    [{% for each in comparisons %}level{{ loop.index0 }} = 0{{ ", " if not loop.last }}{% endfor %}] as agrees,
+    [{% for each in scorer.comparisons %}level{{ loop.index0 }} = 0{{ ", " if not loop.last }}{% endfor %}] as agrees,
     count(*) as pairs, sum(weight) / count(*) / 1e6, min(weight) / 1e6, max(weight) / 1e6
 from compared
 group by agrees

@@ -2,5 +2,5 @@
 select
     left_record, run_partner, reference_partner,
     case when reference_partner is not null then run_partner is not distinct from reference_partner end as found
-from validate_partners
-{{ "join" if sample else "left join" }} validate_listed using (left_record)
+from {{ partners }}
+{{ "join" if sample else "left join" }} {{ listed }} using (left_record)

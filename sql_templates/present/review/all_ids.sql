@@ -1,2 +1,2 @@
 -- One row for each record of a side: its id, as text.
-select cast({{ side }}_id as varchar) from {{ side }}_ids
+select cast({{ side }}_id as varchar) from {{ ids }}

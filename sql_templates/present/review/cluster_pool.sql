@@ -1,7 +1,7 @@
 -- One row for each doubtful pair of a run of `dedupe`. Its `doubt` is the chance that the run has it wrong.
 -- Between two clusters only the best pair is asked about, as one answer settles them. Within a cluster, a pair is not
 -- asked about if a third record has stronger pairs with both. Only each record's nearest few are tried as the third.
-{% from "runs/explain/_members.sql" import members %}
+{% from "runs/explanation/_members.sql" import members %}
 with labelled as {{ members(several) }},
 pairs as (
     select
@@ -32,7 +32,7 @@ telling as (
 select
     left_record, right_record, cast(left_id as varchar) as left_id, cast(right_id as varchar) as right_id,
     weight, probability, linked, fixed, doubt
-from telling join left_ids using (left_id) join right_ids using (right_id)
+from telling join {{ data.left_ids }} using (left_id) join {{ data.right_ids }} using (right_id)
 {% if between %}
 where not fixed and weight between {{ between[0] | literal }} and {{ between[1] | literal }}
 {% else %}

@@ -5,8 +5,8 @@ with compared as (
 )
 select
     left_id, reason, candidates, right_id, coalesce(p.weight, compared.weight / 1e6), probability, linked, fair, lookalike
-    {% for i in range(comparisons | length) %}
+    {% for i in range(scorer.comparisons | length) %}
     , level{{ i }}, weight{{ i }}
     {% endfor %}
-from review_pairs as p join compared using (left_record, right_record)
+from {{ pairs }} as p join compared using (left_record, right_record)
 order by place, rank

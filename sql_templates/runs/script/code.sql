@@ -1,2 +1,2 @@
 {# The code of a category that has its own m. #}
-(select min(code) from labels_{{ i }} where label = {{ label | literal }})
+(select min(code) from {{ labels }} where label = {{ label | literal }})

@@ -22,7 +22,7 @@ DROP TABLE linkdb_links_check;
 {{ part.comment }}
 CREATE {{ "OR REPLACE TABLE links" if loop.last else "TEMP TABLE " ~ part.name }} AS
 {{ part.query }};
-{% for table in part.spent %}
+{% for table in part.last_uses %}
 DROP TABLE {{ table }};
 {% endfor %}
 {% endfor %}

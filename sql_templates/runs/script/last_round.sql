@@ -10,8 +10,8 @@ with rest as (
             else array_append(made, pair)
         end
     ) as links
-    from (select *, {{ taken(records) }} as taken from rounds) as last_round where taken = 0
+    from (select *, {{ taken(records) }} as taken from {{ rounds }}) as last_round where taken = 0
 )
-select left_record, right_record from rounds where wins
+select left_record, right_record from {{ rounds }} where wins
 union all
 select link.left_record, link.right_record from rest lateral view explode(links) each_link as link

@@ -1,7 +1,7 @@
 -- One row: the log2 odds that a pair matches before it is compared, and the weight under which its odds do not matter.
-{% set exclusive = model.relation == "one-to-one" %}
+{% set exclusive = model.relation.is_exclusive %}
 with counts as (
-    select (select count(*) from left_rows) as left_rows, (select count(*) from right_rows) as right_rows
+    select (select count(*) from {{ inputs.left }}) as left_rows, (select count(*) from {{ inputs.right }}) as right_rows
 ),
 expected as (
     select *, least(greatest({{ model.match_rate | float | literal }} * left_rows, {{ least | literal }}), left_rows{{ ", right_rows" if exclusive }}) as matches

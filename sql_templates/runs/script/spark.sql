@@ -18,7 +18,7 @@ SET {{ key }} = {{ value }};
 DROP TABLE IF EXISTS {{ part.name }};
 CREATE TABLE {{ part.name }} USING parquet AS
 {{ part.query }};
-{% for table in part.spent %}
+{% for table in part.last_uses %}
 DROP TABLE {{ table }};
 {% endfor %}
 {% endfor %}

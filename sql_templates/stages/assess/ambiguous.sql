@@ -1,2 +1,2 @@
 -- One row: how many left records were left unlinked between rivals.
-select count(*) from reasons where reason = 'ambiguous'
+select count(*) from {{ unlinked }} where reason = 'ambiguous'

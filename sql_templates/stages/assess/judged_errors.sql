@@ -1,8 +1,8 @@
 -- One row: the links and their expected errors by the judging model, and the links that its search did not reach.
 with pairs as (
-    select decided.left_record is not null as is_link, rank is not null as by_rule, judged.probability
-    from decided
-    full join judged on judged.left_record = decided.left_record and judged.right_record = decided.right_record
+    select links.left_record is not null as is_link, rank is not null as by_rule, judged.probability
+    from {{ links }} as links
+    full join {{ judged }} as judged on judged.left_record = links.left_record and judged.right_record = links.right_record
 )
 select
     count(case when is_link then 1 end) as links,

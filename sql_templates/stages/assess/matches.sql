@@ -1,2 +1,2 @@
 -- One row: the matches expected among the judged pairs.
-select coalesce(sum(probability), 0) from judged
+select coalesce(sum(probability), 0) from {{ judged }}

@@ -1,2 +1,2 @@
 -- One row for each record of a side that no reviewer has matched.
-select * from {{ records }} where {{ side }}_record not in (select {{ side }}_record from rulings where is_match)
+select * from {{ records }} where {{ side }}_record not in (select {{ side }}_record from {{ decisions }} where is_match)

@@ -1,5 +1,5 @@
 -- One row for each tenth of a bit: the left records whose best candidate weighs that much.
 select floor(weight / 1e5) / 10 as weight, count(*) as records
-from (select max(weight) as weight from pairs group by left_record) as best
+from (select max(weight) as weight from {{ pairs }} group by left_record) as best
 group by floor(weight / 1e5)
 order by weight

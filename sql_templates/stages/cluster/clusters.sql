@@ -4,7 +4,7 @@ select
     {{ "linkdb_id" if several else "left_id" }} as id,
     first_value(left_id) over (partition by members.cluster order by {{ by_id("left_id") }}) as cluster
     {{ ", linkdb_source as source" if several }}
-from members
-join left_ids on left_ids.left_record = record
-{{ "join left_rows on linkdb_row = record" if several }}
+from {{ members }} as members
+join {{ data.left_ids }} as left_ids on left_ids.left_record = record
+{{ "join %s on linkdb_row = record" % data.left.table if several }}
 order by {{ "source, " ~ by_id("linkdb_id") if several else by_id("left_id") }}

@@ -1,3 +1,3 @@
 -- One row for each record, but only the first of those that are equal on these fields.
-select * from right_records
-where right_place in (select min(right_place) from right_records group by r{{ fields | join(", r") }})
+select * from {{ data.right_records }}
+where right_place in (select min(right_place) from {{ data.right_records }} group by r{{ fields | join(", r") }})

@@ -3,4 +3,4 @@ select
     {% for column in columns %}
     {{ column }} as {{ "right" ~ column[4:] if column.startswith("left_") else "r" ~ column[1:] }}{{ "," if not loop.last }}
     {% endfor %}
-from left_records
+from {{ records }}

@@ -5,7 +5,7 @@ with recursive strongest as (
     select own, other, tie, weight
     from (
         select *, row_number() over (partition by own order by {{ strength }}, other) as choice
-        from ties
+        from {{ ties }}
         -- Half of the smaller cluster is enough, if more than one pair says so.
         where tie > case when pairs > 1.5 then 0.499 else 0.500001 end
             and density > case when size = 1 then {{ density[0] | literal }} else {{ density[1] | literal }} end
@@ -21,7 +21,7 @@ leaving as (
 -- stronger tie of its own. Only one wary cluster arrives at a time, and it follows none.
 ranked as (
     select *, row_number() over (order by {{ strength }}, own) as position,
-        own in (select cluster from members where sources > 0) as wary
+        own in (select cluster from {{ members }} where sources > 0) as wary
     from leaving
 ),
 movers as (

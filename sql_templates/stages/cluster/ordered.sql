@@ -7,4 +7,4 @@ select
     cast({% if unique %}case linkdb_source
         {%- for source in unique %} when {{ source | literal }} then {{ 2 ** loop.index0 }}{% endfor %} else 0 end
         {%- else %}0{% endif %} as bigint) as left_sources
-from left_records{{ " join (select linkdb_row, linkdb_key, linkdb_source from left_rows) as sources on linkdb_row = left_record" if unique }}
+from {{ data.left_records }} as left_records{{ " join (select linkdb_row, linkdb_key, linkdb_source from %s) as sources on linkdb_row = left_record" % data.left.table if unique }}

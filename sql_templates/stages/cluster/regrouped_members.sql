@@ -2,4 +2,4 @@
 select
     members.record, coalesce(regrouped.cluster, members.cluster) as cluster, members.sources,
     coalesce(regrouped.sure, members.sure) as sure
-from members left join reviewed on reviewed.record = members.record left join regrouped on regrouped.place = reviewed.place
+from {{ members }} as members left join {{ reviewed }} as reviewed on reviewed.record = members.record left join {{ regrouped }} as regrouped on regrouped.place = reviewed.place

@@ -1,9 +1,9 @@
 -- One row for each record of a cluster that has a record with a match, or has both records of a non-match.
 with decided_pairs as (
     select l.cluster as left_cluster, r.cluster as right_cluster
-    from considered join members as l on l.record = left_record join members as r on r.record = right_record
+    from {{ candidates }} join {{ members }} as l on l.record = left_record join {{ members }} as r on r.record = right_record
     where pass = 0 and (probability = 1 or l.cluster = r.cluster)
 )
 select record, left_place as place, cluster, sources
-from members join left_records on left_record = record
+from {{ members }} join {{ data.left_records }} on left_record = record
 where cluster in (select left_cluster from decided_pairs union select right_cluster from decided_pairs)

@@ -3,7 +3,7 @@
 -- stronger than a match between its cluster and another.
 with pairs as (
     select l.place as left_place, r.place as right_place, l.cluster, r.cluster as other, weight, probability, pass
-    from considered join reviewed as l on l.record = left_record join reviewed as r on r.record = right_record
+    from {{ candidates }} join {{ reviewed }} as l on l.record = left_record join {{ reviewed }} as r on r.record = right_record
     where pass = 0 or (l.cluster = r.cluster and probability > {{ least | literal }})
 ),
 crossing as (select * from pairs where cluster <> other and probability = 1),

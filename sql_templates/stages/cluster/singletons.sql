@@ -1,2 +1,2 @@
 -- One row for each record, as a cluster of its own. `sure` is the chance that a record belongs in its cluster.
-select left_record as record, left_place as cluster, left_sources as sources, cast(1 as double) as sure from left_records
+select left_record as record, left_place as cluster, left_sources as sources, cast(1 as double) as sure from {{ data.left_records }}

@@ -9,7 +9,7 @@ from (
         {% for column in columns %}
         , cast({{ part.columns.get(column, "null") }} as varchar) as {{ column | name }}
         {% endfor %}
-    from {{ part.side }}_rows
+    from {{ part.rows }}
     {{ "union all" if not loop.last }}
 {% endfor %}
 ) as parts

@@ -1,12 +1,12 @@
 -- One row for each witness, as the model weighs it, with each field's level and how rare its strong values are.
 -- Values are not counted in a field whose u is fixed.
-{% set pairs = "(select distinct left_record, right_record from witnesses)" %}
+{% set pairs = "(select distinct left_record, right_record from %s)" % witnesses %}
 with compared as (
 {% include "stages/score/compared.sql" %}
 
 )
-select left_record, weight, lookalike, level{{ range(comparisons | length) | join(", level") }}
+select left_record, weight, lookalike, level{{ range(scorer.comparisons | length) | join(", level") }}
     {% for i in strong %}
-    , {{ comparisons[i].cases[0].terms[0].column or 0 }} as same{{ i }}
+    , {{ scorer.comparisons[i].cases[0].terms[0].column or 0 }} as agree_bits{{ i }}
     {% endfor %}
 from compared

@@ -1,2 +1,2 @@
 -- One row for each candidate pair of the sample.
-select * from pairs
+select * from {{ pairs }}

@@ -3,19 +3,25 @@
 {% from "stages/score/_likeness.sql" import alike, measures %}
 {% from "stages/score/_texts.sql" import text, looked_up %}
 with both_sides as (
-    select l.*, r.*, p.mass{{ ", drawn_for" if by_field }}
+    select l.*, r.*, p.mass{{ ", drawn_for" if drawn_by_field }}
     from {{ pairs }} as p
-    join left_weights as l on l.left_record = p.left_record
-    join right_records as r on r.right_record = p.right_record
+    join {{ scorer.left }} as l on l.left_record = p.left_record
+    join {{ scorer.right }} as r on r.right_record = p.right_record
 ),
 differing as materialized (
-{% for i, (form, parent) in fields.items() %}
+{% for i, parent in parents.items() %}
     select
-        both_sides.*, {{ i }} as field, {{ 0 if parent is none else "cast(l%d <> r%d as integer)" % (parent, parent) }} as parted,
-        l{{ i }} as l, r{{ i }} as r, {{ text("left", i, form) }} as left_text, {{ text("right", i, form) }} as right_text
+        both_sides.*, {{ i }} as field, {{ 0 if parent is none else "cast(l%d <> r%d as integer)" % (parent, parent) }} as parent_disagrees,
+        l{{ i }} as l, r{{ i }} as r,
+    {% if i in scorer.texts %}
+        left_text{{ i }} as left_text, right_text{{ i }} as right_text
     from both_sides
-    {{ looked_up("left", i, form, "join") }}{{ looked_up("right", i, form, "join") }}
-    where l{{ i }} <> r{{ i }}{{ " and drawn_for = " ~ i if by_field }}
+    {% else %}
+        {{ text(scorer.data, "left", i) }} as left_text, {{ text(scorer.data, "right", i) }} as right_text
+    from both_sides
+    {{ looked_up(scorer.data, "left", i, "join") }}{{ looked_up(scorer.data, "right", i, "join") }}
+    {% endif %}
+    where l{{ i }} <> r{{ i }}{{ " and drawn_for = " ~ i if drawn_by_field }}
     {{- "" if parent is none else " and l%d is not null and r%d is not null" % (parent, parent) }}
     {{ "union all" if not loop.last }}
 {% endfor %}
@@ -27,7 +33,7 @@ measured as (
 )
 select * from (
     select
-        field, parted,
+        field, parent_disagrees,
         {% for like in likes %}
         cast(coalesce({{ alike("", like) }}, false) as integer) as test{{ loop.index0 }},
         {% endfor %}

@@ -4,18 +4,18 @@
 with found as (
 {% for key in keys %}
     select {{ loop.index0 }} as found_by, left_record, right_record
-    from right_records
+    from {{ data.right_records }}
     join (
         select left_record, l{{ key | join(", l") }}
-        from witnessed join (
-            select r{{ key | join(", r") }} from right_records semi join witnessed on {{ same(key) }}
+        from {{ sample }} join (
+            select r{{ key | join(", r") }} from {{ data.right_records }} semi join {{ sample }} on {{ same(key) }}
             group by r{{ key | join(", r") }} having count(*) <= {{ most }}
         ) as rare on {{ same(key) }}
     ) as l on {{ same(key) }}
     {{ "union all" if not loop.last }}
 {% endfor %}
 )
-select found_by, left_record, right_record{% for i in range(fields) %}, cast(l{{ i }} = r{{ i }} as integer) as agrees{{ i }}{% endfor %}
+select found_by, left_record, right_record{% for i in range(data.fields | length) %}, cast(l{{ i }} = r{{ i }} as integer) as agrees{{ i }}{% endfor %}
 
-from right_records join (select * from found join witnessed using (left_record)) as l using (right_record)
+from {{ data.right_records }} join (select * from found join {{ sample }} using (left_record)) as l using (right_record)
 where {{ block }}

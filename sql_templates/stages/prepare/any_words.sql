@@ -1,8 +1,8 @@
 -- One row: whether any of the first values has several words, in every table. Picking a fair sample costs more.
 select true
-{% for side, expressions in columns.items() %}
+{% for rows, expressions in columns.items() %}
     and exists (
-        select 1 from (select concat({{ expressions | join(", ") }}) as text from {{ side }}_rows limit {{ size }}) as first_rows
+        select 1 from (select concat({{ expressions | join(", ") }}) as text from {{ rows }} limit {{ size }}) as first_rows
         where text like '% %' or text like '%,%'
     )
 {% endfor %}

@@ -6,4 +6,4 @@ select
         case when false{% for j, code in known if j != i %} or l{{ j }} = {{ code }}{% endfor %} then 1e0 else 0e0 end
     end){{ "," if not loop.last }}
 {% endfor %}
-from {{ both(sides, (tops + known) | map("first") | unique | list) }}
+from {{ both(data, (tops + known) | map("first") | unique | list) }}

@@ -6,7 +6,7 @@ from
     (
         select distinct 1 as one{% for each in expressions %}, {{ each }} as {{ side }}_block{{ loop.index0 }}{% endfor %}
 
-        from {{ side }}_rows{{ " limit 3" if side != whole }}
+        from {{ inputs[side] }}{{ " limit 3" if side != whole }}
     ) as {{ side[0] }}{{ "," if not loop.last }}
 {% endfor %}
 {{ "union all" if not loop.last }}

@@ -5,15 +5,15 @@ with meant as (
 
 ),
 spelled as (
-    select side, {% for side in sides %}{{ side }}_raw, {% endfor %}n, written, value,
-    {% if kind == "date" %}
+    select side, {% for side in encoding.readings %}{{ side }}_raw, {% endfor %}n, written, value,
+    {% if encoding.kind == "date" %}
         cast(value as varchar)
     {% else %}
         case when value = floor(value) and abs(value) < 1e15 then cast(cast(value as bigint) as varchar)
             else coalesce(cast(value as varchar),
-        {%- if kind == "list" %} array_to_string(list_sort(regexp_extract_all(replace(text, ' ', ''), '[^,;|\[\]''"]+')), ' ')
-        {%- elif kind == "point" %} array_to_string(regexp_extract_all(text, '-?[0-9.]+(?:e-[0-9]+)?'), ' ')
-        {%- elif kind == "text" %} trim(regexp_replace(text, '[ ,.;/-]+', ' ', 'g'))
+        {%- if encoding.kind == "list" %} array_to_string(list_sort(regexp_extract_all(replace(text, ' ', ''), '[^,;|\[\]''"]+')), ' ')
+        {%- elif encoding.kind == "point" %} array_to_string(regexp_extract_all(text, '-?[0-9.]+(?:e-[0-9]+)?'), ' ')
+        {%- elif encoding.kind == "text" %} trim(regexp_replace(text, '[ ,.;/-]+', ' ', 'g'))
         {%- else %} text{% endif %}) end
     {% endif %}
         as text
@@ -21,14 +21,14 @@ spelled as (
 ),
 coded as (
     select *,
-    {% if kind == "date" %}
+    {% if encoding.kind == "date" %}
         cast(date_diff('day', date '1970-01-01', value) as integer)
-    {% elif kind == "number" %}
-        cast(round(value * {{ scale }}) as {{ "integer" if is_small else "bigint" }})
+    {% elif encoding.kind == "number" %}
+        cast(round(value * {{ encoding.scale }}) as {{ "integer" if encoding.is_small else "bigint" }})
     {% else %}
         cast(dense_rank() over (order by value, text) as integer)
     {% endif %}
         as code
     from spelled where text <> ''
 )
-select side, {% for side in sides %}{{ side }}_raw, {% endfor %}n, written, text, code from coded
+select side, {% for side in encoding.readings %}{{ side }}_raw, {% endfor %}n, written, text, code from coded

@@ -1,2 +1,2 @@
 -- One row, if the expression can be computed for every record.
-select count(distinct {{ expression }}) from {{ side }}_rows
+select count(distinct {{ expression }}) from {{ rows }}

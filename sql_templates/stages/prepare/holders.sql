@@ -2,5 +2,5 @@
 {% from "stages/prepare/_both.sql" import both %}
 select count(*){% for j in fields %}, count(distinct l{{ j }}){% endfor %}
 
-from {{ both(sides, [i] + fields) }}
+from {{ both(data, [i] + fields) }}
 where l{{ i }} = {{ code }}

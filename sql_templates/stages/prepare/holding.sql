@@ -4,5 +4,5 @@ select {% for j in range(fields) %}min(share{{ j }}){{ ", " if not loop.last }}{
 from (
     select {% for j in range(fields) %}coalesce(avg(cast(instr(w{{ i }}, w{{ j }}) > 0 as integer)), 0) as share{{ j }}{{ ", " if not loop.last }}{% endfor %}
 
-    from some_words group by side
+    from {{ words }} group by side
 ) as sides

@@ -1,6 +1,6 @@
 -- One row: how well a column tells the records apart and, if it is a guess, whether it looks like a label.
 with ids as (
-    select {{ column | name }} as id, count(*) as n from {{ side }}_rows group by {{ column | name }}
+    select {{ column | name }} as id, count(*) as n from {{ rows }} group by {{ column | name }}
 )
 select
     min(case when n > 1 then cast(id as varchar) end) as repeated,

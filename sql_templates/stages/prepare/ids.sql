@@ -1,2 +1,2 @@
 -- One row for each record of a side, with its id as it was given.
-select linkdb_row as {{ side }}_record, {{ column | name }} as {{ side }}_id from {{ side }}_rows
+select linkdb_row as {{ side }}_record, {{ column | name }} as {{ side }}_id from {{ rows }}

@@ -5,7 +5,7 @@ with counts as (
         cast(code as double) as code,
         sum(case when side = 0 then n else 0 end) as left_n,
         sum(case when side = {{ sides | length - 1 }} then n else 0 end) as right_n
-    from codes_{{ i }} group by 1
+    from {{ codes }} group by 1
 )
 select
     count(*) as distinct_values,

@@ -2,23 +2,24 @@
 with raw as (
     select
         linkdb_row as record
-        {% for expression in expressions %}
+        {% for expression in fields.values() %}
         , {{ expression }} as raw{{ loop.index0 }}
         {% endfor %}
         {% for expression in block_columns %}
         , {{ expression }} as block{{ loop.index0 }}
         {% endfor %}
-    from {{ side }}_rows
+    from {{ rows }}
 )
 select
     record as {{ side }}_record
-    {% for i in range(expressions | length) %}
+    {% for i in range(fields | length) %}
     , c{{ i }}.code as {{ side[0] }}{{ i }}
     {% endfor %}
     {% for i in range(block_columns | length) %}
     , block{{ i }} as {{ side }}_block{{ i }}
     {% endfor %}
 from raw
-{% for i in range(expressions | length) %}
-left join codes_{{ codes[i] }} as c{{ i }} on c{{ i }}.{{ side }}_raw = raw{{ i }}
+{% for codes in fields %}
+{% set i = loop.index0 %}
+left join {{ codes }} as c{{ i }} on c{{ i }}.{{ side }}_raw = raw{{ i }}
 {% endfor %}

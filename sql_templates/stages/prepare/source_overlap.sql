@@ -2,8 +2,8 @@
 -- of each that have a value, and those whose value the other has too.
 with counts as (
     select linkdb_source as source, code, count(*) as n
-    from (select linkdb_source, {{ expression }} as raw from left_rows) as records
-    join codes_{{ i }} on left_raw = raw
+    from (select linkdb_source, {{ expression }} as raw from {{ rows }}) as records
+    join {{ codes }} on left_raw = raw
     group by linkdb_source, code
 ),
 sizes as (

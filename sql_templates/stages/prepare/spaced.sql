@@ -4,5 +4,5 @@ select {% for i in range(fields) %}min(share{{ i }}){{ ", " if not loop.last }}{
 from (
     select {% for i in range(fields) %}coalesce(avg(cast(instr(w{{ i }}, '  ') > 0 as integer)), 0) as share{{ i }}{{ ", " if not loop.last }}{% endfor %}
 
-    from some_words group by side
+    from {{ words }} group by side
 ) as sides

@@ -1,27 +1,27 @@
 -- One row for each distinct value of a field in each table, as text that both spell alike. Missing ones are left out.
 {% from "stages/prepare/_readings.sql" import folded, compact, is_blank %}
-{% macro normal(source) -%}
-select *, {{ compact("folded") }} as normal from (select *, {{ folded("written") }} as folded from {{ source }}) as folds
+{% macro normal(table) -%}
+select *, {{ compact("folded") }} as normal from (select *, {{ folded("written") }} as folded from {{ table }}) as folds
 {%- endmacro %}
 with raw as (
-{% for side, expression in sources.items() %}
+{% for side, expression in source.sql.items() %}
     select
         {{ loop.index0 }} as side,
-        {% for other in sources %}{{ "raw" if other == side else "null" }} as {{ other }}_raw, {% endfor %}
+        {% for other in source.sql %}{{ "raw" if other == side else "null" }} as {{ other }}_raw, {% endfor %}
 
-        {{ "regexp_replace(cast(raw as varchar), '[.]?0+$', '', 'g')" if side in padded else "cast(raw as varchar)" }} as written,
+        {{ "regexp_replace(cast(raw as varchar), '[.]?0+$', '', 'g')" if side in source.padded else "cast(raw as varchar)" }} as written,
         count(*) as n
-    from (select {{ expression }} as raw from {{ side }}_rows) as source group by raw
+    from (select {{ expression }} as raw from {{ inputs[side] }}) as source group by raw
     {{ "union all" if not loop.last }}
 {% endfor %}
 ),
 normals as (
     {{ normal("raw") }}
 ),
-{% if changes %}
+{% if source.changes %}
 listed as (
     select * from (values
-        {% for old, new in changes %}
+        {% for old, new in source.changes %}
         ({{ loop.index }}, 'old', {{ old | literal }}), ({{ loop.index }}, 'new', {{ new | literal }}){{ "," if not loop.last }}
         {% endfor %}
     ) as listed(change, part, written)
@@ -35,10 +35,10 @@ changes as (
 ),
 {% endif %}
 texts as (
-    select normals.*, {{ "coalesce(new, normal) as text from normals left join changes on old = normal" if changes else "normal as text from normals" }}
+    select normals.*, {{ "coalesce(new, normal) as text from normals left join changes on old = normal" if source.changes else "normal as text from normals" }}
 )
-select side, {% for side in sources %}{{ side }}_raw, {% endfor %}n, trim(written) as written, text
+select side, {% for side in source.sql %}{{ side }}_raw, {% endfor %}n, trim(written) as written, text
 from texts where not {{ is_blank("text") }}
-{% if kept %}
-    or text <> '' and text in ({{ kept | map("literal") | join(", ") }})
+{% if source.kept %}
+    or text <> '' and text in ({{ source.kept | map("literal") | join(", ") }})
 {% endif %}

@@ -1,13 +1,13 @@
 -- One row for each value of a column that is not missing, with what it means.
 select
-    {{ sides[0] }}_raw as linkdb_raw,
-    {% if kind not in ("number", "date") %}
-    trim({{ sides[0] }}_raw)
-    {% elif kind == "date" and timed %}
+    {{ side }}_raw as linkdb_raw,
+    {% if encoding.kind not in ("number", "date") %}
+    trim({{ side }}_raw)
+    {% elif encoding.kind == "date" and reading.has_times %}
     cast(value as timestamp) + coalesce(try_cast(regexp_extract(text, '(?:[ t]|[0-9]{4}:)([0-9]{1,2}:[0-9]{2}(:[0-9.]+)?)', 1) as interval), interval 0 hour)
         + interval 12 hour * (cast(text like '%pm' as integer) - cast(regexp_matches(text, ' 12:.*[ap]m$') as integer))
     {% else %}
-    {{ "cast(value as bigint)" if kind == "number" and whole else "value" }}
+    {{ "cast(value as bigint)" if encoding.kind == "number" and not reading.has_fractions else "value" }}
     {% endif %}
     as linkdb_value
 from (

@@ -2,15 +2,15 @@
 {% from "stages/prepare/_readings.sql" import as_number, is_word_marker %}
 {% from "stages/prepare/_dates.sql" import dated %}
 {% macro by_side() -%}
-case side{% for reading in readings %} when {{ loop.index0 }} then {{ caller(reading) }}{% endfor %} end
+case side{% for reading in encoding.readings.values() %} when {{ loop.index0 }} then {{ caller(reading) }}{% endfor %} end
 {%- endmacro %}
 with present as (
     select * from {{ texts }}
     where not {% call(reading) by_side() %}{{ "written in (" ~ reading.markers | map("literal") | join(", ") ~ ")" if reading.markers else "false" }}{% endcall %}
 
 ),
-{% if kind == "date" %}
-{{ dated("present", last_year) }},
+{% if encoding.kind == "date" %}
+{{ dated("present", encoding.last_year) }},
 days as (
     select *, {% call(reading) by_side() -%}
         {% if reading.epoch %}
@@ -28,22 +28,22 @@ spikes as (
         from days where day is not null group by side, day
     ) as commonest
     where position = 1 and n >= 10 * next_n and (month(day) * 100 + day(day)) in (101, 1231)
-    {% if kept %}
-        and cast(day as varchar) not in ({{ kept | map("literal") | join(", ") }})
+    {% if encoding.source.kept %}
+        and cast(day as varchar) not in ({{ encoding.source.kept | map("literal") | join(", ") }})
     {% endif %}
 ),
 meanings as (
     select days.*, day as value from days
     where year(day) between 1000 and 2900 and not exists (select 1 from spikes where spikes.day = days.day)
-        and cast(day as varchar) not in ({{ placeholders | map("literal") | join(", ") }})
+        and cast(day as varchar) not in ({{ encoding.placeholders | map("literal") | join(", ") }})
 )
 {% else %}
 meanings as (
     select *, {% call(reading) by_side() %}{{ as_number("text", reading.decimal) }}{% endcall %} as value from present
 )
 {% endif %}
-select side, {% for side in sides %}{{ side }}_raw, {% endfor %}n, written, text, value
+select side, {% for side in encoding.readings %}{{ side }}_raw, {% endfor %}n, written, text, value
 from meanings
-{% if kind == "number" or are_numbers %}
+{% if encoding.kind == "number" or are_numbers %}
 where value is not null{{ " or not " ~ are_numbers if are_numbers is string }}
 {% endif %}

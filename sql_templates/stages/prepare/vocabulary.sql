@@ -1,2 +1,2 @@
 -- One row for each code of a field, with its text.
-select distinct code, text from codes_{{ k }}
+select distinct code, text from {{ codes }}

@@ -4,4 +4,4 @@ select
     {% for column in columns %}
     , c{{ loop.index0 }} as {{ column | name }}
     {% endfor %}
-from {{ side }}_stored
+from {{ stored }}

@@ -1,17 +1,17 @@
 {% from "stages/prepare/_readings.sql" import plain_id %}
 
 {# Failing an exact match, 7, 007 and 7.0 are the same id, so long as only one record has it. #}
-{% macro plain_ids(side) -%}
+{% macro plain_ids(ids, side) -%}
 select {{ plain_id("trim(cast(" ~ side ~ "_id as varchar))") }} as id, min({{ side }}_record) as record
-from {{ side }}_ids group by 1 having count(*) = 1
+from {{ ids }} group by 1 having count(*) = 1
 {%- endmacro %}
 
 {# The file of decisions, with the records that it names, as the table `named`. #}
 {# With the column `dispute`, an unsure row counts as the decision that is waiting there to be settled. #}
-{% macro named(dispute) -%}
+{% macro named(file, data, dispute) -%}
 {% set written = "lower(trim(coalesce(cast(decision as varchar), '')))" %}
 {% for side in ("left", "right") %}
-{{ side }}_plain as ({{ plain_ids(side) }}),
+{{ side }}_plain as ({{ plain_ids(data.ids_of(side), side) }}),
 {% endfor %}
 named as (
     select
@@ -24,9 +24,9 @@ named as (
         {% else %}
         {{ written }} as decision
         {% endif %}
-    from decisions_rows as d
+    from {{ file }} as d
     {% for side in ("left", "right") %}
-    left join {{ side }}_ids on cast({{ side }}_ids.{{ side }}_id as varchar) = cast(d.{{ side }}_id as varchar)
+    left join {{ data.ids_of(side) }} as {{ side }}_ids on cast({{ side }}_ids.{{ side }}_id as varchar) = cast(d.{{ side }}_id as varchar)
     left join {{ side }}_plain on {{ side }}_plain.id = {{ plain_id("trim(cast(d." ~ side ~ "_id as varchar))") }}
     {% endfor %}
 )

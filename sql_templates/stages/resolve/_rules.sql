@@ -1,10 +1,10 @@
 {# The records that are still free to link, as the tables `l` and `r`. #}
-{% macro free(exclusive) -%}
+{% macro free(rules, settled, exclusive) -%}
 l as (
-    select * from left_keys where left_record not in (select left_record from settled)
+    select * from {{ rules.left }} where left_record not in (select left_record from {{ settled }})
 ),
 r as (
-    select * from right_keys{{ " where right_record not in (select right_record from settled)" if exclusive }}
+    select * from {{ rules.right }}{{ " where right_record not in (select right_record from %s)" % settled if exclusive }}
 )
 {%- endmacro %}
 

@@ -2,21 +2,21 @@
 -- an input that is free of duplicates, and a record is not paired with itself.
 {% from "stages/resolve/_ids.sql" import by_id %}
 with pairs as (
-{% if duplicates %}
+{% if data.is_one_table %}
     select distinct least(left_record, right_record) as left_record, greatest(left_record, right_record) as right_record, is_match
-    from {{ rulings }} where left_record <> right_record
+    from {{ decisions }} where left_record <> right_record
 {% else %}
-    select distinct left_record, right_record, is_match from {{ rulings }}
+    select distinct left_record, right_record, is_match from {{ decisions }}
 {% endif %}
 )
 select
     cast(left_id as varchar) as left_text, cast(right_id as varchar) as right_text, is_match
-    {{- ", l.left_sources, r.left_sources as right_sources" if duplicates }}
+    {{- ", l.left_sources, r.left_sources as right_sources" if data.is_one_table }}
 from pairs
-join left_ids on left_ids.left_record = pairs.left_record
-join right_ids on right_ids.right_record = pairs.right_record
-{% if duplicates %}
-join left_records as l on l.left_record = pairs.left_record
-join left_records as r on r.left_record = pairs.right_record
+join {{ data.left_ids }} as left_ids on left_ids.left_record = pairs.left_record
+join {{ data.right_ids }} as right_ids on right_ids.right_record = pairs.right_record
+{% if data.is_one_table %}
+join {{ data.left_records }} as l on l.left_record = pairs.left_record
+join {{ data.left_records }} as r on r.left_record = pairs.right_record
 {% endif %}
 order by {{ by_id("left_id") }}, {{ by_id("right_id") }}, is_match desc

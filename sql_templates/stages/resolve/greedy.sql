@@ -1,15 +1,14 @@
 -- One row for each link that taking the ranked pairs one by one would make. Each round keeps the pairs that rank first
 -- for both of their records, and drops the pairs that touch those.
-{% set records = ["left_record", "right_record"] if exclusive else ["left_record"] %}
 {% from "stages/resolve/_greedy.sql" import is_first, taken %}
 with recursive claims as (
     select
         *,
         {% for record in records %}
-        {{ "or " if not loop.first }}{{ record }} in (select {{ record }} from ranked group by {{ record }} having count(*) > 1)
+        {{ "or " if not loop.first }}{{ record }} in (select {{ record }} from {{ ranked }} group by {{ record }} having count(*) > 1)
         {% endfor %}
         as has_rival
-    from ranked
+    from {{ ranked }}
 ),
 rounds as (
     select left_record, right_record, position, {{ is_first(records) }} as wins from claims where has_rival

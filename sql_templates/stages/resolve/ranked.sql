@@ -5,10 +5,10 @@ select
     row_number() over (
         order by {{ "weight" if by_weight else "round(probability, 9)" }} desc, {{ by_id("left_id") }}, {{ by_id("right_id") }}
     ) as position
-from probabilities as p
-join left_ids on left_ids.left_record = p.left_record
-join right_ids on right_ids.right_record = p.right_record
-{% if likely and not by_weight %}
+from {{ probabilities }} as p
+join {{ data.left_ids }} as left_ids on left_ids.left_record = p.left_record
+join {{ data.right_ids }} as right_ids on right_ids.right_record = p.right_record
+{% if only_likely and not by_weight %}
 -- The margin keeps rounding from choosing between two equal partners.
 where probability > 0.500001
 {% endif %}

@@ -1,11 +1,11 @@
 -- One row for each pair of records that a finished run left free, numbered from the heaviest. Ties break by id.
 {% from "stages/resolve/_ids.sql" import by_id %}
 with free as (
-{% if searched %}
+{% if scored %}
     select left_id, right_id, weight / 1e6 as weight, round(probability, 6) as probability
-    from probabilities as p
-    join left_ids on left_ids.left_record = p.left_record
-    join right_ids on right_ids.right_record = p.right_record
+    from {{ scored }} as p
+    join {{ data.left_ids }} as left_ids on left_ids.left_record = p.left_record
+    join {{ data.right_ids }} as right_ids on right_ids.right_record = p.right_record
     where weight / 1e6 < {{ threshold | literal }}
         and not exists (select 1 from decisions as d where d.left_id = left_ids.left_id and d.right_id = right_ids.right_id)
 {% else %}

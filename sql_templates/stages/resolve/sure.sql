@@ -4,4 +4,4 @@ with compared as (
 
 )
 select settled.left_record, settled.right_record, weight, cast(1 as double) as probability, 0 as pass, rank
-from settled join compared on compared.left_record = settled.left_record
+from {{ pairs }} as settled join compared on compared.left_record = settled.left_record

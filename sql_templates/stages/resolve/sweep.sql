@@ -2,4 +2,4 @@
 select left_id, right_id, weight, probability, true as linked from links
 union all
 select ranked.left_record, ranked.right_record, weight, probability, false
-from ranked join greedy on greedy.left_record = ranked.left_record and greedy.right_record = ranked.right_record
+from {{ ranked }} as ranked join {{ chosen }} as chosen on chosen.left_record = ranked.left_record and chosen.right_record = ranked.right_record

@@ -20,7 +20,7 @@ with_classes as (
         + case level{{ i }}{% for each in bits %} when {{ loop.index0 }} then {{ each }}{% endfor %} else 0 end
         {% endfor %}
         {% for i in class.agrees %}
-        + case when level{{ i }} = 0 then same{{ i }} else -1e9 end
+        + case when level{{ i }} = 0 then agree_bits{{ i }} else -1e9 end
         {% endfor %}
         as log_odds{{ loop.index0 }}
     {% endfor %}

@@ -48,14 +48,14 @@ case
 
 {# What field i adds by agreeing where its parents do not. With its ancestors, it is at least as rare as it is alone. #}
 {% macro inherited(i, each) -%}
-case when level{{ i }} = 0{% for j in each.elders %} and level{{ j }} <> 0{% endfor %} then case
+case when level{{ i }} = 0{% for j in each.earlier_siblings %} and level{{ j }} <> 0{% endfor %} then case
     {% if each.lineage %}
-            when level{{ each.lineage | join(" < 0 and level") }} < 0 then alone{{ i }} - same{{ i }}
+            when level{{ each.lineage | join(" < 0 and level") }} < 0 then alone{{ i }} - agree_bits{{ i }}
     {% endif %}
     {% if each.ancestors %}
             when false{% for a in each.ancestors if a.is_parent %} or level{{ a.field }} in (-1, {{ a.differs }}){% endfor %}
 
-            then greatest(0, cast(alone{{ i }} as bigint) - same{{ i }}
+            then greatest(0, cast(alone{{ i }} as bigint) - agree_bits{{ i }}
                 {%- for a in each.ancestors %} - case when level{{ a.field }} in (-1, {{ a.differs }}) then 0 else {{ a.alone }} end{% endfor %})
     {% endif %}
         else 0 end else 0 end
@@ -68,24 +68,24 @@ case when level{{ i }} = 0{% for j in each.elders %} and level{{ j }} <> 0{% end
 
 {# Adds levels and weights to the rows of `pairs`, as the table `scored`. Those whose fields weigh under `floor` may be
    left out. #}
-{% macro scored(pairs, comparisons, lookalikes, floor=none) -%}
+{% macro scored(pairs, scorer, floor=none) -%}
 measured as (
     select *
-    {% for each in comparisons %}
+    {% for each in scorer.comparisons %}
     {{- measures(loop.index0, each.likes) -}}
     {% endfor %}
     from {{ pairs }}
 ),
 levelled as (
     select *
-    {% for each in comparisons %}
+    {% for each in scorer.comparisons %}
     , {{ level(loop.index0, each) }} as level{{ loop.index0 }}
     {% endfor %}
     from measured
 ),
 weighed as (
     select *
-    {% for each in comparisons %}
+    {% for each in scorer.comparisons %}
     {% set i = loop.index0 %}
     , {{ weight(i, each.cases) }}
     {% if each.lineage or each.ancestors %}
@@ -96,11 +96,11 @@ weighed as (
     from levelled
 ),
 summed as (
-    select *, cast(0 as bigint){% for i in range(comparisons | length) %} + weight{{ i }}{% endfor %} as fields_weight
+    select *, cast(0 as bigint){% for i in range(scorer.comparisons | length) %} + weight{{ i }}{% endfor %} as fields_weight
     from weighed
 ),
-{% if lookalikes %}
-{{ discounted("summed" if floor is none else "summed where fields_weight >= " ~ floor, lookalikes) }},
+{% if scorer.lookalikes %}
+{{ discounted("summed" if floor is none else "summed where fields_weight >= " ~ floor, scorer.lookalikes) }},
 scored as (select *, fields_weight - discount as weight from discounted)
 {% else %}
 scored as (select *, fields_weight as weight, 0 as discount, cast(null as integer) as lookalike from summed)

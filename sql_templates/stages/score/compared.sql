@@ -3,8 +3,8 @@
 with both_sides as (
     select l.*, r.*
     from {{ pairs }} as p
-    join left_weights as l on l.left_record = p.left_record
-    join right_records as r on r.right_record = p.right_record
+    join {{ scorer.left }} as l on l.left_record = p.left_record
+    join {{ scorer.right }} as r on r.right_record = p.right_record
 ),
-{{ scored("both_sides", comparisons, lookalikes) }}
+{{ scored("both_sides", scorer) }}
 select * from scored

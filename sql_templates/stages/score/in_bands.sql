@@ -1,8 +1,8 @@
 -- One row for each left value of a field: how rare the right records in each of its bands are, in millionths of a bit.
 -- One of them may be its partner, and is not counted.
-{% from "stages/score/_near.sql" import counts, bits %}
+{% from "stages/score/_near.sql" import counts, near_bits %}
 {% macro edge(gap) %}{{ gap | abs }} {{ "preceding" if gap < 0 else "following" }}{% endmacro %}
-with {{ counts(i, records) }},
+with {{ counts(data, i) }},
 nested as (
     select code, is_left, total, 0 as within0
     {% for low, high in bands %}
@@ -17,6 +17,6 @@ nested as (
 )
 select code
     {% for level in levels %}
-    , {{ bits("(within%d - within%d - 1e0) / greatest(total, 1)" % (level, level - 1)) }} as near{{ i }}_{{ level }}
+    , {{ near_bits("(within%d - within%d - 1e0) / greatest(total, 1)" % (level, level - 1)) }} as near{{ i }}_{{ level }}
     {% endfor %}
 from nested where is_left = 1

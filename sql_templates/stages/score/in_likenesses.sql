@@ -2,10 +2,10 @@
 -- The right records are put in order and cut into slots. A value is compared with the slots next to its own, and with
 -- ever fewer of those further off, each standing for more. The hit that stands for most may be luck, and is not counted.
 -- A common value is also compared with every other common one, and takes the greater count.
-{% from "stages/score/_near.sql" import counts, bits %}
+{% from "stages/score/_near.sql" import counts, near_bits %}
 {% from "stages/score/_likeness.sql" import alike, measures %}
 {% from "stages/score/_texts.sql" import text, looked_up %}
-with {{ counts(i, records) }},
+with {{ counts(data, i) }},
 placed as (
     select
         code as l{{ i }}, is_left, n / cast(greatest(total, 1) as double) as share, n >= greatest(total // {{ common }}, 3) as is_common,
@@ -14,7 +14,7 @@ placed as (
     from counts
 ),
 spelled as (
-    select placed.*, {{ text("left", i, form) }} as text from placed {{ looked_up("left", i, form, "join") }}
+    select placed.*, {{ text(data, "left", i) }} as text from placed {{ looked_up(data, "left", i, "join") }}
 ),
 slots as (
     select l{{ i }} as r, text as right_text, unnest(generate_series(first_slot, next_slot - 1)) as slot
@@ -46,6 +46,6 @@ shares as (
 )
 select l as code
     {% for level in levels %}
-    , {{ bits("max(case when level = %d then share else 0 end)" % level) }} as near{{ i }}_{{ level }}
+    , {{ near_bits("max(case when level = %d then share else 0 end)" % level) }} as near{{ i }}_{{ level }}
     {% endfor %}
 from shares group by l

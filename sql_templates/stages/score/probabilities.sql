@@ -2,16 +2,16 @@
 -- (k, l) could swap partners, so each is capped at 1 / (1 + sum of r_il r_kj / (r_ij r_kl)). The swapped edges gain
 -- what it loses.
 with likely as (
-    select * from beliefs where probability > 0.5
+    select * from {{ beliefs }} where probability > 0.5
 ),
 swaps as (
     select
         ij.left_record, ij.right_record, ij.probability, il.right_record as other_right,
         power(2, greatest(least((il.weight + kj.weight - ij.weight - kl.weight) / 1e6, 900), -900)) as odds
     from likely as ij
-    join beliefs as il on il.left_record = ij.left_record and il.right_record <> ij.right_record
+    join {{ beliefs }} as il on il.left_record = ij.left_record and il.right_record <> ij.right_record
     join likely as kl on kl.right_record = il.right_record
-    join beliefs as kj on kj.left_record = kl.left_record and kj.right_record = ij.right_record
+    join {{ beliefs }} as kj on kj.left_record = kl.left_record and kj.right_record = ij.right_record
 ),
 moved as (
     select left_record, right_record, other_right, greatest(probability - 1 / (1 + total), 0) * odds / total as mass
@@ -27,5 +27,5 @@ changes as (
     group by left_record, right_record
 )
 select b.left_record, b.right_record, b.weight, b.probability + coalesce(c.mass, 0) as probability
-from beliefs as b
+from {{ beliefs }} as b
 left join changes as c on c.left_record = b.left_record and c.right_record = b.right_record

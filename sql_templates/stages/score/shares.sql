@@ -14,7 +14,7 @@
 {%- endmacro %}
 with cells as (
     select {% for p in parents %}r{{ p }}, {% endfor %}r{{ i }}, count(*) as n
-    from {{ records }} where r{{ i }} is not null
+    from {{ data.counted }} where r{{ i }} is not null
     group by {% for p in parents %}r{{ p }}, {% endfor %}r{{ i }}
 ),
 families as (
@@ -35,6 +35,6 @@ join families on true{% for p in parents %} and cells.r{{ p }} is not distinct f
 
 join smooth_cells on smooth_cells.n = cells.n
 join smooth_families on smooth_families.n = families.n
-{% if sparse %}
-where cells.r{{ i }} in (select l{{ i }} from left_records)
+{% if is_sparse %}
+where cells.r{{ i }} in (select l{{ i }} from {{ data.left_records }})
 {% endif %}

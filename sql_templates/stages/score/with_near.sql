@@ -1,12 +1,13 @@
--- One row for each left record, with how rare the right records at each near level of these fields are.
+-- One row for each left record, with how rare the right records at each near level of these fields are. A value that
+-- has none gets 100 bits, which limits no weight.
 select
-    {{ kept | join(", ") }}
-    {% for i, levels in fields.items() %}
-    {% for level in levels %}
-    , coalesce(near_{{ i }}.near{{ i }}_{{ level }}, 100000000) as near{{ i }}_{{ level }}
+    records.*{{ " exclude (%s)" % outdated | join(", ") if outdated }}
+    {% for i, counted in near.items() %}
+    {% for column in counted.columns %}
+    , coalesce(counts{{ i }}.{{ column }}, 100000000) as {{ column }}
     {% endfor %}
     {% endfor %}
-from left_weights
-{% for i in fields %}
-left join near_{{ i }} on near_{{ i }}.code = l{{ i }}
+from {{ records }} as records
+{% for i, table in counts.items() %}
+left join {{ table }} as counts{{ i }} on counts{{ i }}.code = l{{ i }}
 {% endfor %}

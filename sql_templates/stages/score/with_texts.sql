@@ -3,16 +3,16 @@
 {% from "stages/score/_texts.sql" import text, looked_up %}
 select
     records.*
-    {% for i, form in forms.items() %}
-    , {{ text(side, i, form) }} as {{ side }}_text{{ i }}{{ ", right_bits" ~ i if side == "right" }}
+    {% for i in fields %}
+    , {{ text(data, side, i) }} as {{ side }}_text{{ i }}{{ ", right_bits" ~ i if side == "right" }}
     {% endfor %}
 from {{ records }} as records
-{% for i, form in forms.items() %}
-{{ looked_up(side, i, form) }}
+{% for i in fields %}
+{{ looked_up(data, side, i) }}
 {%- if side == "right" %}
 left join (
     select r{{ i }} as code, cast(round(1e6 * ln(sum(count(*)) over () / count(*)) / ln(2)) as integer) as right_bits{{ i }}
-    from {{ counted }} where r{{ i }} is not null group by r{{ i }}
+    from {{ data.counted }} where r{{ i }} is not null group by r{{ i }}
 ) as counts{{ i }} on counts{{ i }}.code = r{{ i }}
 {% endif %}
 {% endfor %}

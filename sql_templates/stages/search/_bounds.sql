@@ -9,3 +9,6 @@ cast({% if each.terms | length > 1 %}greatest{% endif %}(
 {% macro bound(each) -%}
 case when l{{ each.field }} is null then {{ each.if_missing }} else {{ best(each) }} end
 {%- endmacro %}
+
+{# What a pair must weigh: its left record's own floor, or the plan's if that was raised. #}
+{% macro least_weight(plan) %}{{ "floor" if plan.floor is none else "greatest(floor, %d)" % plan.floor }}{% endmacro %}

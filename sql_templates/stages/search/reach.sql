@@ -1,12 +1,12 @@
--- One row for each seeker: the keys through which it can reach its floor, and whether it must wait for another plan.
+-- One row for each eligible left record: the keys through which it can reach its floor, and whether it must wait for another plan.
 {% from "stages/search/_bounds.sql" import bound %}
-{% macro reaches(numbers) %}b{{ numbers | join(" + b") }} >= greatest(floor, {{ floor }}){% endmacro %}
+{% macro reaches(numbers) %}b{{ numbers | join(" + b") }} >= floor{% endmacro %}
 with bounds as (
     select *
     {% for each in bounds %}
     , {{ bound(each) }} as b{{ loop.index0 }}
     {% endfor %}
-    from seekers
+    from {{ eligible }}
 )
 select
     {{ columns | join(", ") }},

@@ -1,7 +1,7 @@
 -- One row for each left and right value of a field that may be one typing error apart: they are equal once each has
 -- lost at most one character. No pass is made over all pairs of values.
 with
-{% for side, records in (("left", "left_weights"), ("right", "right_records")) %}
+{% for side, records in (("left", scorer.left), ("right", scorer.right)) %}
 {{ side }}_shorter as (
     select distinct code, concat(left(text, position), substring(text, position + 2)) as shorter
     from (

@@ -1,2 +1,2 @@
--- One row for each seeker that the last plan left out.
-select * from seekers where left_record in (select left_record from reach where waits)
+-- One row for each eligible left record that the last plan left out.
+select * from {{ eligible }} where left_record in (select left_record from {{ reach }} where waits)

@@ -6,16 +6,16 @@ with compared as (
 )
 select
     left_id, right_id, c.weight / 1e6 as weight, round(c.probability, 6) as probability, c.pass,
-    decided.left_record is not null as linked
-    {% for field in fields %}
+    links.left_record is not null as linked
+    {% for field in scorer.model.fields %}
     {% set i = loop.index0 %}
     , case level{{ i }}{% for name in field.level_names %} when {{ loop.index0 }} then {{ name | literal }}{% endfor %} else 'missing' end
         as {{ (field.name ~ "_level") | name }}
     , weight{{ i }} / 1e6 as {{ (field.name ~ "_weight") | name }}
     {% endfor %}
-from considered as c
+from {{ pairs }} as c
 join compared on compared.left_record = c.left_record and compared.right_record = c.right_record
-join left_ids on left_ids.left_record = c.left_record
-join right_ids on right_ids.right_record = c.right_record
-left join decided on decided.left_record = c.left_record and decided.right_record = c.right_record
+join {{ scorer.data.left_ids }} as left_ids on left_ids.left_record = c.left_record
+join {{ scorer.data.right_ids }} as right_ids on right_ids.right_record = c.right_record
+left join {{ links }} as links on links.left_record = c.left_record and links.right_record = c.right_record
 order by {{ by_id("left_id") }}, c.weight desc, {{ by_id("right_id") }}

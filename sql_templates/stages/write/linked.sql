@@ -5,7 +5,7 @@ select
     {% for side, column, alias in columns %}
     , {{ side[0] }}.{{ column | name }} as {{ alias | name }}
     {% endfor %}
-from links
-join left_rows as l on l.{{ ids.left | name }} = links.left_id
-join right_rows as r on r.{{ ids.right | name }} = links.right_id
+from {{ links }} as links
+join {{ data.left.table }} as l on l.{{ data.ids.left | name }} = links.left_id
+join {{ data.right.table }} as r on r.{{ data.ids.right | name }} = links.right_id
 order by {{ by_id("links.left_id") }}

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from linkdb.stages.cluster import KEY
 from linkdb.model.findings import ClusterValidation
-from linkdb.runs.results import Results
 from linkdb.present.report import masking
 from linkdb.present.report.disclosure import Screen
 from linkdb.present.report.figures import Count, Share, share, split
+from linkdb.runs.results import Results
+from linkdb.stages.cluster import KEY
 
 SIZES = (1, 2, 3, 4, 5, 6, 11, 21, 51, 101)
 """Where a range of sizes may start. They are fixed, so that no label is the size of one person's cluster."""
@@ -71,8 +71,8 @@ class Clusters:
         return share(self.duplicates, self.records)
 
 
-def cluster_sizes(linkage: Results, screen: Screen) -> Sizes:
-    counts = dict(linkage.engine.rows("present/report/cluster_sizes"))
+def cluster_sizes(run: Results, screen: Screen) -> Sizes:
+    counts = dict(run.engine.rows("present/report/cluster_sizes"))
     cap, larger = 1, 0
     for size in sorted(counts, reverse=True):
         larger += counts[size]
@@ -82,15 +82,15 @@ def cluster_sizes(linkage: Results, screen: Screen) -> Sizes:
     return Sizes(counts, cap, [size for size in counts if size > cap and screen.is_small(size)])
 
 
-def clusters(linkage: Results, screen: Screen, sizes: Sizes) -> Clusters:
-    records = linkage.summary.left.records
+def clusters(run: Results, screen: Screen, sizes: Sizes) -> Clusters:
+    records = run.summary.left.records
     groups = screen.count(sizes.total(lambda size: size > 1))
     duplicates = _total(screen, sizes, lambda size: size - 1)
     grouped = _total(screen, sizes, lambda size: size * (size > 1))
     links = _total(screen, sizes, lambda size: size * (size - 1) // 2)
     if groups.hidden:  # either would tell how many there are
         grouped, links = screen.withheld(records), screen.withheld(records**2)
-    sources = linkage.engine.rows("present/report/sources") if linkage.summary.left.id == KEY else []
+    sources = run.engine.rows("present/report/sources") if run.summary.left.id == KEY else []
     return Clusters(
         records=screen.count(records),
         clusters=_others(screen, records, duplicates, sizes.total(lambda size: size - 1)),
@@ -101,7 +101,7 @@ def clusters(linkage: Results, screen: Screen, sizes: Sizes) -> Clusters:
         links=links,
         sizes=list(_sizes(screen, sizes.counts)),
         sources=[
-            Source(masking.file_name(name), screen.count(rows), shared, name in linkage.spec.unique)
+            Source(masking.file_name(name), screen.count(rows), shared, name in run.spec.unique)
             for name, rows, joined in sources
             for shared in [grouped if groups.hidden else screen.rate(joined, rows - joined).part]
         ],

@@ -6,11 +6,11 @@ from msgspec.structs import replace
 
 import linkdb.model.findings as findings
 from linkdb.evaluate.estimators import check_model, own_rows
-from linkdb.runs.results import Results
 from linkdb.present.report.disclosure import Screen
 from linkdb.present.report.figures import Count, Share
 from linkdb.present.report.release.overview import Errors, hides_prior
 from linkdb.present.report.release.sweep import Bar
+from linkdb.runs.results import Results
 
 
 @dataclass(frozen=True)
@@ -50,12 +50,12 @@ class Estimates:
     fit: tuple[FittedBar, ...] = ()
 
 
-def estimates(linkage: Results, screen: Screen, errors: Errors, bars: list[Bar]) -> Estimates | None:
+def estimates(run: Results, screen: Screen, errors: Errors, bars: list[Bar]) -> Estimates | None:
     """Without stored estimates, the check is made now. The fit is drawn over `bars`, so it shows no new histogram."""
-    summary, found = linkage.summary, linkage.findings.estimates
+    summary, found = run.summary, run.findings.estimates
     if not errors.links.shown or summary.method == "deterministic":
         return None
-    check = found.check if found else check_model(linkage, linkage.spec.seed)
+    check = found.check if found else check_model(run, run.spec.seed)
     matches = summary.expected_matches
     counted = {"Model": errors}
     if check:

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkdb.stages.fit.maximise import Counts, level_counts
-from linkdb.runs.results import Results
 from linkdb.model.model import Context, Field
 from linkdb.present.report.disclosure import Screen
 from linkdb.present.report.figures import Share
 from linkdb.present.report.release.chance import chance_of_agreeing, one_in
 from linkdb.present.report.release.weight import Weight, weight, weight_of_differing
+from linkdb.runs.results import Results
+from linkdb.stages.fit.maximise import Counts, level_counts
 from linkdb.stages.score.common import common_values
 
 
@@ -43,34 +43,36 @@ class Level:
         return (weight_of_differing if self.name == "differs" else weight)(self.m, self.u)
 
 
-def levels(linkage: Results, screen: Screen, most_links: float = math.inf) -> list[Level]:
+def levels(run: Results, screen: Screen, most_links: float = math.inf) -> list[Level]:
     """m is taken to rest on at most `most_links`, since a bound shows its denominator."""
-    rows = [_Row(*row) for row in linkage.engine.rows("present/report/levels")]
+    rows = [_Row(*row) for row in run.engine.rows("present/report/levels")]
     by_field = {name: list(own) for name, own in groupby(rows, lambda row: row.field)}
     names = {name: list(dict.fromkeys(row.level for row in own)) for name, own in by_field.items()}
-    patterns = np.array(linkage.engine.rows("present/report/link_levels", levels=names), np.int64).reshape(-1, len(names) + 1)
-    links = patterns[:, 0] * min(most_links / max(linkage.summary.links, 1), 1.0)
+    patterns = np.array(run.engine.rows("present/report/link_levels", levels=names), np.int64).reshape(
+        -1, len(names) + 1
+    )
+    links = patterns[:, 0] * min(most_links / max(run.summary.links, 1), 1.0)
     counts = Counts(patterns[:, 1:], links)
-    return [*_field_levels(linkage, screen, field, by_field[field.name], counts) for field in linkage.model.fields]
+    return [*_field_levels(run, screen, field, by_field[field.name], counts) for field in run.model.fields]
 
 
-def _field_levels(linkage: Results, screen: Screen, field: Field, rows: list[_Row], counts: Counts) -> Iterator[Level]:
-    data, i = linkage.prepared(), linkage.model.index(field.name)
-    profile, asked = data.profiles[i], linkage.spec.fields.get(field.name)
+def _field_levels(run: Results, screen: Screen, field: Field, rows: list[_Row], counts: Counts) -> Iterator[Level]:
+    data, i = run.scorer().data, run.model.index(field.name)
+    profile, asked = data.profiles[i], run.spec.fields.get(field.name)
     left, right = (
         round(data.left.rows * (1 - profile.left_missing)),
         round(data.right.rows * (1 - profile.right_missing)),
     )
     is_counted = not field.fixed_u or math.isclose(field.fixed_u, profile.u, rel_tol=1e-3)
-    parents = [linkage.model.index(name) for name in field.parents]
-    common = common_values(linkage.engine, i, parents) if is_counted else ()
+    parents = [run.model.index(name) for name in field.parents]
+    common = common_values(run.engine, data, i, parents) if is_counted else ()
     if asked and asked.u:
         agreeing = Share.exactly(asked.u)
     else:
         agreeing = chance_of_agreeing(screen, rows[0].u, common, left, right)
     has_few_values = screen.is_small(left - sum(value.left for value in common))
 
-    links = level_counts(linkage.model, field, counts).sum(axis=1)
+    links = level_counts(run.model, field, counts).sum(axis=1)
     overall = [list(own) for _, own in groupby((row for row in rows if row.value is None), lambda row: row.given)]
     for context, own, pairs in zip(field.contexts, overall, links, strict=True):
         among = own[0].given or ("otherwise" if len(field.contexts) > 1 else "")

@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 from itertools import accumulate
 
-from linkdb.stages.assess.summary import Input, Summary
-from linkdb.runs.results import Results
-from linkdb.model.model import LOOKS_LIKE, ModelRelation
-from linkdb.stages.read import ROW
+from linkdb.model.model import LOOKS_LIKE
+from linkdb.model.relation import Relation
+from linkdb.model.spec import Method
 from linkdb.present.report import masking
 from linkdb.present.report.disclosure import Screen
 from linkdb.present.report.figures import Count, Share, share, split
-from linkdb.model.spec import Method
+from linkdb.runs.results import Results
+from linkdb.stages.assess.summary import Input, Summary
+from linkdb.stages.read import ROW
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Overview:
     reasons: dict[str, Count]
     steps: list[Step]
     method: Method
-    relation: ModelRelation
+    relation: Relation
     fitted: bool
     threshold: float | None
     max_fdr: float | None
@@ -88,19 +89,19 @@ class Overview:
         return share(self.errors.links, self.left.records)
 
 
-def overview(linkage: Results, screen: Screen, links: Count) -> Overview:
-    summary = linkage.summary
+def overview(run: Results, screen: Screen, links: Count) -> Overview:
+    summary = run.summary
     rules = [
         f"agree on {', '.join(rule.agree)}" + (f", where {masking.sql(screen, rule.where)}" if rule.where else "")
-        for rule in linkage.spec.rules
+        for rule in run.spec.rules
     ]
     blocks = [each.block and masking.sql(screen, each.block) for each in summary.passes]
-    has_decisions = bool(linkage.engine.rows("present/report/decisions")[0][0])
+    has_decisions = bool(run.engine.rows("present/report/decisions")[0][0])
 
     made = [("Clerical decisions", "", summary.decided)] if has_decisions else []
     made += [(f"Rank {i + 1}", rules[i], each.links) for i, each in enumerate(summary.rules)]
     made += [(f"Pass {i + 1}", blocks[i] or "no block", each.links) for i, each in enumerate(summary.passes)]
-    reasons = dict(linkage.engine.rows("present/report/reasons"))
+    reasons = dict(run.engine.rows("present/report/reasons"))
 
     return Overview(
         left=_source(screen, summary.left),
@@ -110,23 +111,23 @@ def overview(linkage: Results, screen: Screen, links: Count) -> Overview:
         reasons=dict(zip(reasons, screen.parts(list(reasons.values())), strict=True)),
         steps=_steps(screen, made, summary.left.records, links),
         method=summary.method,
-        relation=linkage.model.relation,
+        relation=run.model.relation,
         fitted=summary.fitted,
         threshold=summary.threshold,
         max_fdr=summary.max_fdr,
-        threshold_found=summary.method == "blake" and summary.threshold == linkage.model.threshold,
+        threshold_found=summary.method == "blake" and summary.threshold == run.model.threshold,
         search_exact=summary.search_exact,
         floor=None if hides_prior(screen, summary, links) else float(round(summary.floor)),
         has_decisions=has_decisions,
         rules=rules,
         blocks=blocks,
         fields=summary.fields,
-        graded=[field.name for field in linkage.model.fields if field.alike],
-        parts={field.name: field.without for field in linkage.model.fields if field.without},
+        graded=[field.name for field in run.model.fields if field.alike],
+        parts={field.name: field.without for field in run.model.fields if field.without},
         judged=summary.judged,
         doubted=summary.doubted,
-        lookalikes=[LOOKS_LIKE[each.name] for each in linkage.model.lookalikes],
-        given=[name for name, field in linkage.spec.fields.items() if field.m or field.u],
+        lookalikes=[LOOKS_LIKE[each.name] for each in run.model.lookalikes],
+        given=[name for name, field in run.spec.fields.items() if field.m or field.u],
         left_out=summary.left_out_by_reason,
         notes=masking.notes(screen, summary.notes),
         versions=summary.versions,

@@ -4,11 +4,11 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from linkdb.stages.blake.quality import FEW_CATEGORIES, WEAK, Quality
 from linkdb.present.report.disclosure import Screen
 from linkdb.present.report.figures import Count, Share, share
 from linkdb.present.report.release.chance import chance_of_agreeing
 from linkdb.present.report.release.weight import Weight, weight
+from linkdb.stages.blake.quality import FEW_CATEGORIES, WEAK, Quality
 
 UNTOLD = "or perhaps selected: that turns on a hidden count"
 

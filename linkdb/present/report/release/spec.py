@@ -7,13 +7,13 @@ from typing import Any
 import msgspec
 
 from linkdb.model.levels import likeness
-from linkdb.runs.results import Results
 from linkdb.present.report import masking
 from linkdb.present.report.disclosure import Screen
+from linkdb.runs.results import Results
 
 
-def spec_text(linkage: Results, screen: Screen) -> str:
-    columns = {c.casefold() for side in ("left", "right") for c in linkage.engine.columns(f"{side}_rows")}
+def spec_text(run: Results, screen: Screen) -> str:
+    columns = {c.casefold() for side in ("left", "right") for c in run.engine.columns(f"{side}_rows")}
 
     def table(header: str, keys: dict[str, Any]) -> str:
         lines = [header]
@@ -27,7 +27,7 @@ def spec_text(linkage: Results, screen: Screen) -> str:
             lines.append(f"{key} = {_value(value)}")
         return "\n".join(lines)
 
-    spec = msgspec.to_builtins(linkage.spec)
+    spec = msgspec.to_builtins(run.spec)
     tables = [table(f"[fields.{_key(name)}]", keys) for name, keys in spec.pop("fields", {}).items()]
     tables += [table(f"[[{name}]]", keys) for name in ("rules", "passes") for keys in spec.pop(name, ())]
     return "\n".join([table("", spec), *tables]).strip()

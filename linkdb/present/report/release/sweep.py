@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from linkdb.stages.assess import Summary
-from linkdb.runs.results import Results
+from linkdb.engines import Table
 from linkdb.present.report.disclosure import Screen
 from linkdb.present.report.figures import Count
 from linkdb.present.report.release.overview import Errors
+from linkdb.runs.results import Results
+from linkdb.stages.assess import Summary
 
 WIDTHS = (1, 2, 5, 10, 20, 50, 100)
 MOST_BARS, LEAST_SHOWN = 80, 0.9
@@ -47,23 +48,20 @@ class Sweep:
         return dict(list(self.errors.items())[: 1 + sum(missed <= most for _, missed in counts)])
 
 
-def sweep(linkage: Results, screen: Screen) -> Sweep:
-    linkage.swept()
-    summary, origin = linkage.summary, linkage.summary.threshold or 0.0
-    bars, bits = _histogram(screen, _bits(linkage, "sweep", origin), origin)
+def sweep(run: Results, screen: Screen) -> Sweep:
+    summary, origin = run.summary, run.summary.threshold or 0.0
+    bars, bits = _histogram(screen, _bits(run, run.sweep(), origin), origin)
     return Sweep(bars, dict(sorted(_errors(screen, bits, summary))))
 
 
-def candidate_weights(linkage: Results, screen: Screen, rare_sizes: Sequence[int]) -> Sweep:
+def candidate_weights(run: Results, screen: Screen, rare_sizes: Sequence[int]) -> Sweep:
     """For a run of `dedupe`, which has no threshold to vary. The pairs of a rare size of cluster would give it away."""
-    linkage.engine.view("present/report/sized_candidates", sizes=rare_sizes)
-    bits = _bits(linkage, "sized_candidates", 0.0)
-    linkage.engine.execute("drop view sized_candidates")
+    bits = _bits(run, run.engine.view("present/report/sized_candidates", sizes=rare_sizes), 0.0)
     return Sweep(_histogram(screen, bits, 0.0)[0], {})
 
 
-def _bits(linkage: Results, pairs: str, origin: float) -> list[_Bit]:
-    return [_Bit(*row) for row in linkage.engine.rows("present/report/weight_counts", pairs=pairs, origin=float(origin))]
+def _bits(run: Results, pairs: Table, origin: float) -> list[_Bit]:
+    return [_Bit(*row) for row in run.engine.rows("present/report/weight_counts", pairs=pairs, origin=float(origin))]
 
 
 def _errors(screen: Screen, bits: list[_Bit], summary: Summary) -> Iterator[tuple[float, Errors]]:

@@ -1,0 +1,132 @@
+"""A finished run, as users hold it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn, cast
+
+from linkdb.engines import Engine
+from linkdb.errors import InputError
+from linkdb.model.model import Model, load_model
+from linkdb.model.plans import SearchPlan
+from linkdb.model.spec import Spec
+from linkdb.runs.explanation import Explanation, explain_pair
+from linkdb.runs.results import Results
+from linkdb.stages.assess import Summary
+from linkdb.stages.score.scorer import Scorer
+from linkdb.stages.write import DESCRIPTIONS, TABLES, save, table_writer, text_writer, write_run
+lazy from linkdb.present.report import report_page
+
+if TYPE_CHECKING:  # not lazy: a dataclass reads its annotations, and pyspark is optional
+    from linkdb.engines.spark.engine import SparkEngine
+
+ENDINGS = (".csv", ".parquet", ".xlsx", ".duckdb", ".html", ".json")
+
+
+class Run(Results):
+    """The links, the tables around them, and the summary, spec, model and findings behind them."""
+
+    def save(self, *paths: str | Path) -> None:
+        """Write the links or clusters (.csv, .parquet, .xlsx), the run (.duckdb), report (.html) or model (.json).
+
+        >>> run.save("links.parquet", "run.duckdb")
+        """
+        links = self._write_table
+        writers = links, links, links, self._write_run, text_writer(self.report), text_writer(self.model.to_json)
+        save(paths, dict(zip(ENDINGS, writers, strict=True)), self.inputs)
+
+    def explain(self, left_id: object, right_id: object = None) -> Explanation:
+        """Why a left record was, or was not, linked. With `right_id`, weigh that pair, searched or not.
+
+        >>> print(run.explain(17))
+        """
+        right = None if right_id is None else str(right_id)
+        return explain_pair(self.here().engine, self.scorer(), self.summary.floor, str(left_id), right)
+
+    def report(self) -> str:
+        """The report, as HTML."""
+        return report_page(self, self.spec.disclosure)
+
+    def __repr__(self) -> str:
+        return str(self.summary)
+
+    @property
+    def _main_table(self) -> str:
+        return "links" if self.summary.command == "link" else "clusters"
+
+    def _write_table(self, path: Path) -> None:
+        table_writer(self.engine, self._main_table)(path)
+
+    def _write_run(self, path: Path) -> None:
+        self.show_findings()
+        write_run(self.engine, path, self.model, self.summary)
+
+
+@dataclass(repr=False, eq=False)
+class SparkRun(Run):
+    """Its `links`, `clusters` and queries are Spark DataFrames. Its `engine` is the DuckDB that writes its files."""
+
+    spark: SparkEngine = field(kw_only=True)
+    _has_descriptions: bool = False
+
+    @property
+    def links(self) -> Any:
+        return self.spark.query("select * from links")
+
+    @property
+    def clusters(self) -> Any:
+        return self.spark.query("select * from clusters")
+
+    def sql(self, query: str) -> Any:
+        """Query the run's tables, in Spark's SQL.
+
+        >>> run.sql("select reason, count(*) from unlinked group by all").show()
+        """
+        if not self._has_descriptions:
+            for table in DESCRIPTIONS:
+                self.spark.publish(table, self.spark.adopt(self.engine.public(table)))
+            self._has_descriptions = True
+        return self.spark.query(query)
+
+    def report(self) -> str:
+        return self._copied(*TABLES).report()
+
+    def here(self) -> NoReturn:
+        raise InputError("This run's tables are in Spark. Save it with run.save('run.duckdb'), and use that file.")
+
+    def _write_table(self, path: Path) -> None:
+        self._copied(self._main_table)._write_table(path)
+
+    def _write_run(self, path: Path) -> None:
+        self._copied(*TABLES)._write_run(path)
+
+    def _copied(self, *tables: str) -> Run:
+        self.spark.fetch(*(table for table in tables if table not in DESCRIPTIONS))
+        return Run(self.summary, self.spec, self.model, self.engine, self.inputs, self.plans)
+
+
+def new_run(
+    engine: Engine, scorer: Scorer, spec: Spec, summary: Summary, plans: tuple[SearchPlan, ...], inputs: list[Path]
+) -> Run:
+    """From an engine that has published the run's tables."""
+    if engine.is_distributed:
+        return SparkRun(summary, spec, scorer.model, engine.files, inputs, plans, spark=cast("SparkEngine", engine))
+    return Run(summary, spec, scorer.model, engine.files, inputs, plans, _scorer=scorer)
+
+
+def open_run(path: str | Path) -> Run:
+    """Open a saved run, read-only.
+
+    >>> run = linkdb.open_run("run.duckdb")
+    """
+    return Run.open(path)
+
+
+def as_run(run: Run | str | Path) -> Run:
+    return run.here() if isinstance(run, Run) else Run.open(run)
+
+
+def saved_model(model: str | Path | Model | None) -> Model | None:
+    """A model, its file, or the run that holds it."""
+    if model is None or isinstance(model, Model):
+        return model
+    return Run.open(model).model if str(model).lower().endswith(".duckdb") else load_model(model)

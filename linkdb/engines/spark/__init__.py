@@ -1,0 +1,1 @@
+"""Spark as an engine. Of these modules, only `dialect` can be imported without pyspark."""

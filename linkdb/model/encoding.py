@@ -1,0 +1,95 @@
+"""How each table spells a field's values. It is decided by looking at them, and then turns them into codes."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from linkdb.model.spec import Kind
+
+MOST = 0.9
+"""The share of a column's records that speaks for the column."""
+
+
+class Shape(NamedTuple):
+    """How many of a column's records look like each thing."""
+
+    records: int = 0
+    distinct: int = 0
+    longest: int = 0
+    with_digits: int = 0
+    in_capitals: int = 0
+    in_lower_case: int = 0
+    point_numbers: int = 0
+    comma_numbers: int = 0
+    with_commas: int = 0
+    small_and_whole: int = 0
+    largest: float = 0
+    point_fractions: int = 0
+    comma_fractions: int = 0
+    like_dates: int = 0
+    with_words: int = 0
+    like_emails: int = 0
+    like_points: int = 0
+    like_lists: int = 0
+    with_times: int = 0
+    in_utc: int = 0
+
+
+@dataclass(frozen=True)
+class Reading:
+    shape: Shape
+    markers: tuple[str, ...]
+    """Words, as they are written, that mean missing here."""
+    decimal: str
+    order: str | None = None
+    epoch: str | None = None
+    """The day that is 0, if dates are numbers."""
+    local_midnights: bool = False
+    """Whether its times are midnights in a zone that is ahead of UTC."""
+
+    @property
+    def numbers(self) -> int:
+        return self.shape.point_numbers if self.decimal == "." else self.shape.comma_numbers
+
+    @property
+    def has_times(self) -> bool:
+        return bool(self.shape.with_times) and not self.local_midnights
+
+    @property
+    def has_fractions(self) -> bool:
+        return bool(self.shape.point_fractions if self.decimal == "." else self.shape.comma_fractions)
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a field's text comes from, and what the spec says to change in it."""
+
+    sql: dict[str, str]
+    """By side."""
+    padded: tuple[str, ...]
+    """The sides whose numbers are padded with zeros."""
+    changes: tuple[tuple[str, str], ...]
+    """Each value that is to be replaced, and its replacement, which is empty if it is missing."""
+    kept: tuple[str, ...]
+    """Real values that look as if they meant missing."""
+
+
+@dataclass(frozen=True)
+class Encoding:
+    name: str
+    """Of the field or column."""
+    source: Source
+    kind: Kind
+    readings: dict[str, Reading]
+    """By side."""
+    placeholders: tuple[str, ...]
+    last_year: int | None = None
+    scale: int = 1
+    """Codes for each unit of a number."""
+    is_small: bool = False
+    """Whether a number's codes fit 32 bits."""
+
+    @property
+    def are_numbers(self) -> bool:
+        """Beside a column that is all numbers, a stray word can agree with nothing, so it counts as missing."""
+        shares = [each.numbers / each.shape.records for each in self.readings.values() if each.shape.records] or [1]
+        return max(shares) == 1 and min(shares) >= MOST

@@ -1,0 +1,130 @@
+"""A script's first part: it reads other tables' values as the run's were spelled, and stops if they plainly are not."""
+
+import dataclasses
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from linkdb.engines import DuckDB, Table
+from linkdb.engines.script import Script
+from linkdb.engines.templates import Sql, name, render
+from linkdb.model.encoding import MOST, Encoding
+from linkdb.model.model import Model
+from linkdb.model.spec import Spec
+from linkdb.runs.script.checks import Spelled, spelling_faults
+from linkdb.stages.prepare import PreparedTables, Rules
+from linkdb.stages.prepare.fields import code_table
+from linkdb.stages.prepare.tables import coded_records, id_table
+from linkdb.stages.prepare.typed import lookup_table
+from linkdb.stages.prepare.values import distinct_texts
+from linkdb.stages.read import ROW, InputTable
+from linkdb.stages.score.counts import text_fields
+
+ID = "linkdb_id"
+"""The id in its own type. Other columns take the type that they had in the run."""
+
+
+class Reader:
+    """`found` and `found_rules` are the run's own, in `engine`."""
+
+    def __init__(
+        self, script: Script, engine: DuckDB, found: PreparedTables, found_rules: Rules | None, plain: bool
+    ) -> None:
+        self.script, self.engine, self.found, self.found_rules, self.plain = script, engine, found, found_rules, plain
+        self.run_inputs = {"left": found.left, "right": found.right}
+        self.inputs: dict[str, InputTable] = {}
+
+    @property
+    def rows(self) -> dict[str, Table]:
+        return {side: table.table for side, table in self.inputs.items()}
+
+    @property
+    def date_columns(self) -> list[str]:
+        """The text columns that the user's SQL reads as dates."""
+        return [encoding.name for _, encoding in self._lookups() if encoding.kind == "date"]
+
+    def take_records(self) -> None:
+        for side, table in self.run_inputs.items():
+            id, read = getattr(self.found.ids, side), " ".join(self._sql(side))
+            columns = {column: kind for column, kind in table.types.items() if name(column) in read}
+            self.script.table("runs/script/id_check", side=side, id=None if id == ROW else id)
+            rows = self.script.table(
+                "runs/script/rows", side=side, id=None if id == ROW else id, kept_as=ID, columns=columns
+            )
+            self.inputs[side] = dataclasses.replace(table, table=rows)
+        for lookup, encoding in self._lookups():
+            (reading,) = encoding.readings.values()
+            spelled = Spelled(encoding, scale=None, is_whole=not reading.has_fractions, has_times=reading.has_times)
+            texts = self._checked_texts(f"column {encoding.name}", spelled)
+            self.script.publish(lookup.name, lookup_table(self.script, texts, encoding, _are_numbers(encoding)))
+        self.script.subject = ""
+
+    def rules(self, spec: Spec) -> Rules | None:
+        if not (rules := self.found_rules):
+            return None
+        numbers = {name for name, field in spec.fields.items() if field.kind == "number"}
+        codes = {self._codes(f"column {each.name}", each, each.name not in numbers): each for each in rules.encodings}
+        left, right = self._records(codes, rules.block_columns)
+        return dataclasses.replace(rules, left=left, right=right)
+
+    def fields(self, model: Model) -> tuple[PreparedTables, dict[int, Table]]:
+        """Also the names behind the codes, for the fields whose categories have their own m."""
+        script, found = self.script, self.found
+        codes = {
+            self._codes(f"field {field.name}", encoding, field.kind == "category" and not field.alike): encoding
+            for field, encoding in zip(model.fields, found.encodings, strict=True)
+        }
+        left, right = self._records(codes, found.block_columns)
+        by_field, worded = list(codes), sorted(text_fields(model, found) & found.vocabularies.keys())
+        data = dataclasses.replace(
+            found,
+            left=self.inputs["left"],
+            right=self.inputs["right"],
+            left_records=left,
+            right_records=right,
+            counted=right,
+            left_ids=id_table(script, "left", self.rows["left"], ID),
+            right_ids=id_table(script, "right", self.rows["right"], ID),
+            vocabularies={i: script.table("stages/prepare/vocabulary", codes=by_field[i]) for i in worded},
+            typos={},
+        )
+        labelled = (i for i, field in enumerate(model.fields) if field.category_m)
+        return data, {i: script.table("stages/prepare/labels", codes=by_field[i]) for i in labelled}
+
+    def _records(self, codes: Mapping[Table, Encoding], block_columns: Mapping[str, Sequence[str]]) -> list[Table]:
+        self.script.subject = ""
+        return [coded_records(self.script, table, codes, block_columns[side]) for side, table in self.inputs.items()]
+
+    def _codes(self, subject: str, encoding: Encoding, may_be_text: bool) -> Table:
+        """If `may_be_text`, it was only by chance that the run's values were all numbers."""
+        kind = "category" if may_be_text and encoding.kind == "number" else encoding.kind
+        encoding = dataclasses.replace(encoding, kind=kind, is_small=False)
+        texts = self._checked_texts(subject, Spelled(encoding, encoding.scale, is_whole=False, has_times=True))
+        return code_table(self.script, texts, encoding, _are_numbers(encoding))
+
+    def _checked_texts(self, subject: str, spelled: Spelled) -> Table:
+        self.script.subject, source = subject, spelled.encoding.source
+        run_texts = distinct_texts(self.engine, [self.run_inputs[side] for side in source.sql], source)
+        faults = spelling_faults(self.engine, run_texts, subject, spelled, self.plain)
+        texts = distinct_texts(self.script, [self.inputs[side] for side in source.sql], source)
+        self.script.table("runs/script/spelling_check", texts=texts, faults=faults, spelled=spelled, plain=self.plain)
+        return texts
+
+    def _sql(self, side: str) -> Iterator[str]:
+        """All that is computed on a side's columns."""
+        both: list[PreparedTables | Rules | None] = [self.found, self.found_rules]
+        for prepared in filter(None, both):
+            yield from (encoding.source.sql[side] for encoding in prepared.encodings)
+            yield from prepared.block_columns[side]
+
+    def _lookups(self) -> Iterator[tuple[Table, Encoding]]:
+        """Those that the SQL reads. Others were made for readings of it that failed."""
+        for side, table in self.run_inputs.items():
+            words = set(re.findall(r"\w+", " ".join(self._sql(side))))
+            yield from ((lookup, encoding) for lookup, encoding in table.lookups.items() if lookup.name in words)
+
+
+def _are_numbers(encoding: Encoding) -> bool | str:
+    """In a run this is known beforehand. A script must find it out."""
+    if encoding.kind in ("number", "date"):
+        return encoding.are_numbers
+    return Sql(render("runs/script/are_numbers", most=MOST))

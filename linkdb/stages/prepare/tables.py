@@ -1,0 +1,94 @@
+"""The two tables, with each field as an integer that both share."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from linkdb.engines import Builder, Table
+from linkdb.model.encoding import Encoding
+from linkdb.model.model import Field
+from linkdb.model.spec import Ids
+from linkdb.stages.prepare.fields import Profile
+from linkdb.stages.read import InputTable
+
+
+@dataclass(frozen=True, kw_only=True)
+class PreparedTables:
+    left: InputTable
+    right: InputTable
+    ids: Ids
+    fields: tuple[Field, ...]
+    profiles: tuple[Profile, ...]
+    encodings: tuple[Encoding, ...]
+    left_out: dict[str, str]
+    """The columns that are not compared, and why."""
+    blocks: tuple[str | None, ...]
+    """Each pass's block, as SQL on the records' columns."""
+    own_levels: dict[str, str]
+    """The same for each level that the user wrote in SQL."""
+    block_columns: Mapping[str, Sequence[str]]
+    """For each side, the SQL of the columns that those read."""
+
+    left_records: Table
+    right_records: Table
+    """Field i is the column `l{i}` on the left, and `r{i}` on the right."""
+    left_ids: Table
+    right_ids: Table
+    vocabularies: Mapping[int, Table]
+    """The text behind each code, for the fields whose text may be compared."""
+    counted: Table
+    """The right records that values are counted on."""
+    surplus: Table | None = None
+    """The records that a fit passes over."""
+    typos: dict[int, Table] = field(default_factory=dict)
+    """For each field, the values that may be one typing error apart. A search adds them when it first needs them."""
+
+    @property
+    def is_one_table(self) -> bool:
+        return self.left.table is self.right.table
+
+    @property
+    def sides(self) -> list[str]:
+        """Those that have records of their own."""
+        return ["left"] if self.is_one_table else ["left", "right"]
+
+    @property
+    def left_columns(self) -> list[str]:
+        blocks = [f"left_block{k}" for k in range(len(self.block_columns["left"]))]
+        order = ["left_place", "left_sources"] if self.is_one_table else []
+        return ["left_record", *(f"l{i}" for i in range(len(self.fields))), *blocks, *order]
+
+    @property
+    def by_values(self) -> list[int]:
+        """The fields' positions, from the fewest values up: an order that does not depend on that of the columns."""
+        return sorted(
+            range(len(self.fields)), key=lambda i: (self.profiles[i].right_distinct, -self.profiles[i].chance)
+        )
+
+    @property
+    def cautions(self) -> list[str]:
+        return [f"{f.name}: {p.caution}" for f, p in zip(self.fields, self.profiles, strict=True) if p.caution]
+
+    def records(self, side: str) -> Table:
+        return self.left_records if side == "left" else self.right_records
+
+    def ids_of(self, side: str) -> Table:
+        return self.left_ids if side == "left" else self.right_ids
+
+    def sources(self, side: str) -> list[str]:
+        """The SQL that gives each field's value."""
+        return [encoding.source.sql[side if side in self.sides else "left"] for encoding in self.encodings]
+
+
+def coded_records(
+    engine: Builder, table: InputTable, codes: Mapping[Table, Encoding], block_columns: Sequence[str]
+) -> Table:
+    """A table's records, with a column for each of these tables of codes."""
+    fields = {own: encoding.source.sql[table.side] for own, encoding in codes.items()}
+    return engine.table(
+        "stages/prepare/records", side=table.side, rows=table.table, fields=fields, block_columns=block_columns
+    )
+
+
+def id_table(engine: Builder, side: str, rows: Table, column: str) -> Table:
+    """Each record's number and id."""
+    return engine.view("stages/prepare/ids", side=side, rows=rows, column=column)

@@ -1,0 +1,205 @@
+"""The search: plan the joins from the weights, run them, and plan again if they go wrong."""
+
+import dataclasses
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from linkdb.engines import Engine, Table
+from linkdb.model.model import AGREE, Model
+from linkdb.model.plans import JoinPlan, Region, SearchPlan
+from linkdb.model.spec import Spec
+from linkdb.stages.prepare import PreparedTables
+from linkdb.stages.score.matches import Matches, simulate_matches, typical_records
+from linkdb.stages.score.sample import value_hash
+from linkdb.stages.score.scorer import Scorer
+from linkdb.stages.score.weights import BIT, comparison_cost
+from linkdb.stages.search.joins import Joins
+from linkdb.stages.search.plan import Budget, Plan, best_within, covering_plan
+from linkdb.stages.search.regions import Sample
+from linkdb.stages.search.tree import Trees
+
+NEGLIGIBLE_ODDS = 0.01
+DOUBT_COST = 300
+"""The pairs that a record is spared once it has a strong candidate."""
+LEAST_COMPARISONS, RECORD_COMPARISONS = 400_000_000, 1_200
+LEAST_TEXT_PAIRS = 1_000_000
+OVERRUN, LEAST_OVERRUN, MAX_BLOCK_SIZE = 2, 1_000_000, 100
+SAMPLE_PER_OCTAVE = 32
+
+Planner = Callable[[Trees, Budget], Plan]
+
+
+@dataclass(frozen=True)
+class Found:
+    pairs: Table
+    plan: SearchPlan
+    floor: int
+    exact: bool
+    """False if keys were dropped, or the floor raised, to keep within the budget."""
+    unseen: Matches
+    """The simulated matches that the search would have missed."""
+    keys: tuple[Region, ...] | None = None
+    """Those of a search that was not exact."""
+
+    def would_miss(self, matches: Matches) -> Matches:
+        """Those of some other simulated matches that this search would have missed."""
+        if self.keys is None:
+            return matches.under(self.floor)
+        held = np.zeros(len(matches.shares), bool)
+        for key in self.keys:
+            joined = [i for i, slot in enumerate(key) if slot.joined]
+            levels = matches.levels[:, joined]
+            held |= ((levels >= AGREE) & (levels <= [key[i].worst for i in joined])).all(axis=1)
+        return matches.without(held & (matches.weights >= self.floor))
+
+
+class _Round(NamedTuple):
+    """One plan, run."""
+
+    plan: Plan
+    pairs: list[Table]
+    """None of them if the plan has no keys."""
+    waiting: Table | None
+    """The records that the plan did not provide for."""
+
+
+def negligible_weight(prior: float) -> int:
+    """The weight, to a whole bit, under which a pair's odds do not matter."""
+    return round(math.log2(NEGLIGIBLE_ODDS) - prior) * BIT
+
+
+def pair_budget(data: PreparedTables, model: Model, max_pairs: int | None = None) -> Budget:
+    """Where text is compared, a pair is dear, and the last pairs of an exact search hold next to no matches."""
+    if max_pairs:
+        return Budget(max_pairs, max_pairs)
+    most = max(LEAST_COMPARISONS, RECORD_COMPARISONS * (data.left.rows + data.right.rows)) // comparison_cost(model)
+    dearness = 1 + (comparison_cost(model) - len(model.fields)) ** 2 / 4
+    return Budget(most, min(max(LEAST_TEXT_PAIRS, most / dearness), most))
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """Finds those of the pairs of `joins` that weigh `floor` or more."""
+
+    engine: Engine
+    joins: Joins
+    matches: Matches
+    floor: int
+    budget: Budget
+
+    @classmethod
+    def usual(cls, engine: Engine, scorer: Scorer, spec: Spec, floor: int | None = None) -> Search:
+        """Of all pairs and, by default, down to the weight at which a pair's odds are negligible."""
+        matches = simulate_matches(scorer, typical_records(engine, scorer, spec.seed), spec.seed)
+        floor = negligible_weight(scorer.prior) if floor is None else floor
+        budget = pair_budget(scorer.data, scorer.model, spec.max_pairs)
+        return cls(engine, Joins(engine, scorer, scorer.left, scorer.right), matches, floor, budget)
+
+    def among(self, **changes: Any) -> Search:
+        """The same search with other fields of `Joins`, such as `left` or `block`."""
+        return dataclasses.replace(self, joins=dataclasses.replace(self.joins, **changes))
+
+    def everything(self) -> Found:
+        return self._cover(self.joins.eligible(self.floor), near_best=False)
+
+    def near_best(self) -> Found:
+        """Those near their left record's best. Only the records that are still in doubt then need the weak keys."""
+        eligible, model = self.joins.eligible(self.floor), self.joins.scorer.model
+        if not self.budget.exact or not eligible.size:  # in a rough search, every record joins on each key anyway
+            return self._cover(eligible, near_best=True)
+        # The slow likenesses are those that cannot be joined on, so the weak keys grow steeply with a pair's cost.
+        first = self._strong_keys(eligible, DOUBT_COST * (comparison_cost(model) / len(model.fields)) ** 3)
+        if first.pairs:
+            eligible = self.joins.raised_floors(eligible, self.joins.gathered(first.pairs))
+        strong_keys = self._joins_of(first.plan)
+        del first
+        return self._cover(eligible, near_best=True, strong_keys=strong_keys)
+
+    def by_strong_keys(self, worth: float) -> Table:
+        """Only what the strong keys find, at up to `worth` pairs for a match."""
+        eligible = self.joins.eligible(self.floor)
+        return self.joins.gathered(self._strong_keys(eligible, worth).pairs if eligible.size else [])
+
+    def _strong_keys(self, eligible: Table, worth: float) -> _Round:
+        return self._round(eligible, lambda trees, budget: best_within(trees, self.floor, budget.most / 2, worth))
+
+    def _cover(self, eligible: Table | None, near_best: bool, strong_keys: JoinPlan | None = None) -> Found:
+        plans, parts = [], []
+        while eligible and eligible.size:
+            plan, pairs, eligible = self._round(
+                eligible, lambda trees, budget: covering_plan(trees, self.floor, budget)
+            )
+            plans.append(plan)
+            parts += pairs
+        found = self.joins.gathered(parts, near_best)
+        # The first plan is the one that counts. Any later ones are for a few stray records.
+        kept = SearchPlan(strong_keys, self._joins_of(plans[0]) if plans else None)
+        if plans and not plans[0].exact:
+            keys = tuple(key.region for key in plans[0].keys)
+            return Found(found, kept, plans[0].floor, False, self._unseen(plans[0]), keys)
+        return Found(found, kept, self.floor, all(plan.exact for plan in plans), self.matches.under(self.floor))
+
+    def _round(self, eligible: Table, planner: Planner) -> _Round:
+        """A plan's pairs are only estimated. If the joins make far more, give up exactness and the commonest values."""
+        trees = self._trees(eligible)
+        if done := self._attempt(eligible, planner(trees, self.budget)):
+            return done
+        plan = planner(trees, self.budget._replace(exact=min(self.budget.exact, 1)))
+        block_size = MAX_BLOCK_SIZE
+        while not (done := self._attempt(eligible, Plan(plan.keys, plan.floor, False, max_block_size=block_size))):
+            block_size //= 4
+        return done
+
+    def _attempt(self, eligible: Table, plan: Plan) -> _Round | None:
+        """None if the joins overrun."""
+        joins, most = self._joins_of(plan), int(max(OVERRUN * self.budget.most, LEAST_OVERRUN))
+        records = self.joins.reach(eligible, joins) if plan.exact else eligible
+        pairs = []
+        if plan.keys:
+            # To obey a limit, a cluster would gather all the pairs in one task.
+            joined = self.joins.joined(records, joins, limit=None if self.engine.is_distributed else most)
+            if joined.size >= most:
+                return None
+            pairs.append(self.joins.weighed(eligible, joined, joins))
+        if not plan.unplanned:
+            return _Round(plan, pairs, None)
+        return _Round(plan, pairs, self.engine.table("stages/search/waiting", eligible=eligible, reach=records))
+
+    def _joins_of(self, plan: Plan) -> JoinPlan:
+        keys, unplanned = (tuple(node.region for node in nodes) for nodes in (plan.keys, plan.unplanned))
+        raised_floor = plan.floor if plan.floor > self.floor else None
+        return JoinPlan(keys, plan.exact, unplanned, raised_floor, plan.max_block_size)
+
+    def _trees(self, eligible: Table) -> Trees:
+        scorer = self.joins.scorer
+        records = self.engine.arrays(
+            "stages/search/eligible_sample",
+            eligible=eligible,
+            columns=scorer.weight_columns,
+            hash=value_hash(scorer.data.by_values, 0),
+            per_octave=SAMPLE_PER_OCTAVE,
+        )
+        return Trees(Sample(self.joins.space, records), self.matches, scorer.data.right.rows)
+
+    def _unseen(self, plan: Plan) -> Matches:
+        """The simulated matches that no key holds, and the share of the others whose blocks are all too large."""
+        if plan.max_block_size is None or not plan.keys:
+            return self.matches.without(plan.draws)
+        keys = [[i for i, slot in enumerate(key.region) if slot.joined] for key in plan.keys]
+        records, *is_too_large = self.engine.arrays(
+            "stages/search/large_blocks", keys=keys, max_block_size=plan.max_block_size, right=self.joins.right
+        ).values()
+        draws = np.arange(len(self.matches.shares))
+        held = np.column_stack([np.isin(draws, key.draws) for key in plan.keys])
+        # A record whose block is too large under one key tends to be so under the next, so shares cannot be multiplied.
+        possible, joining = np.zeros(len(draws)), np.zeros(len(draws))
+        for count, by_key in zip(records, np.column_stack(is_too_large), strict=True):
+            has_values = ~held[:, np.isnan(by_key)].any(axis=1)
+            possible += count * has_values
+            joining += count * (has_values & held[:, by_key == 0].any(axis=1))
+        lost = 1 - joining / np.maximum(possible, 1)
+        return dataclasses.replace(self.matches, shares=self.matches.shares * lost).without(lost == 0)

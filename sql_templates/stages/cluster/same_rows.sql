@@ -1,2 +1,0 @@
--- One row for each record, as the right table.
-select * from left_rows

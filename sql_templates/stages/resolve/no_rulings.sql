@@ -1,2 +1,0 @@
--- No rows, with the columns of `rulings`.
-select cast(0 as integer) as left_record, cast(0 as integer) as right_record, true as is_match where false

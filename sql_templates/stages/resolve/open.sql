@@ -1,7 +1,0 @@
--- One row for each record of a side that a finished run left free to link.
-select * from {{ records }}
-{% if side == "left" or exclusive %}
-where {{ side }}_record not in (
-    select {{ side }}_record from {{ side }}_ids join links on links.{{ side }}_id = {{ side }}_ids.{{ side }}_id
-)
-{% endif %}

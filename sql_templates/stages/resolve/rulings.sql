@@ -1,5 +1,0 @@
--- One row for each pair that a reviewer decided.
-{% from "stages/resolve/_decisions.sql" import named %}
-with {{ named(dispute) }}
-select distinct left_record, right_record, decision = 'match' as is_match
-from named where decision in ('match', 'non-match')
