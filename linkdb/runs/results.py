@@ -48,6 +48,7 @@ class Results:
     findings: Findings = field(default_factory=Findings)
     path: Path | None = None
     """The database that it was opened from."""
+    _input_tables: dict[str, InputTable] = field(default_factory=dict)
     _scorer: Scorer | None = None
     _sweep: Table | None = None
     _shown: Findings | None = None
@@ -104,15 +105,24 @@ class Results:
         """The run, if its tables are in DuckDB, where the commands that follow `link` need them."""
         return self
 
+    def input_table(self, side: str) -> InputTable:
+        if side not in self._input_tables:
+            name, rows = getattr(self.summary, side).name, self.engine.public(f"{side}_rows")
+            self._input_tables[side] = describe(self.engine, side, name, rows)
+        return self._input_tables[side]
+
     def scorer(self) -> Scorer:
         """The records, prepared again if need be, from which any pair's weight follows."""
         if self._scorer is None:
-            spec, left = replace(self.spec, id=Ids(self.summary.left.id, self.summary.right.id)), self._input("left")
+            spec, left = (
+                replace(self.spec, id=Ids(self.summary.left.id, self.summary.right.id)),
+                self.input_table("left"),
+            )
             with self.engine.working():
                 if self.model.relation.is_dedupe:
                     data = prepare_duplicates(self.engine, left, spec, self.model).data
                 else:
-                    data = prepare(self.engine, left, self._input("right"), spec, self.model)
+                    data = prepare(self.engine, left, self.input_table("right"), spec, self.model)
                 self._scorer = count_values(self.engine, data, self.model)
         return self._scorer
 
@@ -142,9 +152,6 @@ class Results:
         if self._shown is not self.findings:
             publish_findings(self.engine, self.findings)
             self._shown = self.findings
-
-    def _input(self, side: str) -> InputTable:
-        return describe(self.engine, side, getattr(self.summary, side).name, self.engine.public(f"{side}_rows"))
 
 
 def as_results(run: Results | str | Path) -> Results:

@@ -7,6 +7,10 @@ import pandas as pd
 import pytest
 
 import linkdb
+from linkdb.model.spec import Disclosure
+from linkdb.present.report import report_page
+from linkdb.present.report.disclosure import Screen
+from linkdb.present.report.release.levels import levels
 
 RECORDS = 300
 
@@ -151,3 +155,30 @@ def test_blakes_u_does_not_give_the_count_of_a_rare_flag():
     spec = {"fields": {"a": {}, "b": {}, "flag": {"m": 0.99}}, "method": "blake", "threshold": 5}
     models = [linkdb.link(with_flags(hidden), with_flags(hidden), spec=spec).model for hidden in (1, 5, 9)]
     assert len({model.fields[2].fixed_u for model in models}) == 1
+
+
+def test_the_curves_do_not_show_a_hidden_count_of_missed_links(tmp_path):
+    a, b, *_ = linkdb.synth("cohort", tmp_path, scale=0.06)
+    run = linkdb.link(a, b)
+    found = run.links.df()[["left_id", "right_id"]]
+    unlinked = run.sql("select left_id from unlinked where reason = 'no candidate'").df()["left_id"]
+    spare = run.sql("select id from right_rows where id not in (select right_id from candidates)").df()["id"]
+    curves = set()
+    for hidden in (1, 5, 9):
+        more = pd.DataFrame({"left_id": unlinked[:hidden], "right_id": spare[:hidden]})
+        linkdb.validate(run, reference=pd.concat([found, more]))
+        curves.add(re.search(r'(?s)aria-label="Precision and recall".*?</svg>', run.report())[0])
+    assert len(curves) == 1
+
+
+def test_one_persons_many_records_do_not_change_the_weights_shown():
+    table = with_flags(30).iloc[[*range(RECORDS), *range(100, 160), *[7] * 40]]
+    run = linkdb.dedupe(table.assign(id=range(len(table))), fields="a,b,c,ward")
+    shown = levels(run, Screen(Disclosure()), run.engine.public("candidates"))
+    ((exact,),) = run.sql("select max(u) from weights where field = 'a' and level = 'agrees'").fetchall()
+    assert all(level.u.high < max(3 * exact, 0.001) for level in shown if (level.field, level.name) == ("a", "agrees"))
+
+
+def test_rounding_alone_gives_a_page_for_a_tiny_table():
+    table = people(3).iloc[[0, 1, 2] * 3].assign(id=range(9))
+    assert "nan" not in report_page(linkdb.dedupe(table), Disclosure(hide_under=0)).split("<body>")[1].split()

@@ -141,7 +141,7 @@ def test_the_sweep_holds_the_links_of_lower_thresholds(cohort, run):
 
 
 def test_the_example_spec_runs_three_passes(cohort):
-    run = linkdb.link(*cohort[:2], spec=package_files("linkdb.study") / "blake.toml")
+    run = linkdb.link(*cohort[:2], spec=package_files("linkdb.datasets.demo") / "blake.toml")
     assert len(run.summary.passes) == 3 and f1(run, cohort[2]) > 0.95
 
 
@@ -175,7 +175,7 @@ def test_a_column_that_leaves_no_pairs_for_m_is_named_and_nothing_is_selected(pe
 
 
 def test_the_reports_u_of_agreeing_and_of_differing_sum_to_one(run):
-    shown = levels(run, Screen(Disclosure(hide_under=0, round_to=1)))
+    shown = levels(run, Screen(Disclosure(hide_under=0, round_to=1)), run.engine.public("candidates"))
     for field in ("sex", "procedure"):
         overall = [level.u.value for level in shown if level.field == field and not level.among]
         assert sum(overall) == pytest.approx(1, abs=0.002)

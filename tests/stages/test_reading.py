@@ -172,3 +172,25 @@ def test_an_address_whose_lines_happen_to_be_as_wide_as_the_table_is_a_value():
 def test_an_odd_first_record_is_not_a_second_header(first):
     others = "".join(f"{chr(97 + n) * 3},19{50 + n}-01-02,{'FM'[n % 2]}\n" for n in range(26))
     assert len(rows_of(f"name,born,sex\n{first}\n{others}")) == 28
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [{10: '10\t"\tE10', 20: "20\tAnn", 30: '30\t"\tE30'}, {10: '10\t"Bob\tE10', 11: '11\tAl"\tE11'}],
+    ids=["around a short row", "in neighbouring rows"],
+)
+def test_stray_quotes_never_merge_rows_in_silence(tmp_path, changes):
+    lines = ["id\tname\tarea", *(changes.get(n, f"{n}\tname{n}\tE{n}") for n in range(40))]
+    (path := tmp_path / "a.tsv").write_text("\n".join(lines) + "\n")
+    with pytest.raises(linkdb.InputError, match="12"):
+        read(DuckDB(), path, "left")
+
+
+def test_a_first_record_of_unknowns_is_no_second_header(tmp_path):
+    lines = [
+        "id,dob,postcode",
+        "TEMP,not known,no fixed abode",
+        *(f"{n},1980-01-{n:02},N{n} 1AA" for n in range(1, 29)),
+    ]
+    (path := tmp_path / "a.csv").write_text("\n".join(lines) + "\n")
+    assert read(DuckDB(), path, "left").rows == 29

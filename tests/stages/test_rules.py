@@ -72,7 +72,7 @@ def test_the_eight_ranks(write_csv):
         for n, (_, both, _) in enumerate(changes)
     ]
     right = [row | changed for row, (*_, changed) in zip(left, changes, strict=True)]
-    spec = package_files("linkdb.study") / "nhs_ranks.toml"
+    spec = package_files("linkdb.datasets.demo") / "nhs_ranks.toml"
     run = linkdb.link(write_csv("a.csv", left), write_csv("b.csv", right), spec=spec)
     expected = [(str(n), str(n), rank) for n, (rank, *_) in enumerate(changes) if rank]
     assert run.sql("select left_id, right_id, rank from links").fetchall() == expected

@@ -10,7 +10,7 @@ from linkdb.model.spec import FieldSpec
 from linkdb.runs.results import Results
 from linkdb.stages.prepare.ids import ID_NAME
 from linkdb.stages.prepare.typed import typed_column
-from linkdb.stages.read import InputTable, describe
+from linkdb.stages.read import InputTable
 
 Names = str | Sequence[str] | None
 """A list of columns, or their names with commas between."""
@@ -37,7 +37,7 @@ def named_columns(run: Results, names: Names, option: str) -> list[Column]:
         names = [name for name in names.split(",") if name.strip()]
     if names is not None and not len(names):
         raise InputError(f"The list after {option} is empty. Name some columns, or leave the option out.")
-    tables = {side: _table(run, side) for side in SIDES}
+    tables = {side: run.input_table(side) for side in SIDES}
     found = []
     for name in (name.strip() for name in ([] if names is None else names)):
         readings = [(side, name) for side in SIDES] + [(side, name.removesuffix(f"_{side}")) for side in SIDES]
@@ -53,18 +53,13 @@ def named_columns(run: Results, names: Names, option: str) -> list[Column]:
 
 def left_columns(run: Results) -> list[Column]:
     """All but the ids."""
-    table = _table(run, "left")
+    table = run.input_table("left")
     names = [name for name in table.types if name != run.summary.left.id and not ID_NAME.search(name)]
     columns = []
     for name in names:
         with suppress(InputError):  # such as dates in an unknown order, which nobody asked for
             columns.append(_typed(run, table, "left", name, name))
     return columns
-
-
-def _table(run: Results, side: Side) -> InputTable:
-    given = getattr(run.summary, side)
-    return describe(run.engine, side, given.name, given.records)
 
 
 def _typed(run: Results, table: InputTable, side: Side, name: str, label: str) -> Column:

@@ -84,7 +84,10 @@ class Screen:
         """The same for proportions that add up to 1."""
         if self.is_open:
             return list(map(Share.exactly, proportions))
-        return [share(part, self.count(of)) for part in self.parts([each * of for each in proportions])]
+        parts = self.parts([each * of for each in proportions])
+        # These counts are not whole numbers, so a hidden one can be nearly the limit itself.
+        parts = [dataclasses.replace(part, high=part.high + 1) if part.hidden else part for part in parts]
+        return [share(part, self.count(of)) for part in parts]
 
     def pooled[Row](self, rows: Iterable[Row], size: Callable[[Row], int]) -> list[list[Row]]:
         """Neighbouring rows in groups, none of which is small unless it is the only one."""

@@ -87,6 +87,13 @@ class Share:
         is_bound = self.is_bound or other.is_bound
         return Share(self.value * other.value, self.low * other.low, self.high * other.high, is_bound)
 
+    def or_at_least(self, other: Share) -> Share:
+        """The greater of the two, whichever that turns out to be."""
+        if self.low >= other.high or other.low >= self.high:
+            return max(self, other, key=lambda each: each.high)
+        is_bound = self.is_bound or other.is_bound
+        return Share(max(self.value, other.value), max(self.low, other.low), max(self.high, other.high), is_bound)
+
     def __str__(self) -> str:
         return self.percent(1)
 

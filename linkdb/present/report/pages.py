@@ -1,9 +1,10 @@
 """Each page is a template, filled with released values and the functions that chart them."""
 
-import math
+import dataclasses
 from collections.abc import Mapping, Sequence
 from itertools import count
 
+from linkdb.engines import Table
 from linkdb.evaluate.compare.bias import linked_against_unlinked
 from linkdb.evaluate.rates import FLAG
 from linkdb.model.spec import Disclosure
@@ -24,6 +25,8 @@ from linkdb.present.report.release.sweep import candidate_weights, sweep
 from linkdb.present.report.release.validation import validation
 from linkdb.runs.results import Results
 from linkdb.stages.blake import Quality, qualities
+from linkdb.stages.cluster import KEY
+from linkdb.stages.prepare import PreparedTables
 
 
 def report_page(run: Results, disclosure: Disclosure) -> str:
@@ -48,9 +51,9 @@ def _of_link(run: Results, screen: Screen) -> dict[str, object]:
     if screen.is_small(unlinked := summary.left.records - summary.links):
         links = screen.rate(summary.links, unlinked).part
     if not links.is_bound:
-        screen = screen.beside(summary.links)
+        screen = screen.beside(summary.links, unlinked)
     shown, swept = overview(run, screen, links), sweep(run, screen)
-    return _of_fields(run, screen, math.inf) | {
+    return _of_fields(run, screen, run.scorer().data, run.engine.public("candidates")) | {
         "run": shown,
         "sweep": swept,
         "estimates": estimates(run, screen, shown.errors, swept.bars),
@@ -66,22 +69,31 @@ def _of_dedupe(run: Results, screen: Screen) -> dict[str, object]:
     sizes = cluster_sizes(run, screen)
     found, validations = clusters(run, screen, sizes), run.findings.cluster_validations
     screen = screen.beside(sizes.capped_clusters)  # a field has about as many values
-    return _of_fields(run, screen, found.links.shown if found.links.is_bound else math.inf) | {
+    data = run.scorer().data
+    # The pairs of a rare size of cluster would give that size away, in a bar or as the denominator of a bound.
+    left_out = run.engine.table(
+        "present/report/rare_members", data=data, sizes=sizes.rare, several=data.ids.left == KEY
+    )
+    pairs = run.engine.view("present/report/other_candidates", left_out=left_out)
+    left, right = (
+        run.engine.view("present/report/other_records", data=data, side=side, left_out=left_out)
+        for side in ("left", "right")
+    )
+    return _of_fields(run, screen, dataclasses.replace(data, left_records=left, right_records=right), pairs) | {
         "run": overview(run, screen, found.links),
         "clusters": found,
-        "sweep": candidate_weights(run, screen, sizes.rare),
+        "sweep": candidate_weights(run, screen, pairs),
         "validations": [cluster_validation(screen, each, found, run.summary.links) for each in validations],
     }
 
 
-def _of_fields(run: Results, screen: Screen, most_links: float) -> dict[str, object]:
-    summary, engine, data = run.summary, run.engine, run.scorer().data
-    with engine.working():
-        table = qualities(engine, data)
+def _of_fields(run: Results, screen: Screen, data: PreparedTables, candidates: Table) -> dict[str, object]:
+    with run.engine.working():
+        table = qualities(run.engine, data)
     return {
-        "qualities": field_qualities(screen, table, summary.left.records, summary.right.records, most_links),
+        "qualities": field_qualities(screen, table, data.left.rows, data.right.rows),
         "parents": {field.name: field.parents for field in run.model.fields},
-        "levels": levels(run, screen, most_links),
+        "levels": levels(run, screen, candidates),
         "spec": spec_text(run, screen),
     }
 

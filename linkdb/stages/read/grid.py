@@ -26,7 +26,7 @@ def copy_table(rows: Iterator[Row], label: str, scratch: Path) -> tuple[str, lis
     if has_two_headers([header, *(cells for _, cells in below)]):
         raise InputError(
             f"{label}: lines {first} and {below[0][0]} both look like a header, as when labels or units go with the"
-            " names. Remove the one that does not hold the columns' names."
+            " names. Remove the one that does not hold the columns' names or, if the second is a record, move it down."
         )
     while not header[-1].strip() and all(len(cells) < len(header) for _, cells in below):
         header.pop()

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 
 LEAST_RECORDS, MOST = 4, 0.8
 """It takes this many records to show what a column holds, and this share of its values."""
-NO_VALUE = re.compile(r"\W*(n/?a|nan|nat|null|none|unknown|missing)\W*|\s*[.?]?\s*", re.IGNORECASE)
-"""A record may hold these anywhere, so they are no sign of a header."""
+NO_VALUE = re.compile(
+    r"\W*(n/?a|nan|nat|null|none|unknown|missing|not (known|stated|given|recorded))\W*|\s*[.?]?\s*", re.IGNORECASE
+)
+"""A record may hold these anywhere, and a header holds none of the words."""
 
 
 def filled(cells: Sequence[str]) -> int:
@@ -30,7 +32,7 @@ def has_two_headers(rows: Sequence[list[str]]) -> bool:
     odd = []
     for above, cell, *below in zip(*rows, strict=False):
         values = [_pattern(value) for value in below if value.strip()]
-        if _pattern(cell) in values:
+        if _pattern(cell) in values or (NO_VALUE.fullmatch(cell) and _words(cell)):
             return False
         if not NO_VALUE.fullmatch(cell) and (_words(cell) & _words(above) or _stands_out(_pattern(cell), values)):
             odd.append(cell.strip())

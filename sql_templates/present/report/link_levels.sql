@@ -4,6 +4,6 @@ select
     {% for field, names in levels.items() %}
     , coalesce(list_position([{{ names | map("literal") | join(", ") }}], {{ (field ~ "_level") | name }}), 0) - 1
     {% endfor %}
-from candidates
+from {{ candidates }}
 where linked
 group by all

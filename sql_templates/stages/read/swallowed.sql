@@ -1,6 +1,6 @@
 -- One row if two stray quotes have made one value of the rows between them: that value.
-{# Put back in its place, each line of such a value is as wide as the table. An address may be so by chance. But the
-   quotes of a ditto mark stand alone in their cells, and a program that leaves other quotes bare writes no true line break. #}
+{# Put back in its place, most lines of such a value are as wide as the table. A short address may be so by chance. But
+   the quotes of a ditto mark stand alone in their cells, and a program that leaves other quotes bare writes no true line break. #}
 with broken as (
 {% for i in range(width) %}
     select rowid as row, c{{ i }} as cell, {{ i }} as place
@@ -16,11 +16,11 @@ split as (
 ),
 judged as (
     select
-        row, cell, len(lines) > 2 and {{ width }} > 2 as spans_a_row,
-        len(list_filter(lines, lambda line: len(string_split(line, {{ separator | literal }})) <> {{ width }})) = 0 as like_rows,
+        row, cell, {{ "true" if width > 5 or separator == "\t" else "len(lines) > 2" }} and {{ width }} > 2 as spans_rows,
+        len(list_filter(lines, lambda line: len(string_split(line, {{ separator | literal }})) = {{ width }})) / len(lines) as like_rows,
         list_has_all([{{ separator | literal }}, chr(10), chr(13)], [left(cell, 1), right(cell, 1)]) and length(cell) > 1 as is_ditto
     from split
 )
 select cell from judged
-where like_rows and (is_ditto or spans_a_row and (select bool_and(like_rows) from judged))
+where like_rows > 0.5 and (is_ditto or spans_rows and (select min(like_rows) from judged) > 0.5)
 order by row limit 1

@@ -3,7 +3,7 @@
 {% set family = "r" ~ parents | join(", r") %}
 with held as (
     select r{{ keys | join(", r") }}, count(*) as holders
-    from {{ data.right_records }}
+    from {{ right }}
     where r{{ i }} is not null
     group by r{{ keys | join(", r") }}
 ),
@@ -17,7 +17,7 @@ families as (
 )
 select family, count(*) as left_holders, holders, family_size
 from families
-join {{ data.left_records }} on {% for j in keys %}{{ " and " if not loop.first }}l{{ j }} = r{{ j }}{% endfor %}
+join {{ left }} on {% for j in keys %}{{ " and " if not loop.first }}l{{ j }} = r{{ j }}{% endfor %}
 
 where holders >= {{ least_share | literal }} * everyone
 group by family, r{{ i }}, holders, family_size

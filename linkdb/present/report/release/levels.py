@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from linkdb.engines import Table
 from linkdb.model.model import Context, Field
 from linkdb.present.report.disclosure import Screen
 from linkdb.present.report.figures import Share
@@ -43,16 +44,14 @@ class Level:
         return (weight_of_differing if self.name == "differs" else weight)(self.m, self.u)
 
 
-def levels(run: Results, screen: Screen, most_links: float = math.inf) -> list[Level]:
-    """m is taken to rest on at most `most_links`, since a bound shows its denominator."""
+def levels(run: Results, screen: Screen, candidates: Table) -> list[Level]:
+    """Each m is taken to rest on the links among the `candidates`."""
     rows = [_Row(*row) for row in run.engine.rows("present/report/levels")]
     by_field = {name: list(own) for name, own in groupby(rows, lambda row: row.field)}
     names = {name: list(dict.fromkeys(row.level for row in own)) for name, own in by_field.items()}
-    patterns = np.array(run.engine.rows("present/report/link_levels", levels=names), np.int64).reshape(
-        -1, len(names) + 1
-    )
-    links = patterns[:, 0] * min(most_links / max(run.summary.links, 1), 1.0)
-    counts = Counts(patterns[:, 1:], links)
+    found = run.engine.rows("present/report/link_levels", candidates=candidates, levels=names)
+    patterns = np.array(found, np.int64).reshape(-1, len(names) + 1)
+    counts = Counts(patterns[:, 1:], patterns[:, 0].astype(float))
     return [*_field_levels(run, screen, field, by_field[field.name], counts) for field in run.model.fields]
 
 
@@ -61,11 +60,11 @@ def _field_levels(run: Results, screen: Screen, field: Field, rows: list[_Row], 
     profile, asked = data.profiles[i], run.spec.fields.get(field.name)
     left, right = (
         round(data.left.rows * (1 - profile.left_missing)),
-        round(data.right.rows * (1 - profile.right_missing)),
+        round(data.counted.size * (1 - profile.right_missing)),
     )
     is_counted = not field.fixed_u or math.isclose(field.fixed_u, profile.u, rel_tol=1e-3)
     parents = [run.model.index(name) for name in field.parents]
-    common = common_values(run.engine, data, i, parents) if is_counted else ()
+    common = common_values(run.engine, data.left_records, data.counted, i, parents) if is_counted else ()
     if asked and asked.u:
         agreeing = Share.exactly(asked.u)
     else:
@@ -96,7 +95,7 @@ def _chances(
         divided = [one_in(screen, each, records) for each in context.u]
     *near, differing = (rest * each for each in divided)
     if field.alike:
-        near = [max(each, agreeing, key=lambda chance: chance.value) for each in near]
+        near = [each.or_at_least(agreeing) for each in near]
     return [agreeing, *near, differing]
 
 

@@ -1,7 +1,7 @@
 """The weights of the links and of the runners-up, and the errors expected at other thresholds."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -54,10 +54,9 @@ def sweep(run: Results, screen: Screen) -> Sweep:
     return Sweep(bars, dict(sorted(_errors(screen, bits, summary))))
 
 
-def candidate_weights(run: Results, screen: Screen, rare_sizes: Sequence[int]) -> Sweep:
-    """For a run of `dedupe`, which has no threshold to vary. The pairs of a rare size of cluster would give it away."""
-    bits = _bits(run, run.engine.view("present/report/sized_candidates", sizes=rare_sizes), 0.0)
-    return Sweep(_histogram(screen, bits, 0.0)[0], {})
+def candidate_weights(run: Results, screen: Screen, candidates: Table) -> Sweep:
+    """For a run of `dedupe`, which has no threshold to vary."""
+    return Sweep(_histogram(screen, _bits(run, candidates, 0.0), 0.0)[0], {})
 
 
 def _bits(run: Results, pairs: Table, origin: float) -> list[_Bit]:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 import linkdb.model.findings as findings
 from linkdb.present.report import masking
 from linkdb.present.report.disclosure import Screen
@@ -65,7 +67,7 @@ def validation(screen: Screen, found: findings.Validation) -> Validation:
     return Validation(
         masking.file_name(found.reference),
         _agreement(screen, found.agreement),
-        _thresholds(screen, found.thresholds),
+        _thresholds(screen, found.thresholds, found.agreement.missed),
         _calibration(screen, found.calibration),
         {side: _patterns(screen, patterns) for side, patterns in by_maker.items()},
         bias(_beside_missed(screen, found.agreement), found.bias),
@@ -87,13 +89,19 @@ def _beside_missed(screen: Screen, agreement: findings.Agreement) -> Screen:
     return screen.beside(agreement.same + agreement.different, agreement.missed)
 
 
-def _thresholds(screen: Screen, thresholds: tuple[findings.AtThreshold, ...]) -> list[Agreement]:
-    """From the highest, but for those that add few links to the one before."""
-    kept, before = [], 0
+def _thresholds(screen: Screen, thresholds: tuple[findings.AtThreshold, ...], missed: int) -> list[Agreement]:
+    """From the highest, but for those that add few links to the one before.
+
+    Every row has the reference's links as a total, so together they would give a hidden count of `missed` links. Those
+    records are counted as having no partner.
+    """
+    kept, before, hidden = [], 0, missed if screen.is_small(missed) else 0
     for at in sorted(thresholds, key=lambda at: -at.threshold):
         links = at.agreement.same + at.agreement.different + at.agreement.extra
         if not screen.is_small(links - before):
-            kept.append(_agreement(screen, at.agreement))
+            moved = min(hidden, at.agreement.missed)
+            counts = replace(at.agreement, missed=at.agreement.missed - moved, neither=at.agreement.neither + moved)
+            kept.append(_agreement(screen, counts))
             before = links
     return kept
 

@@ -44,4 +44,4 @@ def _bits(proportion: Share) -> Weight:
     value, low, high = (
         math.log2(x) if x > 0 else -math.inf for x in (proportion.value, proportion.low, proportion.high)
     )
-    return Weight(value, low, high, proportion.is_bound and high - low > VAGUE)
+    return Weight(value, low, high, (proportion.is_bound or not proportion.value) and high - low > VAGUE)

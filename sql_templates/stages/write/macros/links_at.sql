@@ -1,7 +1,7 @@
 -- One row for each link that taking the candidates by weight would make, pass by pass, down to `bits`. The links of
 -- decisions and rules stay.
 {% from "stages/resolve/_ids.sql" import by_id %}
-{% set exclusive = model.relation.is_exclusive %}
+{% set exclusive, records, ranked = model.relation.is_exclusive, model.relation.limited_records, "ranked" %}
 {% if summary.clusters is not none %}
 select error('This run has clusters, which no threshold made. See the table candidates.') as left_id
 {% else %}
