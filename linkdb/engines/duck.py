@@ -129,11 +129,15 @@ class DuckDB:
         return self._catalogue.handle(name, lambda: self._count(name), sources=values)
 
     def put(self, **columns: NDArray[Any]) -> Table:
-        self.cursor.register("arrays", columns)
+        return self.copy_in(columns)
+
+    def copy_in(self, rows: object) -> Table:
+        """Anything that DuckDB can scan, such as an Arrow table."""
+        self.cursor.register("given", rows)
         try:
-            return self.store("arrays", "from arrays")
+            return self.store("copied", "from given")
         finally:
-            self.cursor.unregister("arrays")
+            self.cursor.unregister("given")
 
     def append(self, table: Table, template: str, /, **values: Any) -> Table:
         """Add rows to a table that nothing else has seen yet. Copying it for each of many files would be quadratic."""

@@ -15,6 +15,7 @@ from linkdb.engines.spark.dialect import parse, spark_sql
 from linkdb.errors import InputError
 from linkdb.model.spec import FieldSpec, Spec
 from linkdb.stages.prepare.expressions import blocks_sql, field_sql
+from linkdb.stages.prepare.tables import coded_records
 from linkdb.stages.read import read
 
 QUICK = {
@@ -40,12 +41,6 @@ def spark(tmp_path_factory):
         patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
         with builder.config(map=QUICK | CONTRARY).getOrCreate() as session:
             yield session
-
-
-def rows_of(engine, query):
-    """By way of a template that only selects from the query."""
-    width = len(parse(query).selects)
-    return engine.rows("stages/read/stored", query=query, width=width)
 
 
 @pytest.fixture
@@ -157,7 +152,7 @@ def test_awkward_values_give_duckdbs_results(engines):
         regexp_matches(a, '^[a-z]*$'), regexp_replace(a, '(a)', '\1$'), concat(a, null, n), n // 7, n / 7,
         cast(x as varchar), floor(x), round(x, 2)
     from (values {rows}) as t(n, a, b, x) order by n"""
-    duck, spark = (rows_of(engine, sql) for engine in engines)
+    duck, spark = (engine.execute(sql) for engine in engines)
     assert spark == duck
 
 
@@ -168,10 +163,10 @@ def test_a_recursion_outlasts_sparks_limit_and_its_tables_are_released(spark, en
     engine, before = engines[1], stored()
     engine.session.conf.set("spark.sql.cteRecursionLevelLimit", 5)
     sql = "with recursive t as (select 1 as n union all select n + 1 from t where n < 20) select sum(n) from t"
-    assert rows_of(engine, sql) == [(210,)]
+    assert engine.execute(sql) == [(210,)]
     for _ in range(2):
         engine.table("stages/search/no_pairs", gaps=None)
-    rows_of(engine, "select 1")  # tables that are no longer in use go before the next statement
+    engine.execute("select 1")  # tables that are no longer in use go before the next statement
     assert stored() <= before
 
 
@@ -201,7 +196,7 @@ def test_a_fields_expression_has_duckdbs_values(engines):
     def values(engine):
         table = read(engine, duckdb.sql(TYPED), "left")
         columns = [f"cast({field_sql(engine, table, text, 'here', FieldSpec())} as varchar)" for text in FIELDS]
-        rows = rows_of(engine, f"select {', '.join(columns)} from {table.table} order by linkdb_row")
+        rows = engine.execute(f"select {', '.join(columns)} from {table.table} order by linkdb_row")
         return dict(zip(FIELDS, zip(*rows, strict=True), strict=True))
 
     assert values(engines[1]) == values(engines[0])
@@ -214,11 +209,10 @@ def test_a_block_admits_duckdbs_pairs_and_an_equality_is_joined_on(engines):
     def queries(engine):
         left, right = (read(engine, duckdb.sql(TYPED), side) for side in ("left", "right"))
         blocks, columns = blocks_sql(engine, left, right, spec, {text: text for text in BLOCKS})
-        for side, held in zip(("left", "right"), columns, strict=True):
-            engine.table("stages/prepare/records", f"{side}_records", side=side, expressions=[], block_columns=held)
-        return [f"select left_record, right_record from left_records join right_records on {on}" for on in blocks]
+        kept.extend(coded_records(engine, table, {}, columns[table.side]) for table in (left, right))
+        return [f"select left_record, right_record from {kept[-2]} join {kept[-1]} on {on}" for on in blocks]
 
-    duck, spark = engines
+    (duck, spark), kept = engines, []
     translated = queries(spark)
     for ours, theirs in zip(translated, queries(duck), strict=True):
         assert sorted(spark.execute(ours)) == sorted(duck.execute(theirs)) != []
@@ -233,8 +227,9 @@ def test_a_difference_cannot_hide_behind_the_first_records(engines):
     for text in ("log(x)", "cast(x as integer)", "regexp_matches(word, '[[:digit:]]')"):
         values = []
         for engine in (duck, spark):
-            sql = field_sql(engine, read(engine, duckdb.sql(late), "left"), text, "here", FieldSpec())
-            values.append(engine.execute(f"select cast({sql} as varchar) from left_rows where linkdb_row = 601"))
+            table = read(engine, duckdb.sql(late), "left")
+            sql = field_sql(engine, table, text, "here", FieldSpec())
+            values.append(engine.execute(f"select cast({sql} as varchar) from {table.table} where linkdb_row = 601"))
         assert values[1] == values[0]
 
 

@@ -131,7 +131,7 @@ def test_belin_rubin_is_given_on_smooth_weights_and_drawn(cohort):
     truth = dict(labels.to_numpy())
     wrong = [truth[left] != right for left, right, *_ in run.links.fetchall()]
     assert found.rows[3].fdr == pytest.approx(np.mean(wrong), abs=0.005)
-    assert sum(bit.pairs for bit in found.mixture.bits) == run.sql("select count(*) from sweep").fetchall()[0][0]
+    assert sum(bit.pairs for bit in found.mixture.bits) == run.sweep().size
     assert "Fitted, false" in run.report()
 
 

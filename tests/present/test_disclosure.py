@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from linkdb.evaluate.compare import rates
+from linkdb.evaluate import rates
 from linkdb.model import findings
 from linkdb.model.spec import Disclosure
 from linkdb.present.report import masking

@@ -8,6 +8,7 @@ import io
 import random
 import re
 import tomllib
+from itertools import pairwise
 
 import matplotlib
 import msgspec
@@ -173,8 +174,11 @@ def test_expected_errors_by_threshold_follow_from_the_sweep(run):
         above = [probability for weight, probability in rows if weight >= threshold]
         assert (errors.links.low, errors.false.low) == (len(above), round(len(above) - sum(above)))
         assert errors.missed.low == round(max(expected - sum(above), 0))
-    links = [sum(weight >= t for weight, _ in rows) for t in released(run, Screen(RULE))["sweep"].errors]
-    assert len(links) > 5 and all(abs(a - b) >= 10 for a in links for b in [*links, summary.links] if a != b)
+    screened = released(run, Screen(RULE))["sweep"].errors
+    for threshold, errors in screened.items():  # the pairs of hidden bars are moved, and the count is rounded
+        assert abs(errors.links.shown - sum(weight >= threshold for weight, _ in rows)) <= 2 * 9 + 2
+    links = [errors.links.shown for errors in screened.values()]
+    assert len(links) > 5 and all(a - b >= 10 for a, b in pairwise(links))
 
 
 def test_in_a_browser_markup_stays_text_and_nothing_overflows(page, tmp_path, open_page):

@@ -267,6 +267,6 @@ def test_the_spark_script_gives_pythons_links_on_other_tables(tmp_path, monkeypa
         assert {row.tableName for row in spark.sql("show tables").collect()} == {"a", "b", "links"}
 
         spark.sql("alter table links add column checked boolean")
-        spark.sql("create table linkdb_links using parquet as select * except (checked) from links")
+        spark.sql(f"create table {statements[-1].split()[-1]} using parquet as select * except (checked) from links")
         with pytest.raises(Exception, match="NUM_COLUMNS_MISMATCH"):
             spark.sql(statements[-3])

@@ -150,7 +150,7 @@ def test_every_command_takes_an_old_run_of_link(succeeds, name):
     assert "Std. difference" in succeeds(f"bias {run}")
     assert "age" in succeeds(f"analyse {run} --formula", "length_of_stay ~ age")
     assert "Accuracy" in succeeds(f"simulate {run} --simulations 40")
-    assert "trust" in succeeds(f"blocks {run} --keys trust --simulations 40")
+    assert "trust" in succeeds(f"blocks {run} trust --simulations 40")
     assert len(linkdb.open_run(run).findings.analyses) == (1 if name == "plain" else 2)
     if name != "link":  # a script takes no decisions
         connection = duckdb.connect()

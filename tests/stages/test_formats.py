@@ -19,7 +19,7 @@ from hypothesis import strategies as st
 
 import linkdb
 from linkdb.engines import DuckDB
-from linkdb.stages.read import Table, read
+from linkdb.stages.read import InputTable, read
 
 SEEDED = {"derandomize": True, "deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 DAY = datetime.date(1980, 1, 15)
@@ -199,7 +199,7 @@ def test_an_index_column_changes_no_link(people, pairs):
 
 
 def test_names_that_collide_are_not_confused():
-    table = Table("left", "t", dict.fromkeys(["a b", "a_b", "Birth Date", "x_1_2"], "VARCHAR"), 1)
+    table = InputTable("left", "t", dict.fromkeys(["a b", "a_b", "Birth Date", "x_1_2"], "VARCHAR"), 1)
     found = [table.column(name) for name in ("A_B", "ab", "birth.date", "x12", "birth || date")]
     assert found == ["a_b", None, "Birth Date", None, None]
 

@@ -71,7 +71,10 @@ class SparkEngine:
         return self.adopt(self.files.put(**columns))
 
     def rows(self, template: str, /, **values: Any) -> list[tuple[Any, ...]]:
-        with self._statement(sql := render(template, **values)):
+        return self.execute(render(template, **values))
+
+    def execute(self, sql: str) -> list[tuple[Any, ...]]:
+        with self._statement(sql):
             return [tuple(row) for row in self._rows_of(parse(sql)).collect()]
 
     def arrays(self, template: str, /, **values: Any) -> dict[str, NDArray[np.float64]]:

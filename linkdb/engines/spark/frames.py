@@ -82,8 +82,7 @@ def received(rows: DataFrame, local: DuckDB) -> Table:
                 stream.write_batch(batch)
             yield pa.record_batch({"batch": [sink.getvalue().to_pybytes()]})
 
-    local.connection.from_arrow(_empty(rows)).create_view("arrived")
-    table = local.store("received", "from arrived")
+    table = local.copy_in(_empty(rows))
     for (batch,) in rows.mapInArrow(packed, "batch binary").toLocalIterator():
         local.connection.from_arrow(pa.ipc.open_stream(batch).read_all()).insert_into(table.name)
     return table

@@ -39,7 +39,9 @@ class Screen:
 
     def beside(self, *totals: int) -> Screen:
         """The screen for a page that also shows these."""
-        return dataclasses.replace(self, totals=(*self.totals, *totals))
+        return dataclasses.replace(
+            self, totals=(*self.totals, *(total for total in totals if not self.is_small(total)))
+        )
 
     def gap(self, count: float) -> int:
         """What the count lacks of the nearest total, if that is a hidden count, and else 0."""

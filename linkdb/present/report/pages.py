@@ -51,7 +51,7 @@ def _of_link(run: Results, screen: Screen) -> dict[str, object]:
     if screen.is_small(unlinked := summary.left.records - summary.links):
         links = screen.rate(summary.links, unlinked).part
     if not links.is_bound:
-        screen = screen.beside(summary.links, unlinked)
+        screen = screen.beside(summary.links)
     shown, swept = overview(run, screen, links), sweep(run, screen)
     return _of_fields(run, screen, run.scorer().data, run.engine.public("candidates")) | {
         "run": shown,

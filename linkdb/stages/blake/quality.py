@@ -89,7 +89,5 @@ def _quality(engine: Engine, data: PreparedTables, cells: Table, i: int, selves:
         fault = NO_M
     elif agree - differ < LEAST_DIFFERENCE:
         fault = WEAK
-    common = (
-        common_values(engine, data.left_records, data.right_records, i) if profile.distinct <= FEW_CATEGORIES else ()
-    )
+    common = common_values(engine, data, i) if profile.distinct <= FEW_CATEGORIES else ()
     return Quality(data.fields[i].name, profile.distinct, *missing, pairs, agreeing, u, fault, common)

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from linkdb.engines import Engine, Table
+from linkdb.engines import Engine
 from linkdb.model.spec import Value
+from linkdb.stages.prepare import PreparedTables
 
 LEAST_SHARE = 0.05
 """A reader may know how many records hold a value this common. The rarer ones are too many to know."""
@@ -19,10 +20,6 @@ class CommonValue(Value, frozen=True):
     """The right records of its family, whatever their value."""
 
 
-def common_values(
-    engine: Engine, left: Table, right: Table, i: int, parents: Sequence[int] = ()
-) -> tuple[CommonValue, ...]:
-    rows = engine.rows(
-        "stages/score/common_values", left=left, right=right, i=i, parents=parents, least_share=LEAST_SHARE
-    )
+def common_values(engine: Engine, data: PreparedTables, i: int, parents: Sequence[int] = ()) -> tuple[CommonValue, ...]:
+    rows = engine.rows("stages/score/common_values", data=data, i=i, parents=parents, least_share=LEAST_SHARE)
     return tuple(CommonValue(*row) for row in rows)

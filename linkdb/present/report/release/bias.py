@@ -96,7 +96,8 @@ def bias(screen: Screen, found: findings.Bias) -> Bias:
         if all(size.shown for size in sizes) and len(groups := _pooled(screen, column.groups)) > 1
     ]
     columns = [column for column in columns if any(group.difference.known for group in column.groups)]
-    return Bias(found.first, found.second, sizes, columns, [outcome(screen, each) for each in found.outcomes])
+    outcomes = [outcome(screen.beside(whole.second), each) for each in found.outcomes]
+    return Bias(found.first, found.second, sizes, columns, outcomes)
 
 
 def _pooled(screen: Screen, groups: tuple[findings.Group, ...]) -> list[findings.Group]:

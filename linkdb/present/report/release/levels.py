@@ -60,11 +60,11 @@ def _field_levels(run: Results, screen: Screen, field: Field, rows: list[_Row], 
     profile, asked = data.profiles[i], run.spec.fields.get(field.name)
     left, right = (
         round(data.left.rows * (1 - profile.left_missing)),
-        round(data.counted.size * (1 - profile.right_missing)),
+        round(data.right.rows * (1 - profile.right_missing)),
     )
     is_counted = not field.fixed_u or math.isclose(field.fixed_u, profile.u, rel_tol=1e-3)
     parents = [run.model.index(name) for name in field.parents]
-    common = common_values(run.engine, data.left_records, data.counted, i, parents) if is_counted else ()
+    common = common_values(run.engine, data, i, parents) if is_counted else ()
     if asked and asked.u:
         agreeing = Share.exactly(asked.u)
     else:
