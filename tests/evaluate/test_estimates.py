@@ -54,7 +54,7 @@ def exact(cutoff):
 
 
 def estimates(run, **options):
-    return estimate_errors(run, None, **{"mu": None, "lambda_": None, "labelled": False, "seed": 0} | options)
+    return estimate_errors(run, None, **{"mu": None, "lambda_": None, "labels": None, "seed": 0} | options)
 
 
 @pytest.fixture(scope="module")

@@ -199,7 +199,7 @@ def test_an_index_column_changes_no_link(people, pairs):
 
 
 def test_names_that_collide_are_not_confused():
-    table = InputTable("left", "t", dict.fromkeys(["a b", "a_b", "Birth Date", "x_1_2"], "VARCHAR"), 1)
+    table = InputTable("left", "t", None, dict.fromkeys(["a b", "a_b", "Birth Date", "x_1_2"], "VARCHAR"), 1)
     found = [table.column(name) for name in ("A_B", "ab", "birth.date", "x12", "birth || date")]
     assert found == ["a_b", None, "Birth Date", None, None]
 

@@ -1,6 +1,5 @@
 """Each page is a template, filled with released values and the functions that chart them."""
 
-import dataclasses
 from collections.abc import Mapping, Sequence
 from itertools import count
 
@@ -25,8 +24,8 @@ from linkdb.present.report.release.sweep import candidate_weights, sweep
 from linkdb.present.report.release.validation import validation
 from linkdb.runs.results import Results
 from linkdb.stages.blake import Quality, qualities
+from linkdb.stages.blake.quality import Cells, cells_of
 from linkdb.stages.cluster import KEY
-from linkdb.stages.prepare import PreparedTables
 
 
 def report_page(run: Results, disclosure: Disclosure) -> str:
@@ -53,7 +52,7 @@ def _of_link(run: Results, screen: Screen) -> dict[str, object]:
     if not links.is_bound:
         screen = screen.beside(summary.links)
     shown, swept = overview(run, screen, links), sweep(run, screen)
-    return _of_fields(run, screen, run.scorer().data, run.engine.public("candidates")) | {
+    return _of_fields(run, screen, run.engine.public("candidates")) | {
         "run": shown,
         "sweep": swept,
         "estimates": estimates(run, screen, shown.errors, swept.bars),
@@ -79,7 +78,7 @@ def _of_dedupe(run: Results, screen: Screen) -> dict[str, object]:
         run.engine.view("present/report/other_records", data=data, side=side, left_out=left_out)
         for side in ("left", "right")
     )
-    return _of_fields(run, screen, dataclasses.replace(data, left_records=left, right_records=right), pairs) | {
+    return _of_fields(run, screen, pairs, cells_of(run.engine, left, right, len(data.fields))) | {
         "run": overview(run, screen, found.links),
         "clusters": found,
         "sweep": candidate_weights(run, screen, pairs),
@@ -87,9 +86,10 @@ def _of_dedupe(run: Results, screen: Screen) -> dict[str, object]:
     }
 
 
-def _of_fields(run: Results, screen: Screen, data: PreparedTables, candidates: Table) -> dict[str, object]:
+def _of_fields(run: Results, screen: Screen, candidates: Table, cells: Cells | None = None) -> dict[str, object]:
+    data = run.scorer().data
     with run.engine.working():
-        table = qualities(run.engine, data)
+        table = qualities(run.engine, data, cells)
     return {
         "qualities": field_qualities(screen, table, data.left.rows, data.right.rows),
         "parents": {field.name: field.parents for field in run.model.fields},

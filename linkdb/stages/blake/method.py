@@ -8,7 +8,7 @@ from linkdb.engines import Engine
 from linkdb.errors import InputError
 from linkdb.model.model import Model
 from linkdb.model.spec import Spec
-from linkdb.stages.blake.quality import LEAST_PAIRS, NO_M, qualities, right_cells
+from linkdb.stages.blake.quality import LEAST_PAIRS, NO_M, cells_of, qualities
 from linkdb.stages.blake.threshold import with_threshold
 from linkdb.stages.blake.weights import weighed
 from linkdb.stages.prepare import PreparedTables, prepare
@@ -23,7 +23,7 @@ def fit_blake(engine: Engine, candidates: PreparedTables, start: Model, spec: Sp
             f"The field {graded[0]} has `levels`, and Blake's method grades only gaps in dates and numbers."
             " Remove them, or use --method auto."
         )
-    cells = right_cells(engine, candidates)
+    cells = cells_of(engine, candidates.left_records, candidates.right_records, len(candidates.fields))
     table = qualities(engine, candidates, cells)
     for field, quality in zip(candidates.fields, table, strict=True):
         if not field.fixed_m and not quality.has_m:

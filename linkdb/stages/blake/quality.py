@@ -1,6 +1,7 @@
 """The paper's Table 1: how well each field tells matches from other pairs."""
 
 import math
+from typing import NamedTuple
 
 from linkdb.engines import Engine, Table
 from linkdb.model.spec import Value
@@ -56,27 +57,32 @@ def smoothed(count: float, total: float) -> float:
     return (count + SMOOTHING) / (total + 2 * SMOOTHING)
 
 
-def right_cells(engine: Engine, data: PreparedTables) -> Table:
-    """How many right records hold each combination of values."""
-    return engine.table("stages/blake/cells", data=data, fields=len(data.fields))
+class Cells(NamedTuple):
+    """The records whose pairs show m: the left ones, and how many right ones hold each combination of values."""
+
+    left: Table
+    right: Table
 
 
-def qualities(engine: Engine, data: PreparedTables, cells: Table | None = None) -> tuple[Quality, ...]:
-    """A row for each of the prepared fields, in their order."""
-    cells = cells or right_cells(engine, data)
+def cells_of(engine: Engine, left: Table, right: Table, fields: int) -> Cells:
+    return Cells(left, engine.table("stages/blake/cells", records=right, fields=fields))
+
+
+def qualities(engine: Engine, data: PreparedTables, cells: Cells | None = None) -> tuple[Quality, ...]:
+    """A row for each of the prepared fields, in their order. By default, all their pairs show m."""
+    fields = len(data.fields)
+    cells = cells or cells_of(engine, data.left_records, data.right_records, fields)
     selves = (
-        engine.rows("stages/blake/complete", data=data, fields=len(data.fields))[0][0] if data.is_one_table else None
+        engine.rows("stages/blake/complete", records=cells.left, fields=fields)[0][0] if data.is_one_table else None
     )
-    return tuple(_quality(engine, data, cells, i, selves) for i in range(len(data.fields)))
+    return tuple(_quality(engine, data, cells, i, selves) for i in range(fields))
 
 
-def _quality(engine: Engine, data: PreparedTables, cells: Table, i: int, selves: int | None) -> Quality:
+def _quality(engine: Engine, data: PreparedTables, cells: Cells, i: int, selves: int | None) -> Quality:
     profile, others = data.profiles[i], [j for j in range(len(data.fields)) if j != i]
     pairs = agreeing = 0
     if others:
-        pairs, agreeing = engine.rows(
-            "stages/blake/agreements", data=data, cells=cells, i=i, others=others, by_value=False
-        )[0]
+        pairs, agreeing = engine.rows("stages/blake/agreements", cells=cells, i=i, others=others, by_value=False)[0]
     if selves is not None and others:  # each complete record has met itself, and each pair has met twice
         pairs, agreeing = (pairs - selves) // 2, (agreeing - selves) // 2
     u = 1 / profile.distinct if profile.distinct > FEW_CATEGORIES else min(max(profile.u, 1e-6), 1 - 1e-6)

@@ -3,10 +3,10 @@
 import numpy as np
 from msgspec.structs import replace
 
-from linkdb.engines import Engine, Table
+from linkdb.engines import Engine
 from linkdb.model.model import Context, Field, rounded
 from linkdb.model.spec import Band, Spec
-from linkdb.stages.blake.quality import FEW_CATEGORIES, SMOOTHING, Quality, smoothed
+from linkdb.stages.blake.quality import FEW_CATEGORIES, SMOOTHING, Cells, Quality, smoothed
 from linkdb.stages.fit.bands import LEAST_RATIO, RandomPairs
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.sample import left_sample, sample_records
@@ -19,7 +19,7 @@ LEAST_MISSES = 3
 MOST_PAIRS, RECORDS = 20_000_000, 10_000
 
 
-def weighed(engine: Engine, data: PreparedTables, cells: Table, i: int, quality: Quality, spec: Spec) -> Field:
+def weighed(engine: Engine, data: PreparedTables, cells: Cells, i: int, quality: Quality, spec: Spec) -> Field:
     """Field i, with its m and u. What the spec has fixed stays.
 
     A model is saved and shared, so it names no rare category, and its u does not give a rare flag's count.
@@ -46,7 +46,7 @@ def weighed(engine: Engine, data: PreparedTables, cells: Table, i: int, quality:
     )
     if profile.distinct > FEW_CATEGORIES or field.fixed_m or field.fixed_u:
         return replace(plain, fixed_u=u)
-    by_value = engine.rows("stages/blake/agreements", data=data, cells=cells, i=i, others=others, by_value=True)
+    by_value = engine.rows("stages/blake/agreements", cells=cells, i=i, others=others, by_value=True)
     holders = dict(engine.rows("stages/blake/holders", data=data, i=i))
     own = {
         profile.labels[code]: rounded(smoothed(alike, pairs))
@@ -59,7 +59,7 @@ def weighed(engine: Engine, data: PreparedTables, cells: Table, i: int, quality:
 def _graded(
     engine: Engine,
     data: PreparedTables,
-    cells: Table,
+    cells: Cells,
     i: int,
     others: list[int],
     bands: tuple[Band, ...],

@@ -2,7 +2,7 @@
 {% from "stages/score/_weights.sql" import level %}
 select level, sum(n) from (
     select {{ level(i, {"bands": bands, "likes": ()}) }} as level, n
-    from {{ cells }} join {{ sample }} on true{% for j in others %} and r{{ j }} = l{{ j }}{% endfor %}
+    from {{ cells.right }} join {{ sample }} on true{% for j in others %} and r{{ j }} = l{{ j }}{% endfor %}
 
 ) as pairs
 group by level
