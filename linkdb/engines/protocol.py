@@ -48,8 +48,11 @@ class Catalogue:
     def handle(self, name: str, count: Callable[[], int], sources: object = None) -> Table:
         table = Table(name, count, sources)
         # A handle can go at any moment, even during another statement. So the engine drops it before its next one.
-        weakref.finalize(table, self._unused.append, name)
+        weakref.finalize(table, self.discard, name)
         return table
+
+    def discard(self, name: str) -> None:
+        self._unused.append(name)
 
     def unused(self) -> Iterator[str]:
         """Each name is given once, even to threads that ask at the same time."""

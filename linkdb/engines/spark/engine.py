@@ -121,7 +121,7 @@ class SparkEngine:
             stored = self._all_rounds(cte) if is_recursive else frames.Stored(self._rows_of(cte.this))
             stored.frame.createOrReplaceTempView(cte.alias)
             self._stored[cte.alias] = stored
-            self._catalogue.handle(cte.alias, lambda: 0)
+            self._catalogue.discard(cte.alias)
         return self._rows_of(query)
 
     def _all_rounds(self, cte: exp.CTE) -> frames.Stored:

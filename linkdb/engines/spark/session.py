@@ -15,11 +15,11 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.functions import arrow_udf
 
 from linkdb.engines.scratch import private_folder
-from linkdb.engines.spark.dialect import SETTINGS, UDFS
+from linkdb.engines.spark.dialect import PLANNING, SETTINGS, UDFS
 from linkdb.errors import InputError
 
-PLANNING = {"spark.sql.constraintPropagation.enabled": "false", "spark.sql.codegen.wholeStage": "false"}
-"""Inferring constraints is exponential in the fields, and a whole stage of the search takes minutes to compile."""
+NO_CODEGEN = {"spark.sql.codegen.wholeStage": "false"}
+"""A whole stage of the search takes minutes to compile."""
 
 
 def running_session(memory: str | None, threads: int | None) -> SparkSession:
@@ -59,7 +59,7 @@ def private_session(caller: SparkSession) -> SparkSession:
         raise InputError("linkdb needs a classic SparkSession, and this is not one. Do without Spark Connect.")
     session = caller.newSession()
     tuning = {key: value for key, value in caller.conf.getAll.items() if caller.conf.isModifiable(key)}
-    for key, value in (tuning | PLANNING | SETTINGS).items():
+    for key, value in (tuning | PLANNING | NO_CODEGEN | SETTINGS).items():
         session.conf.set(key, value)
     for function, returns in UDFS.items():
         register_udf(session, f"duckdb_{function}", f"select {function}(*columns(*))::{returns} from batch", returns)

@@ -58,13 +58,8 @@ def write_stages(run: Results, plain: bool) -> tuple[Script, bool]:
     scorer = count_values(script, _in_general(data, run, labels), model)
 
     script.heading = "Link by the rules"
-    decisions = script.table("stages/resolve/no_decisions") if rules else sizes
-    linker, links = Linker(script, scorer, spec, decisions, _greedy_in_rounds if plain else greedy), None
-    if rules:
-        settled = linker.by_decisions()
-        for rank in range(1, len(rules.ranked) + 1):
-            settled = linker.by_rule(settled, rules, rank)
-        links = linker.as_links(settled)
+    linker = Linker(script, scorer, spec, _greedy_in_rounds if plain else greedy)
+    links = _by_rules(linker, rules) if rules else None
 
     for number, (block, plan) in enumerate(zip(linker.blocks, plans, strict=True), 1):
         script.heading = ("Search and score" + f", pass {number}" * bool(spec.passes)) + _caveat(plan.main)
@@ -101,6 +96,14 @@ def _in_general(data: PreparedTables, run: Results, labels: dict[int, Table]) ->
         missing: Any = {side: getattr(profile, side) or SELDOM for side in ("left_missing", "right_missing")}
         profiles.append(dataclasses.replace(profile, labels=codes, no_code=2**63 - 1, **missing))
     return dataclasses.replace(data, profiles=tuple(profiles))
+
+
+def _by_rules(linker: Linker, rules: Rules) -> Table:
+    decisions = linker.engine.table("stages/resolve/no_decisions")
+    settled = linker.by_decisions(decisions)
+    for rank in range(1, len(rules.ranked) + 1):
+        settled = linker.by_rule(settled, rules, rank, decisions)
+    return linker.as_links(settled)
 
 
 def _search(joins: Joins, plan: SearchPlan, floor: int | Sql, found: PreparedTables, near_best: bool) -> Table:

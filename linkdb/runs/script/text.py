@@ -7,7 +7,7 @@ import sqlglot
 from sqlglot import exp
 
 from linkdb.engines.script import PREFIX, Script, Statement
-from linkdb.engines.spark.dialect import SETTINGS, spark_sql
+from linkdb.engines.spark.dialect import PLANNING, SETTINGS, spark_sql
 from linkdb.engines.templates import render
 from linkdb.errors import BREAKS_A_LINE, InputError
 from linkdb.stages.assess import Summary
@@ -15,8 +15,6 @@ from linkdb.stages.write.replacing import SCRIPT_START
 from linkdb.version import VERSION
 
 WIDTH = 120
-PLANNING = {"spark.sql.constraintPropagation.enabled": "false"}
-"""Inferring constraints takes time that is exponential in the number of fields."""
 
 
 def _duckdb(tree: exp.Expr, _: Statement) -> str:

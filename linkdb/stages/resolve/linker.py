@@ -20,7 +20,6 @@ class Linker:
     engine: Builder
     scorer: Scorer
     spec: Spec
-    decisions: Table
     assign: Callable[[Builder, Table, Relation], Table] = greedy
 
     @property
@@ -28,17 +27,17 @@ class Linker:
         """One for each pass."""
         return () if self.spec.method == "deterministic" else self.scorer.data.blocks
 
-    def by_decisions(self) -> Table:
-        return self.engine.table("stages/resolve/decided_matches", decisions=self.decisions)
+    def by_decisions(self, decisions: Table) -> Table:
+        return self.engine.table("stages/resolve/decided_matches", decisions=decisions)
 
-    def by_rule(self, settled: Table, rules: Rules, rank: int) -> Table:
+    def by_rule(self, settled: Table, rules: Rules, rank: int, decisions: Table) -> Table:
         """The pairs that are settled so far, and those that the rule of this rank adds."""
         return self.engine.table(
             "stages/resolve/settled",
             settled=settled,
             rules=rules,
             rank=rank,
-            decisions=self.decisions,
+            decisions=decisions,
             exclusive=self.scorer.model.relation.is_exclusive,
         )
 

@@ -17,7 +17,7 @@ from linkdb.stages.search import Found, Search, pair_budget
 def resolve(
     engine: Engine, scorer: Scorer, spec: Spec, rules: Rules | None, decisions: Table, report: Callable[[str], None]
 ) -> Outcome:
-    data, model, linker = scorer.data, scorer.model, Linker(engine, scorer, spec, decisions)
+    data, model, linker = scorer.data, scorer.model, Linker(engine, scorer, spec)
     floor = None if spec.threshold is None else round(spec.threshold * BIT)
     search = Search.usual(engine, scorer, spec, floor).among(decisions=decisions if decisions.size else None)
 
@@ -26,7 +26,7 @@ def resolve(
     by_rule: tuple[RuleCount, ...] = ()
     decided = 0
     if rules or decisions.size:
-        links, decided, by_rule = _settle(engine, linker, rules)
+        links, decided, by_rule = _settle(engine, linker, rules, decisions)
         candidates = engine.table("stages/resolve/sure_pairs", links=links)
 
     def score(number: int | None, block: str | None) -> tuple[Found, Table, Table]:
@@ -71,9 +71,11 @@ def resolve(
     )
 
 
-def _settle(engine: Engine, linker: Linker, rules: Rules | None) -> tuple[Table, int, tuple[RuleCount, ...]]:
+def _settle(
+    engine: Engine, linker: Linker, rules: Rules | None, decisions: Table
+) -> tuple[Table, int, tuple[RuleCount, ...]]:
     """The links that come before any pass, how many of them the decisions made, and how many each rule."""
-    model, settled = linker.scorer.model, linker.by_decisions()
+    model, settled = linker.scorer.model, linker.by_decisions(decisions)
     decided, counts = settled.size, []
     for rank, rule in enumerate(rules.ranked if rules else (), 1):
         assert rules
@@ -86,7 +88,7 @@ def _settle(engine: Engine, linker: Linker, rules: Rules | None) -> tuple[Table,
                 f"rule {rank}: {pairs:,.0f} pairs agree on its columns, far too many to tell people apart."
                 " Add a column to its `agree`."
             )
-        before, settled = settled.size, linker.by_rule(settled, rules, rank)
+        before, settled = settled.size, linker.by_rule(settled, rules, rank, decisions)
         counts.append(RuleCount(rule.text, settled.size - before))
     return linker.as_links(settled), decided, tuple(counts)
 
