@@ -10,11 +10,11 @@ from msgspec.structs import replace
 from linkdb.api.run import Run, new_run
 from linkdb.engines import Engine, Table
 from linkdb.model.model import Model
-from linkdb.model.spec import Spec
+from linkdb.model.spec import KEY, Spec
 from linkdb.progress import show_progress
 from linkdb.stages.assess import Judge, assess, judge_pairs, judging_model
 from linkdb.stages.blake import fit_blake
-from linkdb.stages.cluster import KEY, find_clusters, prepare_duplicates
+from linkdb.stages.cluster import find_clusters, prepare_duplicates
 from linkdb.stages.fit import Check, Fitted, Start, apply, fit, start_link
 from linkdb.stages.prepare import prepare, prepare_rules
 from linkdb.stages.read import InputTable, Source, read

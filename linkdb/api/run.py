@@ -9,9 +9,9 @@ from linkdb.errors import InputError
 from linkdb.model.model import Model, load_model
 from linkdb.model.plans import SearchPlan
 from linkdb.model.spec import Spec
+from linkdb.model.summary import Summary
 from linkdb.runs.explanation import Explanation, explain_pair
 from linkdb.runs.results import Results
-from linkdb.stages.assess import Summary
 from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.write import DESCRIPTIONS, TABLES, save, table_writer, text_writer, write_run
 lazy from linkdb.present.report import report_page

@@ -24,6 +24,11 @@ Threshold = Annotated[float, msgspec.Meta(ge=-1000, le=1000)]
 Band = tuple[float, float]
 """The least and the greatest gap of a level, as right minus left."""
 
+ROW = "linkdb_row"
+"""The column that numbers an input's records, from 1. It is the id of a table that has none."""
+KEY = "linkdb_key"
+"""The id of a record among several tables: its source, a colon, and its own id."""
+
 
 class Value(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """An immutable structure that is stored as TOML or JSON."""

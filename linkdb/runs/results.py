@@ -15,7 +15,7 @@ from linkdb.model.findings import Findings
 from linkdb.model.model import Model, parse_model
 from linkdb.model.plans import SearchPlan
 from linkdb.model.spec import Ids, Spec
-from linkdb.stages.assess import Summary
+from linkdb.model.summary import Summary
 from linkdb.stages.cluster import prepare_duplicates
 from linkdb.stages.prepare import prepare
 from linkdb.stages.read import InputTable, describe

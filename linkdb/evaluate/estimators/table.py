@@ -4,9 +4,8 @@ from linkdb.engines import Table
 from linkdb.evaluate.estimators.check import check_model
 from linkdb.evaluate.estimators.simrate import WeightLaw, check_targets, run_cutoff
 from linkdb.model.findings import AtCutoff, Check, ErrorEstimate, Estimates, Estimator
+from linkdb.model.summary import Summary, error_rates
 from linkdb.runs.results import Results
-from linkdb.stages.assess import Summary
-from linkdb.stages.assess.verdict import error_rates
 lazy from linkdb.evaluate.estimators.belin_rubin import belin_rubin
 
 ASSUMES: dict[Estimator, str] = {

@@ -6,10 +6,10 @@ from linkdb.engines import Table
 from linkdb.errors import InputError
 from linkdb.evaluate.validate.reference import is_sample, more_like_it, read_reference
 from linkdb.model.findings import ClusterValidation
+from linkdb.model.spec import KEY, ROW
 from linkdb.runs.results import Results
-from linkdb.stages.cluster import KEY
 from linkdb.stages.prepare.tables import id_table
-from linkdb.stages.read import ROW, InputTable, Source
+from linkdb.stages.read import InputTable, Source
 from linkdb.terminal import figure, paragraphs, text_table, wrapped
 
 ENTITIES = ("cluster", "entity", "cluster_id", "entity_id")

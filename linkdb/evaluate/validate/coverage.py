@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from linkdb.engines import DuckDB, Table
 from linkdb.errors import InputError
 from linkdb.evaluate.validate.reference import is_sample, more_like_it, read_reference, reference_name
+from linkdb.model.spec import ROW
+from linkdb.model.summary import Summary
 from linkdb.runs.results import Results
-from linkdb.stages.assess import Summary
-from linkdb.stages.read import ROW, InputTable, Source
+from linkdb.stages.read import InputTable, Source
 
 VERDICTS = ("decision", "match", "is_match", "label")
 

@@ -8,9 +8,10 @@ import duckdb
 
 from linkdb.engines.templates import render
 from linkdb.errors import InputError, cause
+from linkdb.model.spec import ROW
+from linkdb.model.summary import Summary
 from linkdb.runs.results import Results, as_results
-from linkdb.stages.assess import Summary
-from linkdb.stages.read import ROW, InputTable, Source, read
+from linkdb.stages.read import InputTable, Source, read
 
 UNLISTED_SHARE, UNLISTED_TIMES = 0.05, 3
 """A reference looks partial if it omits this share of the links, and half or this many times the expected false."""

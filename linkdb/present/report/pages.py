@@ -6,7 +6,7 @@ from itertools import count
 from linkdb.engines import Table
 from linkdb.evaluate.compare.bias import linked_against_unlinked
 from linkdb.evaluate.rates import FLAG
-from linkdb.model.spec import Disclosure
+from linkdb.model.spec import KEY, Disclosure
 from linkdb.present.pages import render_page
 from linkdb.present.report import charts, macsim_charts
 from linkdb.present.report.disclosure import Screen
@@ -25,7 +25,6 @@ from linkdb.present.report.release.validation import validation
 from linkdb.runs.results import Results
 from linkdb.stages.blake import Quality, qualities
 from linkdb.stages.blake.quality import Cells, cells_of
-from linkdb.stages.cluster import KEY
 
 
 def report_page(run: Results, disclosure: Disclosure) -> str:

@@ -3,10 +3,8 @@
 import zlib
 
 from linkdb.engines import Table
-from linkdb.model.spec import Value
+from linkdb.model.spec import KEY, ROW, Value
 from linkdb.runs.results import Results
-from linkdb.stages.cluster import KEY
-from linkdb.stages.read.names import ROW
 
 MOST_CHECKSUMS = 250_000
 """For one table. Each adds 11 bytes to the page."""

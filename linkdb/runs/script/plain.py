@@ -9,9 +9,8 @@ from sqlglot import exp
 from linkdb.errors import InputError
 from linkdb.model.levels import likeness
 from linkdb.model.model import Model
-from linkdb.model.spec import Spec
+from linkdb.model.spec import ROW, Spec
 from linkdb.stages.prepare import PreparedTables
-from linkdb.stages.read import ROW
 
 ONLY_IN_DUCKDB = ("jaro_winkler", "letters")
 FUNCTIONS = (

@@ -9,14 +9,14 @@ from linkdb.engines.script import Script
 from linkdb.engines.templates import Sql, name, render
 from linkdb.model.encoding import MOST, Encoding
 from linkdb.model.model import Model
-from linkdb.model.spec import Spec
+from linkdb.model.spec import ROW, Spec
 from linkdb.runs.script.checks import Spelled, spelling_faults
 from linkdb.stages.prepare import PreparedTables, Rules
 from linkdb.stages.prepare.fields import code_table
 from linkdb.stages.prepare.tables import coded_records, id_table
 from linkdb.stages.prepare.typed import lookup_table
 from linkdb.stages.prepare.values import distinct_texts
-from linkdb.stages.read import ROW, InputTable
+from linkdb.stages.read import InputTable
 from linkdb.stages.score.counts import text_fields
 
 ID = "linkdb_id"

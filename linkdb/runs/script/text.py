@@ -10,7 +10,7 @@ from linkdb.engines.script import PREFIX, Script, Statement
 from linkdb.engines.spark.dialect import PLANNING, SETTINGS, spark_sql
 from linkdb.engines.templates import render
 from linkdb.errors import BREAKS_A_LINE, InputError
-from linkdb.stages.assess import Summary
+from linkdb.model.summary import Summary
 from linkdb.stages.write.replacing import SCRIPT_START
 from linkdb.version import VERSION
 

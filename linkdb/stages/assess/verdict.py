@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from linkdb.engines import Engine
 from linkdb.model.model import Field, Model
 from linkdb.model.spec import Spec
+from linkdb.model.summary import Input, Summary, error_rates
 from linkdb.stages.assess.judge import Judge, judged_errors
-from linkdb.stages.assess.summary import Input, Summary
 from linkdb.stages.assess.unnoticed import unnoticed_matches
 from linkdb.stages.cluster import Clustering
 from linkdb.stages.fit import Fitted
@@ -32,10 +32,6 @@ FOLLOWS = (
     "The expected errors follow the check, and may still be too low. Leave out the columns that do not describe the"
     " person, or give the fields their `role` in a spec."
 )
-
-
-def error_rates(links: int, false: float, missed: float) -> tuple[float, float]:
-    return false / max(links, 1), missed / max(links - false + missed, 1)
 
 
 def expected_errors(links: int, false: float, missed: float) -> tuple[int, float, float, float, float]:

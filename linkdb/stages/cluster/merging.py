@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from linkdb.engines import Engine, Table
 from linkdb.model.spec import Spec
+from linkdb.model.summary import PassCount
 from linkdb.stages.cluster.counting import once_each
 from linkdb.stages.cluster.regrouping import regroup
 from linkdb.stages.prepare import PreparedTables
-from linkdb.stages.resolve import Outcome, PassCount
+from linkdb.stages.resolve import Outcome
 from linkdb.stages.score.probabilities import probabilities
 from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.score.weights import BIT

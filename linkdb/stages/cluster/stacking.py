@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection
 from linkdb.engines import Engine
 from linkdb.engines.templates import name
 from linkdb.errors import InputError
+from linkdb.model.spec import KEY as KEY
 from linkdb.model.spec import FieldSpec, Spec
 from linkdb.stages.prepare.ids import find_id
 from linkdb.stages.prepare.typed import typed_column
@@ -16,8 +17,6 @@ from linkdb.stages.read import InputTable, Source, describe, on_connection, read
 from linkdb.stages.read.names import spelling
 from linkdb.stages.read.relations import Named
 
-KEY = "linkdb_key"
-"""The id of a record among several tables: its source, a colon, and its own id."""
 MOST_UNIQUE = 62
 
 

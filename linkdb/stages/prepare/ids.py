@@ -5,7 +5,8 @@ from collections.abc import Collection
 
 from linkdb.engines import Engine
 from linkdb.errors import InputError
-from linkdb.stages.read import ROW, UNNAMED, InputTable
+from linkdb.model.spec import ROW
+from linkdb.stages.read import UNNAMED, InputTable
 
 ID_NAME = re.compile(r"(?i:(^|[\W_])(id|rowid|uuid|guid|key)($|[\W_]))|[a-z]I[dD]$")
 LEAST_COUNTER = 3

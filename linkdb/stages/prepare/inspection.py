@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from linkdb.engines import Engine
 from linkdb.model.model import Field, Model
-from linkdb.model.spec import IDENTIFYING, FieldSpec, Role, Spec
+from linkdb.model.spec import IDENTIFYING, ROW, FieldSpec, Role, Spec
 from linkdb.stages.prepare.placeholders import find_placeholders
 from linkdb.stages.prepare.records import encode_records
 from linkdb.stages.prepare.roles import infer_roles
 from linkdb.stages.prepare.tables import PreparedTables
-from linkdb.stages.read import ROW, InputTable
+from linkdb.stages.read import InputTable
 
 ID_SAMPLE, LEAST_SHARED = 2_000, 20
 CONFIRMED = 0.5

@@ -6,9 +6,7 @@ from collections import Counter
 from functools import lru_cache
 
 from linkdb.errors import InputError
-
-ROW = "linkdb_row"
-"""The column that numbers an input's records, from 1."""
+from linkdb.model.spec import ROW
 
 UNNAMED = re.compile(r"(unnamed\W*|\.\.\.|__index_level_)\d+_*", re.IGNORECASE)
 """Most often the row labels that R or pandas wrote, which say nothing about the person."""

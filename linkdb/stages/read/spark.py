@@ -10,7 +10,8 @@ from linkdb.engines.spark.engine import SparkEngine
 from linkdb.engines.spark.frames import Stored, numbered
 from linkdb.engines.spark.session import handed
 from linkdb.errors import InputError
-from linkdb.stages.read.names import ROW, column_names
+from linkdb.model.spec import ROW
+from linkdb.stages.read.names import column_names
 from linkdb.stages.read.sources import locate
 
 

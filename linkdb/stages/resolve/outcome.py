@@ -4,18 +4,7 @@ from dataclasses import dataclass
 
 from linkdb.engines import Table
 from linkdb.model.plans import SearchPlan
-from linkdb.model.spec import Value
-
-
-class PassCount(Value, frozen=True):
-    block: str | None
-    candidates: int
-    links: int
-
-
-class RuleCount(Value, frozen=True):
-    rule: str
-    links: int
+from linkdb.model.summary import PassCount, RuleCount
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from linkdb.engines import Engine, Table
 from linkdb.errors import InputError
 from linkdb.model.spec import Spec
+from linkdb.model.summary import PassCount, RuleCount
 from linkdb.stages.prepare import Rules
 from linkdb.stages.resolve.linker import Linker
-from linkdb.stages.resolve.outcome import Outcome, PassCount, RuleCount
+from linkdb.stages.resolve.outcome import Outcome
 from linkdb.stages.score.probabilities import probabilities
 from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.score.weights import BIT

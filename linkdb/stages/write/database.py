@@ -11,7 +11,7 @@ from linkdb.engines.duck import connect
 from linkdb.engines.templates import literal, render
 from linkdb.errors import InputError, cause
 from linkdb.model.model import Model
-from linkdb.stages.assess import Summary
+from linkdb.model.summary import Summary
 from linkdb.stages.write.findings import FINDINGS
 from linkdb.stages.write.macros import MACROS, MARK, macros
 from linkdb.stages.write.meanings import comments

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from linkdb.engines import DuckDB
 from linkdb.engines.templates import literal, render
 from linkdb.model.model import Model
-from linkdb.stages.assess import Summary
+from linkdb.model.summary import Summary
 from linkdb.stages.read.names import spelling
 
 MARK = "Made by linkdb."

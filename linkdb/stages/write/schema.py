@@ -10,7 +10,7 @@ from linkdb.engines import DuckDB
 from linkdb.engines.templates import name, render
 from linkdb.errors import InputError, cause
 from linkdb.model.model import Model
-from linkdb.stages.assess import Summary
+from linkdb.model.summary import Summary
 from linkdb.stages.read.relations import streamed
 from linkdb.stages.write.macros import MACROS, MARK, macros
 from linkdb.stages.write.meanings import comments, mark

@@ -9,9 +9,9 @@ import numpy as np
 from linkdb.engines import Builder, DuckDB, Engine, Table
 from linkdb.engines.templates import literal, name
 from linkdb.model.model import AGREE, Context, Field, Model
-from linkdb.model.spec import Spec
-from linkdb.stages.assess import Summary
-from linkdb.stages.cluster import KEY, Clustering
+from linkdb.model.spec import KEY, Spec
+from linkdb.model.summary import Summary
+from linkdb.stages.cluster import Clustering
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.resolve import Outcome
 from linkdb.stages.score.scorer import Scorer

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from linkdb.model.findings import ClusterValidation
+from linkdb.model.spec import KEY
 from linkdb.present.report import masking
 from linkdb.present.report.disclosure import Screen
 from linkdb.present.report.figures import Count, Share, share, split
 from linkdb.runs.results import Results
-from linkdb.stages.cluster import KEY
 
 SIZES = (1, 2, 3, 4, 5, 6, 11, 21, 51, 101)
 """Where a range of sizes may start. They are fixed, so that no label is the size of one person's cluster."""

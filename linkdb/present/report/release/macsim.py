@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import linkdb.model.findings as findings
+from linkdb.model.summary import Summary
 from linkdb.present.report.disclosure import Screen
 from linkdb.present.report.figures import Count, Share, share
-from linkdb.stages.assess import Summary
 
 
 @dataclass(frozen=True)

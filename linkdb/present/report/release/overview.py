@@ -5,13 +5,12 @@ from itertools import accumulate
 
 from linkdb.model.model import LOOKS_LIKE
 from linkdb.model.relation import Relation
-from linkdb.model.spec import Method
+from linkdb.model.spec import ROW, Method
+from linkdb.model.summary import Input, Summary
 from linkdb.present.report import masking
 from linkdb.present.report.disclosure import Screen
 from linkdb.present.report.figures import Count, Share, share, split
 from linkdb.runs.results import Results
-from linkdb.stages.assess.summary import Input, Summary
-from linkdb.stages.read import ROW
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from linkdb.engines import Table
+from linkdb.model.summary import Summary
 from linkdb.present.report.disclosure import Screen
 from linkdb.present.report.figures import Count
 from linkdb.present.report.release.overview import Errors
 from linkdb.runs.results import Results
-from linkdb.stages.assess import Summary
 
 WIDTHS = (1, 2, 5, 10, 20, 50, 100)
 MOST_BARS, LEAST_SHOWN = 80, 0.9

@@ -6,10 +6,7 @@ from typing import Literal
 import msgspec
 
 from linkdb.model.model import LOOKS_LIKE, LookalikeName
-from linkdb.model.spec import Method, Role, Value
-from linkdb.stages.cluster import KEY
-from linkdb.stages.read import ROW
-from linkdb.stages.resolve import PassCount, RuleCount
+from linkdb.model.spec import KEY, ROW, Method, Role, Value
 from linkdb.terminal import counted, labelled_lines
 
 
@@ -21,6 +18,17 @@ class Input(Value, frozen=True):
     """Records that equal an earlier one on every compared field."""
     sha256: str | None
     """Of the file, if the input was one."""
+
+
+class PassCount(Value, frozen=True):
+    block: str | None
+    candidates: int
+    links: int
+
+
+class RuleCount(Value, frozen=True):
+    rule: str
+    links: int
 
 
 class Summary(Value, frozen=True):
@@ -140,6 +148,11 @@ class Summary(Value, frozen=True):
             yield "Ambiguous", f"{counted(self.ambiguous, 'left record')}, not linked because a rival is as good"
         for note in self.notes[self.doubted :]:
             yield "Note", note
+
+
+def error_rates(links: int, false: float, missed: float) -> tuple[float, float]:
+    """The FDR and the FNR."""
+    return false / max(links, 1), missed / max(links - false + missed, 1)
 
 
 def _input(table: Input) -> str:
