@@ -35,6 +35,14 @@ class Compiled(jinja2.FileSystemBytecodeCache):
             super().dump_bytecode(bucket)
 
 
+class Scope(jinja2.runtime.Context):
+    """Adds itself to the list `_scopes`, so that `render` can empty it."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.parent.get("_scopes", []).append(self)
+
+
 _environment = jinja2.Environment(
     loader=jinja2.PackageLoader("linkdb", "sql_templates"),
     undefined=jinja2.StrictUndefined,
@@ -43,8 +51,14 @@ _environment = jinja2.Environment(
     auto_reload=False,
     bytecode_cache=Compiled(str(Path(__file__).with_name("__pycache__"))),
 )
+_environment.context_class = Scope
 _environment.filters.update(name=name, literal=literal)
 
 
 def render(template: str, /, **values: Any) -> str:
-    return _environment.get_template(f"{template}.sql").render(values)
+    scopes: list[Scope] = []
+    sql = _environment.get_template(f"{template}.sql").render(values, _scopes=scopes)
+    # A template's macros and its scope refer to each other. That would keep its tables until the garbage collector ran.
+    while scopes:
+        scopes.pop().vars.clear()
+    return sql
