@@ -1,11 +1,13 @@
 """What a run did, as figures and as text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import Literal
 
 import msgspec
 
 from linkdb.model.model import LOOKS_LIKE, LookalikeName
+from linkdb.model.notes import Note
 from linkdb.model.spec import KEY, ROW, Method, Role, Value
 from linkdb.terminal import counted, labelled_lines
 
@@ -69,6 +71,10 @@ class Summary(Value, frozen=True):
     """Whether a model of all pairs, with no rule or block, gave the expected errors."""
     doubted: bool = False
     """Whether the model failed its check. The first note then says how."""
+    unpaired: bool = False
+    """Whether each table has columns that were left out only because the other has none of their name."""
+    note_details: tuple[Note, ...] = ()
+    """The kind and values of each of the `notes`."""
 
     @property
     def command(self) -> Literal["link", "dedupe"]:
@@ -86,18 +92,12 @@ class Summary(Value, frozen=True):
 
     @property
     def left_out_by_reason(self) -> dict[str, list[str]]:
-        return {why: [name for name in self.left_out if self.left_out[name] == why] for why in self.left_out.values()}
+        return _keys_by_value(self.left_out)
 
     def __str__(self) -> str:
-        return labelled_lines(
-            [
-                ("Warning", self.notes[0] if self.doubted else ""),
-                *self._inputs(),
-                *self._choices(),
-                *self._steps(),
-                *self._results(),
-            ]
-        )
+        warning = ("Warning", self.notes[0] if self.doubted else "")
+        sections = self._inputs(), self._fields(), self._choices(), self._steps(), self._results()
+        return labelled_lines(chain([warning], *sections))
 
     def _inputs(self) -> Iterator[tuple[str, str]]:
         if self.clusters is None:
@@ -105,25 +105,34 @@ class Summary(Value, frozen=True):
             yield "Right", _input(self.right)
         else:
             yield "Input", _input(self.left)
-        yield (
-            "Compared",
-            ", ".join(f"{name} ({how})" if how != "category" else name for name, how in self.fields.items()),
-        )
-        by_role = {role: [name for name in self.roles if self.roles[name] == role] for role in self.roles.values()}
+
+    def _fields(self) -> Iterator[tuple[str, str]]:
+        fields = (name if how == "category" else f"{name} ({how})" for name, how in self.fields.items())
+        yield "Compared", ", ".join(fields)
+        by_role = _keys_by_value(self.roles)
         yield "Roles", "; ".join(f"{role.replace('_', ' ')}: {', '.join(names)}" for role, names in by_role.items())
         yield "Told apart", "; ".join(LOOKS_LIKE[name] for name in self.lookalikes)
         yield "Left out", "; ".join(f"{', '.join(names)} ({why})" for why, names in self.left_out_by_reason.items())
-        if {"only in the left table", "only in the right table"} <= self.left_out_by_reason.keys():
+        if self.unpaired:
             yield "", "If two of those hold the same thing, pair them in a spec. `linkdb profile` writes one to edit."
 
     def _choices(self) -> Iterator[tuple[str, str]]:
-        yield "Search", f"{'exact' if self.search_exact else 'NOT exact'}, down to a weight of {self.floor:.4g} bits"
+        yield "Search", self._search()
         if self.method == "blake":
             yield "Method", "Blake et al."
         if self.threshold is not None:
             yield "Threshold", f"{self.threshold:g} bits"
         if self.max_fdr is not None:
             yield "Max FDR", f"{100 * self.max_fdr:g}%"
+
+    def _search(self) -> str:
+        if self.search_exact:
+            has_blocks = any(each.block for each in self.passes)
+            return f"as good as comparing every pair{' within the blocks' if has_blocks else ''}"
+        outside = sum(note.count for note in self.note_details if note.kind == "over_budget")
+        if not outside:
+            return "left out the least promising pairs, which probably hold no match"
+        return f"about {outside:,} {'match' if outside == 1 else 'matches'} may lie outside the search"
 
     def _steps(self) -> Iterator[tuple[str, str]]:
         if self.decided:
@@ -146,7 +155,7 @@ class Summary(Value, frozen=True):
         yield "Expected", f"{false}, {missed}"
         if self.ambiguous:
             yield "Ambiguous", f"{counted(self.ambiguous, 'left record')}, not linked because a rival is as good"
-        for note in self.notes[self.doubted :]:
+        for note in self.notes[1:] if self.doubted else self.notes:
             yield "Note", note
 
 
@@ -156,10 +165,16 @@ def error_rates(links: int, false: float, missed: float) -> tuple[float, float]:
 
 
 def _input(table: Input) -> str:
-    ids = {ROW: "ids are row numbers (or name a column with --id)", KEY: "ids are source:id"}.get(
-        table.id, f"id column {table.id}"
-    )
+    our_ids = {ROW: "ids are row numbers (or name a column with --id)", KEY: "ids are source:id"}
+    ids = our_ids.get(table.id, f"id column {table.id}")
     return f"{table.name}: {counted(table.records, 'record')}, {ids}"
+
+
+def _keys_by_value[Item](mapping: Mapping[str, Item]) -> dict[Item, list[str]]:
+    groups: dict[Item, list[str]] = {}
+    for key, value in mapping.items():
+        groups.setdefault(value, []).append(key)
+    return groups
 
 
 def _about(count: float) -> str:

@@ -16,6 +16,7 @@ from linkdb.model.model import Model, parse_model
 from linkdb.model.plans import SearchPlan
 from linkdb.model.spec import Ids, Spec
 from linkdb.model.summary import Summary
+from linkdb.runs.format_1 import upgraded
 from linkdb.stages.cluster import prepare_duplicates
 from linkdb.stages.prepare import prepare
 from linkdb.stages.read import InputTable, describe
@@ -51,7 +52,7 @@ class Results:
     _input_tables: dict[str, InputTable] = field(default_factory=dict)
     _scorer: Scorer | None = None
     _sweep: Table | None = None
-    _shown: Findings | None = None
+    _published: Findings | None = None
 
     @classmethod
     def open(cls, path: str | Path) -> Self:
@@ -69,7 +70,7 @@ class Results:
                 engine.publish(table, engine.public(f"stored.main.{table}"))
             ((findings,),) = engine.execute("from stored.main.linkdb_findings")
             return cls(
-                summary=msgspec.json.decode(summary, type=Summary),
+                summary=_parse_summary(summary, version),
                 spec=msgspec.json.decode(spec, type=Spec),
                 model=parse_model(model, str(path)),
                 engine=engine,
@@ -114,10 +115,8 @@ class Results:
     def scorer(self) -> Scorer:
         """The records, prepared again if need be, from which any pair's weight follows."""
         if self._scorer is None:
-            spec, left = (
-                replace(self.spec, id=Ids(self.summary.left.id, self.summary.right.id)),
-                self.input_table("left"),
-            )
+            spec = replace(self.spec, id=Ids(self.summary.left.id, self.summary.right.id))
+            left = self.input_table("left")
             with self.engine.working():
                 if self.model.relation.is_dedupe:
                     data = prepare_duplicates(self.engine, left, spec, self.model).data
@@ -149,9 +148,14 @@ class Results:
 
     def show_findings(self) -> None:
         """Bring the public tables of findings up to date."""
-        if self._shown is not self.findings:
+        if self._published is not self.findings:
             publish_findings(self.engine, self.findings)
-            self._shown = self.findings
+            self._published = self.findings
+
+
+def _parse_summary(text: str, version: int) -> Summary:
+    summary = msgspec.json.decode(text, type=Summary)
+    return upgraded(summary) if version == 1 else summary
 
 
 def as_results(run: Results | str | Path) -> Results:

@@ -1,6 +1,7 @@
 """The screen for small counts, what follows from it, and the masking of text."""
 
 import math
+from typing import get_args
 
 import pytest
 from hypothesis import given, settings
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 from linkdb.evaluate import rates
 from linkdb.model import findings
+from linkdb.model.notes import Note, NoteKind
 from linkdb.model.spec import Disclosure
 from linkdb.present.report import masking
 from linkdb.present.report.disclosure import Screen
@@ -156,14 +158,22 @@ def test_values_in_formulas_are_masked():
 
 def test_notes_are_screened_and_unknown_ones_withheld():
     notes = [
-        "In /home/ann/a2.csv, 3 of the records repeat another on every compared field.",
-        "day_1: values that are not a real date count as missing (1,234).",
-        "7 of the rules' links weigh under 0 bits: the fields compared speak against them.",
-        "Record 731 is odd.",
+        Note("unreadable", field="day_1", field_kind="date", count=1234),
+        Note("rules_against_fields", count=7),
+        Note("nobody_in_common"),
+        Note("unknown", sentence="Record 731 is odd."),
     ]
     assert masking.notes(SCREEN, notes) == [
-        "In a2.csv, fewer than 10 of the records repeat another on every compared field.",
         "day_1: values that are not a real date count as missing (1,235).",
-        "Fewer than 10 of the rules' links weigh under 0 bits: the fields compared speak against them.",
+        "In fewer than 10 of the rules' links, the compared fields point to two different people.",
         masking.WITHHELD,
     ]
+
+
+@pytest.mark.parametrize("kind", get_args(NoteKind))
+def test_no_kind_of_note_gives_a_value_away(kind):
+    secrets = {"file": "/home/731/a.csv", "sql": "l.id = 731", "record_values": ("731",), "sentence": "731"}
+    note = Note(kind, field="day", field_kind="date", pass_number=1, count=7, matches=7, **secrets)
+    shown = " ".join(masking.notes(SCREEN, [note]))
+    assert "7" not in shown and "about fewer" not in shown
+    assert str(note) and "None" not in str(note)

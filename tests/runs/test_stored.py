@@ -15,8 +15,10 @@ from situations import headed
 
 import linkdb
 from linkdb.model.model import load_model, parse_model
+from linkdb.model.notes import Note
 from linkdb.model.spec import load_spec
 from linkdb.present.report.masking import WITHHELD
+from linkdb.runs.format_1 import parse_note
 
 STORED = Path(__file__).with_name("format_1")
 
@@ -70,6 +72,34 @@ def test_an_unknown_personal_field_or_a_later_format_is_refused(change):
     text = json.dumps(json.loads((STORED / "dedupe.json").read_text()) | change)
     with pytest.raises(linkdb.InputError, match=r"old\.json is not a linkdb model"):
         parse_model(text, "old.json")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "note"),
+    [
+        (
+            "In /a, b.csv, 1,200 of the records repeat another on every compared field. If they are the same people,"
+            " remove the duplicates with linkdb dedupe, or let them share a partner with --relation many-to-one.",
+            Note("left_repeats", file="/a, b.csv", count=1200),
+        ),
+        (
+            "The search was over its budget of pairs, and left out the least promising. About 2 of the expected missed"
+            " links lie outside it. To search further, raise `max_pairs` in a spec.",
+            Note("over_budget", count=2),
+        ),
+        (
+            "Pass 2 made no links: its block, l.x = 'a, b', holds no pair that reaches the floor.",
+            Note("empty_pass", pass_number=2, sql="l.x = 'a, b'"),
+        ),
+        (
+            "day 1: values that are not a real date count as missing (1,234).",
+            Note("unreadable", field="day 1", field_kind="date", count=1234),
+        ),
+        ("Record 731 is odd.", Note("unknown", sentence="Record 731 is odd.")),
+    ],
+)
+def test_an_old_sentence_becomes_a_note(sentence, note):
+    assert parse_note(sentence) == note
 
 
 LINKS, DEDUPES = ("plain", "link", "blake"), ("dedupe", "single")
@@ -171,3 +201,8 @@ def test_every_command_takes_an_old_run_of_dedupe(succeeds, name):
         assert "forename" in succeeds(f"explain {run}", *map(str, pair))
     succeeds(f"review {run} --between -100 100")
     assert "Precision" in succeeds(f"validate {run} --reference {name}.csv")
+
+
+def test_an_old_summary_keeps_its_hint_to_pair_columns(stored):
+    assert "pair them in a spec" in str(linkdb.open_run("plain.duckdb"))
+    assert "pair them in a spec" not in str(linkdb.open_run("link.duckdb"))

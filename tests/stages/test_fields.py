@@ -60,7 +60,7 @@ def test_zoned_times_get_a_note_and_plain_dates_none():
     days = pd.to_datetime(["2001-02-03", "2001-02-04"])
     plain = {"id": [1, 2], "day": days}
     assert prepared(plain, plain)[1].cautions == []
-    assert "on their day in UTC" in prepared(plain, plain | {"day": days.tz_localize("UTC")})[1].cautions[0]
+    assert prepared(plain, plain | {"day": days.tz_localize("UTC")})[1].cautions[0].kind == "zoned_times"
 
 
 def test_row_labels_written_by_pandas_are_not_compared(people, tmp_path):

@@ -50,11 +50,25 @@ class Survey:
         rows = map(self._row, self._fields, self._qualities, strict=True)
         return sorted(rows, key=lambda row: math.inf if row.difference is None else -row.difference)
 
-    def _row(self, field: Field, q: Quality) -> Row:
-        left, right = q.left_missing / self._data.left.rows, q.right_missing / self._data.right.rows
-        m, agree, differ, gap = (q.m, *q.weights, q.difference) if q.has_m else (None, None, None, None)
-        verdict = not q.fault, q.fault, field.parents
-        return Row(field.name, field.kind, q.distinct, left, right, m, q.u, agree, differ, gap, *verdict)
+    def _row(self, field: Field, quality: Quality) -> Row:
+        m, agree, differ, difference = (
+            (quality.m, *quality.weights, quality.difference) if quality.has_m else (None, None, None, None)
+        )
+        return Row(
+            field=field.name,
+            kind=field.kind,
+            distinct=quality.distinct,
+            left_missing=quality.left_missing / self._data.left.rows,
+            right_missing=quality.right_missing / self._data.right.rows,
+            m=m,
+            u=quality.u,
+            agree=agree,
+            differ=differ,
+            difference=difference,
+            selected=quality.fault is None,
+            reason=quality.fault.value if quality.fault else None,
+            parents=field.parents,
+        )
 
     def save(self, *paths: str | Path) -> None:
         """Write a spec to edit (.toml), or the table with its chart (.html)."""
@@ -79,9 +93,11 @@ class Survey:
         yield "The default method uses every field in the table, and allows for their dependence."
         if near := ", ".join(field.name for field in self._fields if field.kind in FIRST or field.alike):
             yield f"Only exact agreement counts here. The default method also weighs near matches on {near}."
-        if thin := ", ".join(q.field for q in self._qualities if q.has_m and q.pairs < FEW_PAIRS):
+        if thin := ", ".join(
+            quality.field for quality in self._qualities if quality.has_m and quality.pairs < FEW_PAIRS
+        ):
             yield f"m is rough for {thin}: under {FEW_PAIRS} pairs agree on all other fields."
-        yield from self._data.cautions
+        yield from map(str, self._data.cautions)
 
     def _page(self) -> str:
         parents = {field.name: field.parents for field in self._fields}

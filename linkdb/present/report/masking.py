@@ -6,34 +6,14 @@ from collections.abc import Iterable, Sequence
 lazy import sqlglot
 lazy from sqlglot import exp
 
+from linkdb.model.notes import Note, Words
 from linkdb.present.report.disclosure import Screen
-from linkdb.stages.assess.verdict import DOUBTED, ONLY_HOUSEMATES, PLACEHOLDERS
-from linkdb.stages.prepare.fields import APART, LOCAL_MIDNIGHTS, ZONED_TIMES
 
 MASK = "…"
 LARGEST_SETTING = 10_000
 
-FILE, COUNT, WORDS = r"(?P<file>.+)", r"(?P<count>[\d,]+)", r"[^\d]*"
-NOTES = (
-    f"The model is poorly determined: it rests on (?P<few>about [\\d,]+) matches{WORDS}",
-    f"{DOUBTED}{WORDS}",
-    re.escape(ONLY_HOUSEMATES),
-    f".+?: {PLACEHOLDERS} (?P<values>.+)\\.",
-    f"These fields cannot tell{WORDS}",
-    f"The search was over its budget{WORDS}{COUNT} of the expected{WORDS}",
-    r"Pass \d+ made no links: its block, (?P<sql>.+), holds no pair that reaches the floor\.",
-    f"Blake's weights take{WORDS}",
-    f"The rules' links are taken{WORDS}",  # this and the next are in runs of format 1
-    f".+: these tell apart people who share a household{WORDS}",
-    f"The rules' links are given{WORDS}{COUNT} of them are false{WORDS}",
-    f"{COUNT} of the rules' links weigh under 0 bits{WORDS}",
-    f"In {FILE}, {COUNT} of the records repeat another{WORDS}",
-    rf".+: values that are not a real \w+ count as missing \({COUNT}\)\.",
-    *(f".+: {re.escape(caution)}" for caution in (APART, LOCAL_MIDNIGHTS, ZONED_TIMES)),
-)
-"""The notes that are known to be safe once their named parts are screened. No other is shown."""
-INSTEAD = {"values": "see the run's summary", "few": "few"}
-NO_LINKS = "No links were made."
+NO_LINKS = ("no_duplicates", "nobody_in_common", "none_let_through")
+"""The notes that would tell no links from a few. The report has words of its own for both."""
 WITHHELD = "The run has a further note, which is not shown as it may hold a small count or a value. See its summary."
 
 QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -51,25 +31,22 @@ def told_apart(names: Sequence[str]) -> list[str]:
     return [f"{name} ({names[:i].count(name) + 1})" if names.count(name) > 1 else name for i, name in enumerate(names)]
 
 
-def notes(screen: Screen, texts: Iterable[str]) -> list[str]:
-    shown = (_note(screen, text) for text in texts if not text.startswith(NO_LINKS))
-    return list(dict.fromkeys(shown))
+def notes(screen: Screen, found: Iterable[Note]) -> list[str]:
+    sentences = (note.worded(_screened(screen, note)) for note in found if note.kind not in NO_LINKS)
+    return list(dict.fromkeys(sentences))
 
 
-def _note(screen: Screen, text: str) -> str:
-    match = next(filter(None, (re.fullmatch(pattern, text, re.DOTALL) for pattern in NOTES)), None)
-    if not match:
-        return WITHHELD
-    for part in sorted(match.groupdict(), key=match.start, reverse=True):
-        if part == "count":
-            safe = screen.count(int(match[part].replace(",", ""))).words
-        elif part in INSTEAD:
-            safe = INSTEAD[part]
-        else:
-            safe = file_name(match[part]) if part == "file" else sql(screen, match[part])
-        text = text[: match.start(part)] + safe + text[match.end(part) :]
-    text = re.sub(r"\babout (?=fewer than|at least)", "", text, flags=re.IGNORECASE)
-    return re.sub(r"(?:^|(?<=\. ))(fewer than|at least)", lambda words: words[0].capitalize(), text)
+def _screened(screen: Screen, note: Note) -> Words:
+    count = screen.count(note.count)
+    return Words(
+        count=count.words,
+        about_count=count.words if count.is_bound else f"about {count.words}",
+        matches="few",  # beside the links, their number would give the hidden errors away
+        file=file_name(note.file),
+        sql=note.sql and sql(screen, note.sql),
+        record_values="see the run's summary",
+        sentence=WITHHELD,
+    )
 
 
 def formula(screen: Screen, text: str) -> str:

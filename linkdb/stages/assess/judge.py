@@ -1,6 +1,7 @@
 """Links that rules or Blake's weights made are judged by the default model's probabilities over all pairs."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -11,6 +12,15 @@ from linkdb.stages.fit import Check, Fitted, fit_link
 from linkdb.stages.prepare import PreparedTables, prepare
 from linkdb.stages.score.probabilities import probabilities
 from linkdb.stages.search import Search
+
+
+class Errors(NamedTuple):
+    """The links, and the errors that are expected of them."""
+
+    links: int
+    false: float
+    missed: float
+    false_by_rules: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -59,14 +69,13 @@ def judge_pairs(engine: Engine, fitted: Fitted, spec: Spec, decisions: Table) ->
     return Judge(pairs, float(outside), float(over_budget), unnoticed_matches(scorer, search.matches), fitted.check)
 
 
-def judged_errors(engine: Engine, judge: Judge, links: Table) -> tuple[int, float, float, float]:
-    """The links, the expected false and missed links, and the false links expected of the rules."""
+def judged_errors(engine: Engine, judge: Judge, links: Table) -> Errors:
     row = engine.rows("stages/assess/judged_errors", links=links, judged=judge.pairs)[0]
     count, false, missed, by_rules, unreached, unreached_by_rules = row
     # A link that the judge's search did not reach is false, unless it is one of the matches that the budget cost.
     found = min(unreached, judge.over_budget)
     found_by_rules = found * unreached_by_rules / max(unreached, 1)
-    return count, false - found, missed + judge.outside - found, by_rules - found_by_rules
+    return Errors(count, false - found, missed + judge.outside - found, by_rules - found_by_rules)
 
 
 def _rule_columns(data: PreparedTables, spec: Spec, fields: dict[str, FieldSpec]) -> dict[str, FieldSpec]:

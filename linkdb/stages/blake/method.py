@@ -8,7 +8,7 @@ from linkdb.engines import Engine
 from linkdb.errors import InputError
 from linkdb.model.model import Model
 from linkdb.model.spec import Spec
-from linkdb.stages.blake.quality import LEAST_PAIRS, NO_M, cells_of, qualities
+from linkdb.stages.blake.quality import LEAST_PAIRS, Fault, cells_of, qualities
 from linkdb.stages.blake.threshold import with_threshold
 from linkdb.stages.blake.weights import weighed
 from linkdb.stages.prepare import PreparedTables, prepare
@@ -27,13 +27,13 @@ def fit_blake(engine: Engine, candidates: PreparedTables, start: Model, spec: Sp
     table = qualities(engine, candidates, cells)
     for field, quality in zip(candidates.fields, table, strict=True):
         if not field.fixed_m and not quality.has_m:
-            weak = ", ".join(each.field for each in table if each.fault not in (None, NO_M))
+            weak = ", ".join(each.field for each in table if each.fault in (Fault.MISSING, Fault.WEAK))
             remedy = f"Give --fields without {weak}" if weak else "Choose other --fields"
             raise InputError(
                 f"Blake's method cannot estimate m for {field.name}: it needs two or more fields, and at least"
                 f" {LEAST_PAIRS} pairs that agree on all the others. {remedy}, or use --method auto."
             )
-    faults = {} if spec.fields else {quality.field: quality.fault for quality in table if quality.fault}
+    faults = {} if spec.fields else {quality.field: quality.fault.value for quality in table if quality.fault}
     fields = tuple(weighed(engine, candidates, cells, i, q, spec) for i, q in enumerate(table) if q.field not in faults)
     fields = tuple(replace(f, without=tuple(part for part in f.without if part not in faults)) for f in fields)
     if not fields:

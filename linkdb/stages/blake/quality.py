@@ -1,6 +1,7 @@
 """The paper's Table 1: how well each field tells matches from other pairs."""
 
 import math
+from enum import StrEnum
 from typing import NamedTuple
 
 from linkdb.engines import Engine, Table
@@ -12,8 +13,14 @@ FEW_CATEGORIES, LEAST_PAIRS = 10, 10
 MOST_MISSING, LEAST_DIFFERENCE = 0.05, 4.5
 SMOOTHING = 0.5
 """A pseudo-count that keeps m away from 0 and 1."""
-NO_M = "too few pairs agree on the other fields to estimate m"
-WEAK = f"under {LEAST_DIFFERENCE} bits between agreeing and differing"
+
+
+class Fault(StrEnum):
+    """Why the method would not select a field."""
+
+    MISSING = f"{MOST_MISSING:.0%} or more missing"
+    NO_M = "too few pairs agree on the other fields to estimate m"
+    WEAK = f"under {LEAST_DIFFERENCE} bits between agreeing and differing"
 
 
 class Quality(Value, frozen=True):
@@ -26,8 +33,7 @@ class Quality(Value, frozen=True):
     """The pairs that agree on all the other fields."""
     agreeing: int
     u: float
-    fault: str | None = None
-    """Why the method would not select the field."""
+    fault: Fault | None = None
     common: tuple[CommonValue, ...] = ()
     """The values that most of u comes from, if it comes from their shares."""
 
@@ -90,10 +96,10 @@ def _quality(engine: Engine, data: PreparedTables, cells: Cells, i: int, selves:
     agree, differ = weights(smoothed(agreeing, pairs), u)
     fault = None
     if max(profile.left_missing, profile.right_missing) >= MOST_MISSING:
-        fault = f"{MOST_MISSING:.0%} or more missing"
+        fault = Fault.MISSING
     elif pairs < LEAST_PAIRS:
-        fault = NO_M
+        fault = Fault.NO_M
     elif agree - differ < LEAST_DIFFERENCE:
-        fault = WEAK
+        fault = Fault.WEAK
     common = common_values(engine, data, i) if profile.distinct <= FEW_CATEGORIES else ()
     return Quality(data.fields[i].name, profile.distinct, *missing, pairs, agreeing, u, fault, common)

@@ -8,10 +8,12 @@ from typing import Literal, NamedTuple
 from linkdb.engines import Builder, Engine, Table
 from linkdb.engines.templates import name as quoted
 from linkdb.errors import InputError
-from linkdb.model.encoding import Encoding, Reading
+from linkdb.model.encoding import Encoding
 from linkdb.model.levels import FIRST, check_levels
 from linkdb.model.model import Field
+from linkdb.model.notes import NoteKind
 from linkdb.model.spec import FieldSpec, Kind, Spelling
+from linkdb.stages.prepare.cautions import Overlap, find_caution
 from linkdb.stages.prepare.pairing import is_stacked
 from linkdb.stages.prepare.values import FEW_VALUES, read_values
 from linkdb.stages.read import InputTable
@@ -20,13 +22,6 @@ lazy from linkdb.stages.prepare.expressions import field_sql
 FRACTION_SCALE = 10**6
 SMALL_CODES, LARGEST_CODE = 2**31 - 1, 2**52
 COMMONEST = 40
-LEAST_OVERLAP, LEAST_REPEATS = 0.5, 5
-APART = (
-    "the two tables' values hardly overlap, so the field can seldom agree. If they code it differently, give the"
-    ' field a `recode` in a spec from the values of one to those of the other, as in { 1 = "Male", 2 = "Female" }.'
-)
-ZONED_TIMES = "times with a zone count on their day in UTC. If another zone is meant, convert them to dates first."
-LOCAL_MIDNIGHTS = "times with a zone are midnights in a zone that is ahead of UTC, so they count on their day there."
 
 
 class Common(NamedTuple):
@@ -68,7 +63,7 @@ class Profile:
     spread: float
     """The mean and standard deviation of numbers, or of dates in days."""
     commonest: tuple[Common, ...] = ()
-    caution: str | None = None
+    caution: NoteKind | None = None
     """How the values may have been read otherwise than the user meant."""
 
     @property
@@ -178,7 +173,7 @@ def encode(
         values=max(read),
         mean=mean / scale,
         spread=max(mean_square - mean**2, 0) ** 0.5 / scale,
-        caution=APART if any(_are_apart(kind, *each) for each in overlaps) else _on_zones(kind, readings),
+        caution=find_caution(kind, [Overlap(*counts) for counts in overlaps], readings),
     )
     return Coded(field, profile, encoding, codes)
 
@@ -203,17 +198,3 @@ def _coding(encoding: Encoding) -> tuple[Kind, Encoding]:
     if coding == "number" and largest > LARGEST_CODE:
         kind = coding = "code" if kind == "number" else kind
     return kind, replace(encoding, kind=coding, scale=scale, is_small=largest * scale < SMALL_CODES - 1)
-
-
-def _are_apart(kind: Kind, distinct: int, ours: int, theirs: int, ours_shared: int, theirs_shared: int) -> bool:
-    """Where values are few, each table should hold most of the other's. Where they are many, people may not overlap."""
-    if not (ours and theirs):
-        return False
-    few, overlap = LEAST_REPEATS * distinct <= min(ours, theirs), max(ours_shared / ours, theirs_shared / theirs)
-    return not overlap or (few and kind != "date" and overlap < LEAST_OVERLAP)
-
-
-def _on_zones(kind: Kind, readings: Sequence[Reading]) -> str | None:
-    if any(reading.local_midnights for reading in readings):
-        return LOCAL_MIDNIGHTS
-    return ZONED_TIMES if kind == "date" and any(reading.shape.in_utc for reading in readings) else None

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from linkdb.engines import Builder, Table
 from linkdb.model.encoding import Encoding
 from linkdb.model.model import Field
+from linkdb.model.notes import Note
 from linkdb.model.spec import Ids
 from linkdb.stages.prepare.fields import Profile
 from linkdb.stages.read import InputTable
@@ -65,8 +66,9 @@ class PreparedTables:
         )
 
     @property
-    def cautions(self) -> list[str]:
-        return [f"{f.name}: {p.caution}" for f, p in zip(self.fields, self.profiles, strict=True) if p.caution]
+    def cautions(self) -> list[Note]:
+        profiles = zip(self.fields, self.profiles, strict=True)
+        return [Note(profile.caution, field=own.name) for own, profile in profiles if profile.caution]
 
     def records(self, side: str) -> Table:
         return self.left_records if side == "left" else self.right_records

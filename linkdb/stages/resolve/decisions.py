@@ -9,6 +9,11 @@ from linkdb.stages.resolve.contradictions import Decision, contradictions
 from linkdb.terminal import counted
 
 COLUMNS = ("left_id", "right_id", "decision")
+FAULTS = {
+    "left_id": "no left record has the id {}",
+    "right_id": "no right record has the id {}",
+    "decision": "the decision {} is neither match, non-match nor unsure",
+}
 
 
 def take_decisions(engine: Engine, data: PreparedTables, file: InputTable | None, relation: Relation) -> Table:
@@ -31,8 +36,9 @@ def decided_pairs(engine: Engine, data: PreparedTables, file: InputTable, disput
     remedy = "Save the file from `linkdb review`, or give it the columns left_id, right_id and decision."
     if lacking := [name for name in COLUMNS if not file.column(name)]:
         raise file.no_column(lacking[0], remedy)
-    for fault, example in engine.rows("stages/resolve/decision_faults", file=file.table, data=data, dispute=dispute):
-        raise InputError(f"{file.label}: {fault.format(example)}. Mend or remove that decision.")
+    if faults := engine.rows("stages/resolve/decision_faults", file=file.table, data=data, dispute=dispute):
+        column, example = faults[0]
+        raise InputError(f"{file.label}: {FAULTS[column].format(example)}. Mend or remove that decision.")
     return engine.table("stages/resolve/decided_pairs", file=file.table, data=data, dispute=dispute)
 
 

@@ -133,7 +133,15 @@ def _levels(
 
 
 def _given(model: Model, context: Context) -> str | None:
+    """The pairs that a context holds: those that reach none of the other field's levels before `context.level`."""
     if context.given is None:
         return None
-    passed = model.fields[model.index(context.given)].level_names[context.level - 1]
-    return f"{context.given} " + ("does not agree" if context.level - 1 == AGREE else f"is not {passed}")
+    other, last_missed = model.fields[model.index(context.given)], context.level - 1
+    if last_missed == AGREE:
+        return f"{other.name} does not agree"
+    if not other.bands:
+        return f"{other.name} is less alike than '{other.level_names[last_missed]}'"
+    low, high = other.bands[last_missed - 1]
+    if low == -high:
+        return f"{other.name} is not {other.level_names[last_missed]}"
+    return f"the gap in {other.name} is outside {low:+g} to {high:+g}{' days' if other.kind == 'date' else ''}"

@@ -128,7 +128,7 @@ def overview(run: Results, screen: Screen, links: Count) -> Overview:
         lookalikes=[LOOKS_LIKE[each.name] for each in run.model.lookalikes],
         given=[name for name, field in run.spec.fields.items() if field.m or field.u],
         left_out=summary.left_out_by_reason,
-        notes=masking.notes(screen, summary.notes),
+        notes=masking.notes(screen, summary.note_details),
         versions=summary.versions,
     )
 

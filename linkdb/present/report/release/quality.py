@@ -7,7 +7,7 @@ from linkdb.present.report.disclosure import Screen
 from linkdb.present.report.figures import Count, Share, share, split
 from linkdb.present.report.release.chance import chance_of_agreeing
 from linkdb.present.report.release.weight import Weight, weight
-from linkdb.stages.blake.quality import FEW_CATEGORIES, WEAK, Quality
+from linkdb.stages.blake.quality import FEW_CATEGORIES, Fault, Quality
 
 UNTOLD = "or perhaps selected: that turns on a hidden count"
 
@@ -47,7 +47,7 @@ def _quality(screen: Screen, quality: Quality, left: int, right: int) -> FieldQu
         share(screen.parts([quality.right_missing, present[1]])[0], screen.count(right)),
         _m(screen, quality),
         u,
-        UNTOLD if u.is_bound and quality.fault in (None, WEAK) else quality.fault,
+        UNTOLD if u.is_bound and quality.fault in (None, Fault.WEAK) else quality.fault,
     )
 
 
