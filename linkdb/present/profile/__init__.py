@@ -33,14 +33,15 @@ def profile(
 
     >>> linkdb.profile("a.csv", "b.csv").save("spec.toml", "profile.html")
     """
-    asked, engine = load_spec(spec, fields, id=id), DuckDB(memory, threads)
+    loaded = load_spec(spec, fields, id=id)
+    engine = DuckDB(memory, threads)
     with show_progress(progress, engine.connection.query_progress) as stage:
         stage("Reading")
         tables = read_both(engine, left, right, encoding)
         with engine.working():
             stage("Profiling the fields")
-            data = prepare(engine, *tables, asked)
-            with_parents = learn_parents(engine, data, asked.seed)[0]
+            data = prepare(engine, *tables, loaded)
+            with_parents = learn_parents(engine, data, loaded.seed)[0]
             table = qualities(engine, data)
     engine.connection.close()
-    return Survey(data, asked, with_parents, table, input_files(left, right, spec))
+    return Survey(data, loaded, with_parents, table, input_files(left, right, spec))

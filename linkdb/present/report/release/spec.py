@@ -1,48 +1,37 @@
 """The spec as TOML, without the constants in its SQL."""
 
-import json
-import re
+from collections.abc import Collection
 from typing import Any
 
 import msgspec
+lazy import tomlkit
 
 from linkdb.model.levels import likeness
 from linkdb.present.report import masking
 from linkdb.present.report.disclosure import Screen
 from linkdb.runs.results import Results
 
+SQL_KEYS = ("left", "right", "block", "where")
+
 
 def spec_text(run: Results, screen: Screen) -> str:
-    columns = {c.casefold() for side in ("left", "right") for c in run.engine.columns(f"{side}_rows")}
-
-    def table(header: str, keys: dict[str, Any]) -> str:
-        lines = [header]
-        for key, value in keys.items():
-            if key in ("left", "right", "block", "where") and value.strip().casefold() not in columns:
-                value = masking.sql(screen, value)
-            elif key == "levels":
-                value = [_level(screen, text) for text in value]
-            elif key == "unique":
-                value = list(map(masking.file_name, value))
-            lines.append(f"{key} = {_value(value)}")
-        return "\n".join(lines)
-
+    columns = {column.casefold() for side in ("left", "right") for column in run.engine.columns(f"{side}_rows")}
     spec = msgspec.to_builtins(run.spec)
-    tables = [table(f"[fields.{_key(name)}]", keys) for name, keys in spec.pop("fields", {}).items()]
-    tables += [table(f"[[{name}]]", keys) for name in ("rules", "passes") for keys in spec.pop(name, ())]
-    return "\n".join([table("", spec), *tables]).strip()
+    for table in (spec, *spec.get("fields", {}).values(), *spec.get("rules", ()), *spec.get("passes", ())):
+        table |= {key: _masked(screen, key, value, columns) for key, value in table.items()}
+    return tomlkit.dumps(spec).strip()
+
+
+def _masked(screen: Screen, key: str, value: Any, columns: Collection[str]) -> Any:
+    if key in SQL_KEYS and value.strip().casefold() not in columns:
+        return masking.sql(screen, value)
+    if key == "levels":
+        return [_level(screen, text) for text in value]
+    if key == "unique":
+        return [masking.file_name(path) for path in value]
+    return value
 
 
 def _level(screen: Screen, text: str) -> str:
     like = likeness(text)
     return f"sql {masking.sql(screen, str(like.argument))}" if like.test == "sql" else text
-
-
-def _key(name: str) -> str:
-    return name if re.fullmatch(r"[\w-]+", name, re.ASCII) else _value(name)
-
-
-def _value(value: object) -> str:
-    if isinstance(value, dict):
-        return "{ " + ", ".join(f"{_key(key)} = {_value(each)}" for key, each in value.items()) + " }"
-    return json.dumps(value, ensure_ascii=False)
