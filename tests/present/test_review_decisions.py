@@ -7,7 +7,7 @@ from pathlib import Path
 import networkx as nx
 import pandas as pd
 import pytest
-from evaluate.test_after_dedupe import ROWS, labels
+from duplicates import ROWS, labels
 from reviewer import embedded, load, open_record, press, rows_of, saved, sheet
 
 import linkdb

@@ -8,8 +8,8 @@ from pathlib import Path
 import duckdb
 import pandas as pd
 import pytest
-from engines.test_spark import QUICK, named_people
 from msgspec.structs import replace
+from spark_setup import QUICK, named_people
 
 import linkdb
 from linkdb.model.levels import TESTS

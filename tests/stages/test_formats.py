@@ -16,6 +16,7 @@ import pyreadstat
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from reading import rows_of
 
 import linkdb
 from linkdb.engines import DuckDB
@@ -28,15 +29,6 @@ DAY = datetime.date(1980, 1, 15)
 @pytest.fixture(autouse=True)
 def own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-def rows_of(source, text=None):
-    if text is not None:
-        Path(source).write_bytes(text.encode())
-    table = read(engine := DuckDB(), source, "left")
-    rows = engine.execute(f"from {table.table} order by 1")
-    assert [row[0] for row in rows] == list(range(1, table.rows + 1))
-    return [tuple(table.types), *(row[1:] for row in rows)]
 
 
 def save_book(name, **sheets):

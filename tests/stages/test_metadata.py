@@ -13,8 +13,7 @@ import pyarrow.parquet as pq
 import pyreadstat
 import pytest
 from openpyxl.worksheet.table import Table
-from stages.test_formats import rows_of
-from stages.test_values import DAYS, codes, days_since_1970
+from reading import DAYS, codes, days_since_1970, rows_of
 
 import linkdb
 

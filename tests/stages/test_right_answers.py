@@ -7,7 +7,7 @@ from itertools import combinations
 import pandas as pd
 import pytest
 from carry_over import World
-from evaluate.test_after_dedupe import groups, labels, make_records
+from duplicates import groups, labels, make_records
 from reviewer import COLUMNS
 
 import linkdb

@@ -1,37 +1,17 @@
 """Two systems' spellings of one value agree, and an ambiguous spelling is refused by name."""
 
-import random
 import unicodedata
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from reading import DAYS, codes, days_since_1970
 
 import linkdb
-from linkdb.engines import DuckDB
-from linkdb.model.spec import load_spec
-from linkdb.stages.prepare import prepare
-from linkdb.stages.read import read
 
-DAYS = [date(1935, 1, 1) + timedelta(days) for days in random.Random(0).sample(range(29_000), 40)]
 NAMES = ["Ash", "Birch", "Cedar", "Elm", "Fir", "Hazel", "Larch", "Maple", "Oak", "Pine", "Rowan", "Yew"]
-ENGINE = DuckDB()
-
-
-def codes(left, right, **spec):
-    """Each side's codes for one field, and the prepared data."""
-    tables = (
-        read(ENGINE, pd.DataFrame({"id": range(len(x)), "x": x}), s) for s, x in (("left", left), ("right", right))
-    )
-    data = prepare(ENGINE, *tables, load_spec(spec))
-    sides = (ENGINE.execute(f"select {s[0]}0 from {data.records(s)} order by {s}_record") for s in ("left", "right"))
-    return *([code for (code,) in side] for side in sides), data
-
-
-def days_since_1970(days):
-    return [(day - date(1970, 1, 1)).days for day in days]
 
 
 @pytest.mark.parametrize(
