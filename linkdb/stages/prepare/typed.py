@@ -9,11 +9,12 @@ from linkdb.stages.read import InputTable
 
 
 def typed_column(
-    engine: Engine, table: InputTable, column: str, asked: Spelling, dates: bool = True, caseless: bool = False
+    engine: Engine, table: InputTable, column: str, field_spec: Spelling, dates: bool = True, caseless: bool = False
 ) -> tuple[str, Kind]:
     """SQL that looks up the column's value as a field's is read, and its kind. Text keeps its spelling."""
-    texts, encoding = read_values(engine, column, FieldSpec(**asked.said), {table: name(column)}, dates)
-    lookup = lookup_table(engine, texts, encoding, encoding.are_numbers)
+    texts, encoding = read_values(engine, column, FieldSpec(**field_spec.said), {table: name(column)}, dates)
+    known = (lookup for lookup, other in table.lookups.items() if other == encoding)
+    lookup = next(known, None) or lookup_table(engine, texts, encoding, encoding.are_numbers)
     table.lookups[lookup] = encoding
     is_text = encoding.kind not in ("number", "date")
     return render("stages/prepare/lookup", lookup=lookup, column=column, caseless=caseless and is_text), encoding.kind
