@@ -85,6 +85,11 @@ class FieldSpec(Spelling, frozen=True):
         check_bands(self.bands)
 
     @property
+    def fixes_comparison(self) -> bool:
+        """Whether it leaves a fit no levels to choose."""
+        return any(choice is not None for choice in (self.within, self.levels, self.m, self.u))
+
+    @property
     def bands(self) -> tuple[Band, ...]:
         return tuple(gap if isinstance(gap, tuple) else (-gap, gap) for gap in self.within or ())
 

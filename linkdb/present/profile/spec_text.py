@@ -69,7 +69,7 @@ def _description(field: Field, quality: Quality) -> Iterator[str]:
 def _examples(field: Field, field_spec: FieldSpec) -> Iterator[str]:
     if field_spec.kind is None:
         yield f'kind = "{field.kind}"'
-    if any(choice is not None for choice in (field_spec.within, field_spec.levels, field_spec.m, field_spec.u)):
+    if field_spec.fixes_comparison:
         return
     if field.kind in EXAMPLE_BANDS:
         yield f"within = {EXAMPLE_BANDS[field.kind]}"

@@ -1,7 +1,7 @@
 """Find the ids, pair the columns, and encode each field as integers that both sides share."""
 
-from linkdb.stages.prepare.fields import Profile
-from linkdb.stages.prepare.inspection import prepare
+from linkdb.stages.prepare.preparing import prepare
+from linkdb.stages.prepare.profile import Profile
 from linkdb.stages.prepare.rules import Rules, prepare_rules
 from linkdb.stages.prepare.tables import PreparedTables
 

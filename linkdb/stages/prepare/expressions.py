@@ -18,6 +18,7 @@ from linkdb.stages.read import InputTable
 
 Typed = Literal["dates", "numbers", None]
 """What text columns may be taken as, at most."""
+ATTEMPTS: tuple[Typed, ...] = ("dates", "numbers", None)
 
 
 @dataclass
@@ -29,12 +30,12 @@ class BlockColumns:
     expressions: list[str]
 
 
-def field_sql(engine: Engine, table: InputTable, text: str, where: str, asked: FieldSpec) -> str:
+def field_sql(engine: Engine, table: InputTable, text: str, where: str, field_spec: FieldSpec) -> str:
     """SQL for a field's value on one side."""
 
     def build(typed: Typed) -> str:
         tree = parse_scalar(text, where)
-        sql = _replace_columns(tree, lambda column: _column_sql(engine, table, column.name, where, typed, asked))
+        sql = _replace_columns(tree, lambda column: _column_sql(engine, table, column.name, where, typed, field_spec))
         sql = engine.expression(sql, table.table, table.types)
         engine.rows("stages/prepare/expression_check", expression=sql, rows=table.table)
         return sql
@@ -61,12 +62,13 @@ def _block_sql(engine: Engine, sides: Mapping[str, BlockColumns], text: str, whe
             if (alias := column.table.lower()) not in sides:
                 raise InputError(f"{where}: write l.{column.name} or r.{column.name}, to say which table is meant.")
             side = sides[alias]
-            asked = side.spec.spelled(side.spec.fields.get(column.name, FieldSpec()))
-            if side.table.column(source := getattr(asked, side.table.side) or column.name) or source == column.name:
-                value = _column_sql(engine, side.table, source, where, typed, asked)
+            field_spec = side.spec.spelled(side.spec.fields.get(column.name, FieldSpec()))
+            source = getattr(field_spec, side.table.side) or column.name
+            if source == column.name or side.table.column(source):
+                value = _column_sql(engine, side.table, source, where, typed, field_spec)
                 added[alias].append(engine.expression(value, side.table.table, side.table.types))
             else:
-                added[alias].append(field_sql(engine, side.table, source, where, asked))
+                added[alias].append(field_sql(engine, side.table, source, where, field_spec))
             return f"{side.table.side}_block{len(side.expressions) + len(added[alias]) - 1}"
 
         sql = _replace_columns(parse_scalar(text, where), record_column)
@@ -84,18 +86,18 @@ def _block_sql(engine: Engine, sides: Mapping[str, BlockColumns], text: str, whe
 
 def _typed_or_text(build: Callable[[Typed], str], text: str, where: str) -> str:
     """CSV columns are text. `age + 1` means them as numbers and dates, and `substring(code, 1, 2)` as they are."""
-    first: Exception | None = None
-    typed: Typed
-    for typed in ("dates", "numbers", None):
+    errors: list[Exception] = []
+    for typed in ATTEMPTS:
         try:
             return build(typed)
         except (InputError, duckdb.BinderException, duckdb.ConversionException) as error:
-            first = first or error
-        except duckdb.Error as error:
-            first = error
+            errors.append(error)
+        except duckdb.Error as error:  # no other reading of the columns can mend it
+            errors = [error]
             break
-    assert first
-    raise first if isinstance(first, InputError) else InputError(f"{where}: cannot compute `{text}`. {cause(first)}.")
+    if isinstance(errors[0], InputError):
+        raise errors[0]
+    raise InputError(f"{where}: cannot compute `{text}`. {cause(errors[0])}.")
 
 
 def _replace_columns(tree: exp.Expr, sql_for: Callable[[exp.Column], str]) -> str:
@@ -105,11 +107,13 @@ def _replace_columns(tree: exp.Expr, sql_for: Callable[[exp.Column], str]) -> st
     return f"({tree.transform(replace).sql('duckdb', comments=False)})"
 
 
-def _column_sql(engine: Engine, table: InputTable, wanted: str, where: str, typed: Typed, asked: FieldSpec) -> str:
-    if not (column := table.column(wanted)):
-        raise table.no_column(wanted, f"Correct {where}.")
+def _column_sql(
+    engine: Engine, table: InputTable, written: str, where: str, typed: Typed, field_spec: FieldSpec
+) -> str:
+    if not (column := table.column(written)):
+        raise table.no_column(written, f"Correct {where}.")
     if table.types[column] != "VARCHAR":
         return name(column)
     if typed:
-        return typed_column(engine, table, column, asked, dates=typed == "dates", caseless=True)[0]
+        return typed_column(engine, table, column, field_spec, dates=typed == "dates", caseless=True)[0]
     return f"nullif(trim({name(column)}), '')"

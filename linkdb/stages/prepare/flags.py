@@ -9,22 +9,23 @@ from linkdb.stages.prepare.fields import Coded
 from linkdb.stages.prepare.pairing import is_stacked
 from linkdb.stages.read import InputTable
 
-LEAST_BLANK = 0.1
+MIN_BLANK_SHARE = 0.1
 """The share of each table that must be blank. Fewer blanks are gaps in a constant."""
 
 
-def is_flag(engine: Engine, coded: Coded, asked: FieldSpec, sources: Mapping[InputTable, str]) -> bool:
+def is_flag(engine: Engine, coded: Coded, field_spec: FieldSpec, sources: Mapping[InputTable, str]) -> bool:
     """A field is none if the spec says so, or says how else to compare it."""
     profile = coded.profile
-    is_open = asked.flag is None and asked.kind in (None, "category") and not (asked.within or asked.m or asked.u)
-    if not is_open or profile.distinct != 1:
+    if profile.distinct != 1 or field_spec.flag is not None or field_spec.kind not in (None, "category"):
         return False
-    (table, sql), *_ = sources.items()
+    if field_spec.within or field_spec.m or field_spec.u:
+        return False
     blanks = [profile.left_missing, profile.right_missing]
     if is_stacked(sources):
+        ((table, sql),) = sources.items()
         by_source = engine.rows("stages/prepare/source_blanks", rows=table.table, codes=coded.codes, expression=sql)
         blanks = [share for (share,) in by_source]
-    return all(LEAST_BLANK <= share < 1 for share in blanks)
+    return all(MIN_BLANK_SHARE <= share < 1 for share in blanks)
 
 
 def flagged(sources: Mapping[InputTable, str]) -> dict[InputTable, str]:

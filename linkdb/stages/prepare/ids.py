@@ -9,7 +9,8 @@ from linkdb.model.spec import ROW
 from linkdb.stages.read import UNNAMED, InputTable
 
 ID_NAME = re.compile(r"(?i:(^|[\W_])(id|rowid|uuid|guid|key)($|[\W_]))|[a-z]I[dD]$")
-LEAST_COUNTER = 3
+MIN_COUNTER_ROWS = 3
+"""Fewer numbers may run on by chance."""
 
 
 def find_id(engine: Engine, table: InputTable, other: InputTable, given: str | None, compared: Collection[str]) -> str:
@@ -18,24 +19,33 @@ def find_id(engine: Engine, table: InputTable, other: InputTable, given: str | N
         return ROW
     if given or table.column("id"):
         return _checked(engine, table, given or "id")
-    named = [column for column in table.types if not UNNAMED.fullmatch(column)]
-    first, alone = next(iter(table.types)), other.table is table.table
-    for column in dict.fromkeys([*named, first]):  # row labels with no name are the last resort
-        named_so = ID_NAME.search(column)
-        if column not in compared and (named_so or column in (first, *named[:1])):
-            checked = engine.rows("stages/prepare/id_check", rows=table.table, column=column, guess=True, alone=alone)
-            repeated, missing, counts_up, is_serial = checked[0]
-            # A first column that both tables have may be a good field, unless it only counts the rows.
-            # In a table that is paired with itself, a number that never repeats can agree with nothing.
-            is_label = (
-                named_so
-                or column not in named
-                or not other.column(column)
-                or ((counts_up or is_serial) and table.rows >= LEAST_COUNTER)
-            )
-            if is_label and repeated is None and not missing:
-                return column
+    for column in _possible_ids(table):
+        if column not in compared and _is_id(engine, table, other, column):
+            return column
     return ROW
+
+
+def _possible_ids(table: InputTable) -> list[str]:
+    """The first named column and those that are named like an id. Row labels with no name are the last resort."""
+    named = [column for column in table.types if not UNNAMED.fullmatch(column)]
+    possible = [column for column in named if column == named[0] or ID_NAME.search(column)]
+    first = next(iter(table.types))
+    return possible if first in named else [*possible, first]
+
+
+def _is_id(engine: Engine, table: InputTable, other: InputTable, column: str) -> bool:
+    is_one_table = other.table is table.table
+    rows = engine.rows(
+        "stages/prepare/id_check", rows=table.table, column=column, guess=True, is_one_table=is_one_table
+    )
+    repeated, missing, counts_up, is_serial = rows[0]
+    if repeated is not None or missing:
+        return False
+    if ID_NAME.search(column) or UNNAMED.fullmatch(column) or not other.column(column):
+        return True
+    # A first column that both tables have may be a good field, unless it only counts the rows.
+    # In a table that is paired with itself, a number that never repeats can agree with nothing.
+    return bool(counts_up or is_serial) and table.rows >= MIN_COUNTER_ROWS
 
 
 def _checked(engine: Engine, table: InputTable, name: str) -> str:

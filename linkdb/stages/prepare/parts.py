@@ -2,12 +2,17 @@
 
 from collections.abc import Mapping
 
-from linkdb.engines import Engine
+from linkdb.engines import Engine, Table
 from linkdb.engines.templates import render
 from linkdb.stages.read import InputTable
 
-HOLDS, ADDS_NOTHING = 0.8, 0.02
-RECORDS = 2_000
+MIN_HOLDING_SHARE = 0.8
+"""Of the records, for one field to be built from another. In the rest, one of the two may have been corrected."""
+MAX_REST_SHARE = 0.02
+"""A field that has words of its own in no more records than this is only its parts."""
+
+# For speed.
+SAMPLE_RECORDS = 2_000
 
 Sources = Mapping[str, Mapping[InputTable, str]]
 """Each field's SQL in each table."""
@@ -15,30 +20,42 @@ Sources = Mapping[str, Mapping[InputTable, str]]
 
 def find_parts(engine: Engine, sources: Sources) -> tuple[dict[str, tuple[str, ...]], set[str]]:
     """The fields that each field holds as whole words, in every table; and those that hold nothing else."""
-    names, tables = list(sources), list(next(iter(sources.values())))
-    columns = {table.table: [sources[name][table] for name in names] for table in tables}
-    if not engine.rows("stages/prepare/any_words", columns=columns, size=RECORDS)[0][0]:
+    names = list(sources)
+    columns = {table.table: [sources[name][table] for name in names] for table in sources[names[0]]}
+    if not engine.rows("stages/prepare/any_words", columns=columns, size=SAMPLE_RECORDS)[0][0]:
         return {}, set()
-    words = engine.table("stages/prepare/some_words", columns=columns, size=RECORDS)
-    spaced = engine.rows("stages/prepare/spaced", words=words, fields=len(names))[0]
-    wholes = [i for i, share in enumerate(spaced) if share > HOLDS / 2]
-    parts = {}
-    for i in wholes:
-        shares = engine.rows("stages/prepare/holding", words=words, i=i, fields=len(names))[0]
-        if held := [j for j, share in enumerate(shares) if j != i and share >= HOLDS]:
-            parts[i] = held
-    # Of two copies, the first stays.
-    parts = {i: kept for i, held in parts.items() if (kept := [j for j in held if j < i or i not in parts.get(j, ())])}
-    rests = {i: engine.rows("stages/prepare/rest", words=words, i=i, parts=held)[0][0] for i, held in parts.items()}
-    spent = {i for i, rest in rests.items() if rest <= ADDS_NOTHING}
-    named = {names[i]: tuple(names[j] for j in held if j not in spent or i in spent) for i, held in parts.items()}
-    return named, {names[i] for i in spent}
+    words = engine.table("stages/prepare/some_words", columns=columns, size=SAMPLE_RECORDS)
+    parts = _held_fields(engine, words, len(names))
+
+    redundant = set()
+    for i, held in parts.items():
+        rest = engine.rows("stages/prepare/rest", words=words, i=i, parts=[f"w{j}" for j in held])[0][0]
+        if rest <= MAX_REST_SHARE:
+            redundant.add(i)
+    # A redundant field is not compared, so a field that is cannot be compared without it.
+    by_name = {
+        names[i]: tuple(names[j] for j in held if i in redundant or j not in redundant) for i, held in parts.items()
+    }
+    return by_name, {names[i] for i in redundant}
+
+
+def _held_fields(engine: Engine, words: Table, fields: int) -> dict[int, list[int]]:
+    """By position. Of two copies, which hold each other, the first stays whole."""
+    holds = {}
+    for i, with_several_words in enumerate(engine.rows("stages/prepare/spaced", words=words, fields=fields)[0]):
+        if with_several_words > MIN_HOLDING_SHARE / 2:
+            shares = engine.rows("stages/prepare/holding", words=words, i=i, fields=fields)[0]
+            holds[i] = [j for j, share in enumerate(shares) if j != i and share >= MIN_HOLDING_SHARE]
+    parts = {i: [j for j in held if j < i or i not in holds.get(j, ())] for i, held in holds.items()}
+    return {i: held for i, held in parts.items() if held}
 
 
 def without_parts(sources: Sources, name: str, parts: tuple[str, ...]) -> Mapping[InputTable, str]:
+    """The field's SQL in each table, with the words of its parts taken out."""
     if not parts:
         return sources[name]
-    return {
-        table: render("stages/prepare/without", whole=sql, parts=[sources[part][table] for part in parts])
-        for table, sql in sources[name].items()
-    }
+    rests = {}
+    for table, whole in sources[name].items():
+        part_words = [render("stages/prepare/part_words", part=sources[part][table]) for part in parts]
+        rests[table] = render("stages/prepare/without", whole=whole, parts=part_words)
+    return rests

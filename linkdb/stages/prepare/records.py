@@ -34,22 +34,23 @@ def encode_records(
 
     The fields `without` are left out. With no `other` table, the caller must make the right records from the left.
     """
-    right, tables = other or dataclasses.replace(left, side="right"), (left, other) if other else (left,)
+    right = other or dataclasses.replace(left, side="right")
+    tables = (left, other) if other else (left,)
     listed = _fields_of(model, spec) if model else spec
     ids = Ids(*engine.each(lambda pair: _id(engine, *pair, listed), [(left, right), (right, left)]))
-    wanted, unpaired = pair_columns(left, right, Ids() if with_id else ids, listed)
-    wanted = {name: asked for name, asked in wanted.items() if name not in without}
-    coded, unused = _encode_all(engine, tables, wanted, spec, model, placeholders)
+    paired, unpaired = pair_columns(left, right, Ids() if with_id else ids, listed)
+    field_specs = {name: spec.spelled(field_spec) for name, field_spec in paired.items() if name not in without}
+    coded, unused = _encode_all(engine, tables, field_specs, spec, model, placeholders)
     if not coded:
-        reasons = "; ".join(f"{name} is {unused[name]}" for name in wanted)
+        reasons = "; ".join(f"{name} is {unused[name]}" for name in field_specs)
         raise InputError(f"{left.label} and {right.label} share no usable field: {reasons}. Add a field that varies.")
 
     fields = tuple(each.field for each in coded)
     blocks, own_levels, block_columns = _conditions(engine, left, right, spec, model.fields if model else fields)
     codes = {each.codes: each.encoding for each in coded}
     records = engine.each(lambda table: coded_records(engine, table, codes, block_columns[table.side]), tables)
-    worded = [i for i, each in enumerate(coded) if _has_text(each)]
-    vocabularies = engine.each(lambda i: engine.table("stages/prepare/vocabulary", codes=coded[i].codes), worded)
+    with_text = [i for i, each in enumerate(coded) if _has_text(each)]
+    vocabularies = engine.each(lambda i: engine.table("stages/prepare/vocabulary", codes=coded[i].codes), with_text)
     return PreparedTables(
         left=left,
         right=right,
@@ -65,7 +66,7 @@ def encode_records(
         right_records=records[-1],
         left_ids=id_table(engine, "left", left.table, str(ids.left)),
         right_ids=id_table(engine, "right", right.table, str(ids.right)),
-        vocabularies=dict(zip(worded, vocabularies, strict=True)),
+        vocabularies=dict(zip(with_text, vocabularies, strict=True)),
         counted=records[-1],
     )
 
@@ -73,39 +74,63 @@ def encode_records(
 def _encode_all(
     engine: Engine,
     tables: Sequence[InputTable],
-    wanted: Mapping[str, FieldSpec],
+    field_specs: Mapping[str, FieldSpec],
     spec: Spec,
     model: Model | None,
     placeholders: Mapping[str, tuple[str, ...]],
 ) -> tuple[list[Coded], dict[str, str]]:
     """The fields that can tell records apart, and why the others cannot."""
-    wanted = {name: spec.spelled(asked) for name, asked in wanted.items()}
-    given = {name: source_sql(engine, tables, name, asked) for name, asked in wanted.items()}
-    parts, spent = ({f.name: f.without for f in model.fields}, set()) if model else find_parts(engine, given)
-    names = [name for name in wanted if name not in spent]
+    sources = {name: source_sql(engine, tables, name, field_spec) for name, field_spec in field_specs.items()}
+    if model:
+        parts, redundant = {field.name: field.without for field in model.fields}, set[str]()
+    else:
+        parts, redundant = find_parts(engine, sources)
+    is_blake = (model or spec).method == "blake"
 
-    def code(name: str, asked: FieldSpec) -> Coded:
-        sql = without_parts(given, name, parts.get(name, ()))
-        dummies = tuple(value for value in placeholders.get(name, ()) if not asked.keeps(value))
-        emptied = replace(asked, missing=(*asked.missing, *dummies))
-        if asked.flag:
-            sql, emptied = flagged(sql), replace(emptied, kind="category")
-        coded = encode(engine, name, emptied, sql, labelled=(model or spec).method == "blake")
-        if is_flag(engine, coded, asked, sql):
-            return code(name, replace(asked, flag=True))
-        field = replace(coded.field, spelling=Spelling(**asked.said), placeholders=dummies)
-        common = () if model else commonest(engine, coded.codes, field.kind)
-        return coded._replace(field=field, profile=dataclasses.replace(coded.profile, commonest=common))
+    def encode_one(name: str) -> Coded:
+        sql = without_parts(sources, name, parts.get(name, ()))
+        coded = _encode_field(engine, name, field_specs[name], sql, placeholders.get(name, ()), labelled=is_blake)
+        if model:  # only the search for roles and placeholders needs the commonest values
+            return coded
+        common = commonest(engine, coded.codes, coded.field.kind)
+        return coded._replace(profile=dataclasses.replace(coded.profile, commonest=common))
 
-    coded = engine.each(lambda name: code(name, wanted[name]), names)
-    useless = {f.name: p.useless for f, p, *_ in coded if p.useless and not model and not (f.fixed_m and f.fixed_u)}
-    without = {name: tuple(part for part in parts.get(name, ()) if part not in useless) for name in names}
-    useful = [
-        each._replace(field=replace(each.field, without=without[each.field.name]))
+    coded = engine.each(encode_one, [name for name in field_specs if name not in redundant])
+    useless = {} if model else _useless(coded)
+    useful = []
+    for each in coded:
+        if each.field.name not in useless:
+            without = tuple(part for part in parts.get(each.field.name, ()) if part not in useless)
+            useful.append(each._replace(field=replace(each.field, without=without)))
+    return useful, {name: f"built from {' and '.join(parts[name])}" for name in redundant} | useless
+
+
+def _encode_field(
+    engine: Engine,
+    name: str,
+    field_spec: FieldSpec,
+    sql: Mapping[InputTable, str],
+    placeholders: Sequence[str],
+    labelled: bool,
+) -> Coded:
+    """With its placeholders as missing values and, if it is a flag, its blanks as a value."""
+    placeholders = tuple(value for value in placeholders if not field_spec.keeps(value))
+    as_read = replace(field_spec, missing=(*field_spec.missing, *placeholders))
+    if field_spec.flag:
+        sql, as_read = flagged(sql), replace(as_read, kind="category")
+    coded = encode(engine, name, as_read, sql, labelled)
+    if is_flag(engine, coded, field_spec, sql):
+        return _encode_field(engine, name, replace(field_spec, flag=True), sql, placeholders, labelled)
+    return coded._replace(field=replace(coded.field, spelling=Spelling(**field_spec.said), placeholders=placeholders))
+
+
+def _useless(coded: Sequence[Coded]) -> dict[str, str]:
+    """The fields that cannot tell records apart, and why. One whose m and u are fixed is compared all the same."""
+    return {
+        each.field.name: each.profile.useless
         for each in coded
-        if each.field.name not in useless
-    ]
-    return useful, {name: f"built from {' and '.join(parts[name])}" for name in spent} | useless
+        if each.profile.useless and not (each.field.fixed_m and each.field.fixed_u)
+    }
 
 
 def _has_text(coded: Coded) -> bool:
@@ -118,15 +143,15 @@ def _fields_of(model: Model, spec: Spec) -> Spec:
     for field in model.fields:
         if spec.fields and field.name not in spec.fields:
             raise InputError(f"The model compares {field.name}, which is not a listed field. List it, or list none.")
-        asked = spec.fields.get(field.name, FieldSpec())
-        said = field.spelling.said | spec.said | asked.said
+        field_spec = spec.fields.get(field.name, FieldSpec())
+        spelling = field.spelling.said | spec.said | field_spec.said
         fields[field.name] = FieldSpec(
-            asked.left or field.left,
-            asked.right or field.right,
+            field_spec.left or field.left,
+            field_spec.right or field.right,
             field.kind,
             levels=field.alike,
             flag=field.flag,
-            **said,
+            **spelling,
         )
     return Spec(id=spec.id, fields=fields)
 
@@ -141,14 +166,15 @@ def _conditions(
 ) -> tuple[tuple[str | None, ...], dict[str, str], dict[str, list[str]]]:
     """Each pass's block, the SQL for each of the user's own levels, and the columns that they read on each side."""
     passes = {f"pass {n}": each.block for n, each in enumerate(spec.passes, 1)}
-    likes = ((f"field {f.name}, level {n}", likeness(text)) for f in fields for n, text in enumerate(f.alike, 1))
-    own = {where: str(like.argument) for where, like in likes if like.test == "sql"}
-    if not passes and not own:
+    own_levels = {
+        f"field {field.name}, level {n}": str(likeness(text).argument)
+        for field in fields
+        for n, text in enumerate(field.alike, 1)
+        if likeness(text).test == "sql"
+    }
+    if not passes and not own_levels:
         return (None,), {}, {"left": [], "right": []}
     sources = {field.name: FieldSpec(field.left, field.right, **field.spelling.said) for field in fields}
-    checked, columns = blocks_sql(engine, left, right, replace(spec, fields=sources), passes | own)
-    return (
-        checked[: len(passes)] or (None,),
-        dict(zip(own.values(), map(str, checked[len(passes) :]), strict=True)),
-        columns,
-    )
+    checked, columns = blocks_sql(engine, left, right, replace(spec, fields=sources), passes | own_levels)
+    blocks, levels = checked[: len(passes)], checked[len(passes) :]
+    return blocks or (None,), dict(zip(own_levels.values(), map(str, levels), strict=True)), columns

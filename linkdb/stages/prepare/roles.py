@@ -1,85 +1,94 @@
 """What each field says about a person, going by its header and then by its values."""
 
 import re
-import tomllib
-import unicodedata
 from collections.abc import Collection, Sequence
-from functools import cache
-from importlib.resources import files
+from itertools import islice, product
 
+from linkdb.engines import Engine
 from linkdb.model.model import Field
-from linkdb.model.spec import ROLES, Role
-from linkdb.stages.prepare.fields import Profile
+from linkdb.model.spec import IDENTIFYING, FieldSpec, Role, Spec
+from linkdb.stages.prepare.profile import Profile
+from linkdb.stages.prepare.role_words import is_vague, listed_words, plain, role_in_header
+from linkdb.stages.prepare.tables import PreparedTables
 
-LEAST_SPREAD = 10
+MIN_BIRTH_SPREAD = 10
 """In years, as a standard deviation. Births spread over decades, and events seldom do."""
-FAMILIAR = 0.15
-"""This share of a field's commonest values must be well-known names for it to hold names."""
-LETTERS = str.maketrans({"ł": "l", "đ": "d", "ð": "d", "ø": "o", "æ": "ae", "þ": "th"})
-SEVERAL_WORDS, LIST_OF_NAMES = re.compile(r"\S+ "), re.compile(r"(\S+ ){7}|.*([&;]| and |,.*,)")
+MIN_FAMILIAR_SHARE = 0.15
+"""Of a field's commonest values, for it to hold names. The lists are short, so most real names are not in them."""
+MIN_PATTERN_SHARE = 0.8
+"""Of a field's commonest values, for it to hold phone numbers or addresses. The rest may be placeholders."""
+
+MAX_FORENAME_AGREEMENT = 0.05
+"""Words on which more pairs agree are categories, such as titles, which can also give the sex."""
+MIN_BEARERS = 8
+"""Fewer people of one name are too often all of one sex by chance."""
+MIN_COMMON_NAME_SHARE = 0.2
+"""Names with so many bearers must cover this share of the records, to speak for the column."""
+MIN_SEX_PREDICTED = 0.93
+"""Forenames give the sex of nearly everyone. The rest have names of either sex, or slips."""
+
+# For speed.
+MAX_FORENAME_TRIES = 20
+
+SEVERAL_WORDS = re.compile(r"\S+ ")
+LIST_OF_NAMES = re.compile(r"(\S+ ){7}|.*([&;]| and |,.*,)")
 PHONE = re.compile(r"(\+|\(?0)[-\d(). ]{9,}$")
 ADDRESS = re.compile(r"(?i)\d+\w?,? \D{4}|\D{6,} \d+\w?$|([a-z]{1,2}\d[a-z\d]? ?\d|\d{4} ?)[a-z]{2}$|([a-z] ?\d ?){3}$")
 """A house and a street, either way round, or a postcode that has letters."""
 
 
-def infer_roles(fields: Sequence[Field], profiles: Sequence[Profile], given: Sequence[Role | None]) -> list[Role]:
-    """Each field's role. One that is `given` stands."""
+def find_roles(engine: Engine, data: PreparedTables, spec: Spec) -> list[Role]:
+    """Each field's role. One that the spec gives stands."""
+    given = [spec.fields.get(field.name, FieldSpec()).role for field in data.fields]
+    roles = _guess_roles(data.fields, data.profiles, given)
+    if "forename" not in roles and "full_name" not in roles:
+        unknown = [i for i in data.by_values if roles[i] == "none" and not given[i]]
+        sexes = [i for i, role in enumerate(roles) if role == "sex"]
+        if found := _forename_and_sex(engine, data, unknown, sexes):
+            forename, sex = found
+            roles[forename], roles[sex] = "forename", "sex"
+    if spec.personal is None:
+        return roles
+    return [given[i] or _as_listed(field, roles[i], spec.personal) for i, field in enumerate(data.fields)]
+
+
+def _guess_roles(fields: Sequence[Field], profiles: Sequence[Profile], given: Sequence[Role | None]) -> list[Role]:
+    """The surest signs come first, since the weaker depend on the roles that are known."""
     roles = {i: role for i, field in enumerate(fields) if (role := given[i] or _by_header(field, profiles[i]))}
     for guess in (_by_values, _by_vague_header, _by_familiar_names):
         for i, (field, profile) in enumerate(zip(fields, profiles, strict=True)):
             if i not in roles and (role := guess(field, profile, set(roles.values()))):
                 roles[i] = role
     spreads = {i: _birth_spread(fields[i], profiles[i]) for i in range(len(fields)) if i not in roles}
-    if "birth_date" not in roles.values() and max(spreads.values(), default=0) >= LEAST_SPREAD:
-        roles[max(spreads, key=spreads.__getitem__)] = "birth_date"
+    if "birth_date" not in roles.values() and max(spreads.values(), default=0) >= MIN_BIRTH_SPREAD:
+        roles[max(spreads, key=lambda i: spreads[i])] = "birth_date"
     return [roles.get(i, "none") for i in range(len(fields))]
 
 
-@cache
-def _words(role: str, key: str | None = None) -> frozenset[str]:
-    lists = _lists()[role]
-    return frozenset(_plain(lists if isinstance(lists, str) else lists.get(str(key), "")).split())
+def _forename_and_sex(
+    engine: Engine, data: PreparedTables, unknown: Sequence[int], sexes: Sequence[int]
+) -> tuple[int, int] | None:
+    """In any language, a forename is a word that tells which half of the people a person is in."""
+    halves = sexes or [j for j in unknown if abs(data.profiles[j].u - 0.5) < 0.05]
+    words = [i for i in unknown if data.fields[i].kind == "text" and data.profiles[i].u < MAX_FORENAME_AGREEMENT]
+    for i, j in islice(product(words, halves), MAX_FORENAME_TRIES):
+        records, predicted = engine.rows("stages/prepare/predicted", data=data, i=i, j=j, least=MIN_BEARERS)[0]
+        if records >= MIN_COMMON_NAME_SHARE * data.left.rows and predicted >= MIN_SEX_PREDICTED:
+            return i, j
+    return None
 
 
-@cache
-def _lists() -> dict[str, str | dict[str, str]]:
-    return tomllib.loads(files(__package__).joinpath("roles.toml").read_text("utf-8")) | {"none": {}}
-
-
-def _plain(text: str) -> str:
-    """In lower case, without accents."""
-    letters = unicodedata.normalize("NFKD", text.casefold()).translate(LETTERS)
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
-
-
-def _header_words(header: str) -> list[str]:
-    return re.findall(r"[^\W\d_]+", _plain(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header)))
-
-
-def _is_only(header: str, role: Role) -> bool:
-    """Whether the header is one of the role's vague words, but for fillers."""
-    return "".join(word for word in _header_words(header) if word not in _words("fillers")) in _words(role, "alone")
+def _as_listed(field: Field, role: Role, personal: Collection[str]) -> Role:
+    """A field has a role that tells housemates apart only if the spec says that it does."""
+    if field.name not in personal:
+        return "none" if role in IDENTIFYING else role
+    by_kind: dict[str, Role] = {"text": "forename", "date": "birth_date"}
+    return by_kind.get(field.kind, "personal_number") if role == "none" else role
 
 
 def _by_header(field: Field, profile: Profile) -> Role | None:
-    role = _named(field)
+    role = role_in_header(field)
     return role if role is None or _suits(role, field, profile) else "none"
-
-
-def _named(field: Field) -> Role | None:
-    headers = field.name, field.left, field.right
-    runs = {
-        "".join(words[start:end])
-        for words in map(_header_words, headers)
-        for end in range(1, len(words) + 1)
-        for start in range(end)
-    }
-    found = [(len(word), role) for role in ROLES for word in runs & _words(role, "words")]
-    role = max(found, key=lambda each: each[0])[1] if found else None
-    if runs & _words("others"):  # a second surname is the mother's, and her address is the child's
-        return role if role in ("surname", "place") and "birth" not in runs else "none"
-    vague = (role for role in ROLES if role != "full_name" and any(_is_only(header, role) for header in headers))
-    return role or next(vague, None)
 
 
 def _suits(role: Role, field: Field, profile: Profile) -> bool:
@@ -89,31 +98,32 @@ def _suits(role: Role, field: Field, profile: Profile) -> bool:
             return field.kind in ("text", "category") and profile.form == "text" and not field.without
         case "birth_date":
             return field.kind in ("date", "number") or _share(profile, re.compile(r"\d")) > 0.5
-        case "sex":
+        case "sex":  # four values at most, in effect
             return profile.u > 0.25
-        case "personal_number":
+        case "personal_number":  # over ten
             return profile.u < 0.1
     return True
 
 
 def _by_values(field: Field, profile: Profile, _: Collection[Role]) -> Role | None:
-    commonest = {_plain(value.text) for value in profile.commonest[:2]}
-    if field.kind == "email" or _share(profile, PHONE) > 0.8:
+    commonest = {plain(value.text) for value in profile.commonest[:2]}
+    if field.kind == "email" or _share(profile, PHONE) > MIN_PATTERN_SHARE:
         return "contact"
-    if field.kind == "point" or _share(profile, ADDRESS) > 0.8:
+    if field.kind == "point" or _share(profile, ADDRESS) > MIN_PATTERN_SHARE:
         return "place"
-    return "sex" if profile.u > 0.3 and len(commonest) == 2 and commonest <= _words("sex", "values") else None
+    is_sex = profile.u > 0.3 and len(commonest) == 2 and commonest <= listed_words("sex", "values")
+    return "sex" if is_sex else None
 
 
 def _by_vague_header(field: Field, profile: Profile, known: Collection[Role]) -> Role | None:
     """A column called `name` is a person's only if its values or the other fields say so. Firms have names too."""
-    if not _is_only(field.name, "full_name"):
+    if not is_vague(field.name, "full_name"):
         return None
     if not _suits("full_name", field, profile) or "full_name" in known:
         return "none"
     if "surname" in known or "forename" in known:
         return "forename" if "surname" in known else "surname"
-    is_person = {"birth_date", "age", "sex"} & set(known) or _familiar(profile, "forename") >= FAMILIAR
+    is_person = {"birth_date", "age", "sex"} & set(known) or _familiar(profile, "forename") >= MIN_FAMILIAR_SHARE
     return "full_name" if is_person else "none"
 
 
@@ -123,15 +133,15 @@ def _by_familiar_names(field: Field, profile: Profile, known: Collection[Role]) 
         return None
     forenames, surnames = _familiar(profile, "forename"), _familiar(profile, "surname")
     if _share(profile, SEVERAL_WORDS) > 0.5:
-        is_one_name = forenames >= FAMILIAR and _share(profile, LIST_OF_NAMES) < 0.1
+        is_one_name = forenames >= MIN_FAMILIAR_SHARE and _share(profile, LIST_OF_NAMES) < 0.1
         return "full_name" if is_one_name and "forename" not in known else None
     role: Role = "forename" if forenames > surnames else "surname"
-    return role if max(forenames, surnames) >= FAMILIAR and role not in known else None
+    return role if max(forenames, surnames) >= MIN_FAMILIAR_SHARE and role not in known else None
 
 
 def _familiar(profile: Profile, role: Role) -> float:
     """The share of the commonest values that hold a well-known name."""
-    known = [bool(set(_plain(value.text).split()) & _words(role, "values")) for value in profile.commonest]
+    known = [bool(set(plain(value.text).split()) & listed_words(role, "values")) for value in profile.commonest]
     return sum(known) / max(len(known), 1)
 
 
@@ -142,4 +152,6 @@ def _share(profile: Profile, pattern: re.Pattern[str]) -> float:
 
 def _birth_spread(field: Field, profile: Profile) -> float:
     """In years, if the values are dates or years."""
-    return profile.spread / 365 if field.kind == "date" else profile.spread if profile.is_year else 0
+    if field.kind == "date":
+        return profile.spread / 365
+    return profile.spread if profile.is_year else 0

@@ -34,10 +34,11 @@ def prepare_rules(engine: Engine, left: InputTable, right: InputTable, spec: Spe
     """What a rule names is read as a field is, whether or not it is one."""
     if not spec.rules:
         return None
-    names, codes = list(dict.fromkeys(name for rule in spec.rules for name in rule.agree)), {}
+    names = list(dict.fromkeys(name for rule in spec.rules for name in rule.agree))
+    codes = {}
     for name in names:
-        asked = spec.spelled(spec.fields.get(name, FieldSpec()))
-        coded = encode(engine, name, asked, source_sql(engine, (left, right), name, asked))
+        field_spec = spec.spelled(spec.fields.get(name, FieldSpec()))
+        coded = encode(engine, name, field_spec, source_sql(engine, (left, right), name, field_spec))
         codes[coded.codes] = coded.encoding
     conditions = {f"rule {rank}": rule.where for rank, rule in enumerate(spec.rules, 1)}
     checked, columns = blocks_sql(engine, left, right, spec, conditions)

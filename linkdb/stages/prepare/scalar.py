@@ -71,8 +71,9 @@ def _refused_call(call: Node) -> str | None:
     if GROWS.fullmatch(name):
         return f"{name} can make a value of any size"
     # In x.lpad(5, '0') the first argument is not listed.
-    given = [None] * bool(call["schema"]) + [a["expression"].get("literal", {}).get("text") for a in call["arguments"]]
-    first, second, *_ = *given, None, None
+    literals: list[Any] = [None] if call["schema"] else []
+    literals += [argument["expression"].get("literal", {}).get("text") for argument in call["arguments"]]
+    first, second, *_ = *literals, None, None
     if name in ("lpad", "rpad") and not (second and second.isdecimal() and int(second) <= MAX_WIDTH):
         return f"{name} needs a plain length of at most {MAX_WIDTH}"
     if name in ("printf", "format") and (first is None or WIDE_FORMAT.search(first)):

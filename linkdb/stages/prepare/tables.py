@@ -1,14 +1,17 @@
 """The two tables, with each field as an integer that both share."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import msgspec
 
 from linkdb.engines import Builder, Table
 from linkdb.model.encoding import Encoding
 from linkdb.model.model import Field
 from linkdb.model.notes import Note
-from linkdb.model.spec import Ids
-from linkdb.stages.prepare.fields import Profile
+from linkdb.model.spec import Ids, Role
+from linkdb.stages.prepare.profile import Profile
 from linkdb.stages.read import InputTable
 
 
@@ -69,6 +72,10 @@ class PreparedTables:
     def cautions(self) -> list[Note]:
         profiles = zip(self.fields, self.profiles, strict=True)
         return [Note(profile.caution, field=own.name) for own, profile in profiles if profile.caution]
+
+    def with_roles(self, roles: Sequence[Role]) -> Self:
+        fields = (msgspec.structs.replace(own, role=role) for own, role in zip(self.fields, roles, strict=True))
+        return replace(self, fields=tuple(fields))
 
     def records(self, side: str) -> Table:
         return self.left_records if side == "left" else self.right_records

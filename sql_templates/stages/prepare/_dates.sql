@@ -29,14 +29,14 @@ spaced as (
     from bare
 ),
 -- Extracting groups is slow, and most dates need no more than a split.
-parted as (
+date_parts as (
     select
         *
         {% for name in "abc" %}
         , case when is_plain then split_part(replace(spaced, '/', '-'), '-', {{ loop.index }})
             else regexp_extract(spaced, '{{ parts }}', {{ loop.index }}) end as {{ name }}
         {% endfor %}
-    from (select *, regexp_matches(spaced, '^[0-9]{1,4}[-/][0-9]{1,4}[-/][0-9]{1,4}$') as is_plain from spaced) as judged
+    from (select *, regexp_matches(spaced, '^[0-9]{1,4}[-/][0-9]{1,4}[-/][0-9]{1,4}$') as is_plain from spaced) as with_form
 ),
 dated as (
     select
@@ -49,6 +49,6 @@ dated as (
         case when length(a) < 3 then {{ date("c", "b", "a", last_year) }} end as dmy,
         case when length(a) < 3 then {{ date("c", "a", "b", last_year) }} end as mdy,
         case when length(a) = 2 and length(c) < 3 then {{ date("a", "b", "c", last_year) }} end as ymd
-    from parted
+    from date_parts
 )
 {%- endmacro %}

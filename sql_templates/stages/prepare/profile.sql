@@ -4,7 +4,7 @@ with counts as (
     select
         cast(code as double) as code,
         sum(case when side = 0 then n else 0 end) as left_n,
-        sum(case when side = {{ sides | length - 1 }} then n else 0 end) as right_n
+        sum(case when side = {{ right_side }} then n else 0 end) as right_n
     from {{ codes }} group by 1
 )
 select
