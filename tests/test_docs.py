@@ -1,24 +1,17 @@
-"""The manual's examples run, its links lead somewhere, and it names every command and option."""
+"""The manual's Python and specs run, its links lead somewhere, and it names every command and option."""
 
 import re
 import tomllib
-from pathlib import Path
 
 import pytest
+from manual import PAGES, USER_PAGES, examples
 
 import linkdb
-from linkdb.cli import commands
+from linkdb.cli.group import commands
 from linkdb.model.spec import load_spec
 
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
-
-def examples(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
-
-
-@pytest.mark.parametrize("page", [p for p in PAGES if p.name != "architecture.md"], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", USER_PAGES, ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}

@@ -37,7 +37,19 @@ def writing(outputs: Sequence[str], endings: Collection[str], *inputs: object, a
     check_outputs(outputs, endings, input_files(*inputs))
     yield
     if files := [output for output in outputs if output != "-"]:
-        click.echo(f"{'Wrote':11}{', '.join(files)}", err=True)
+        tell("Wrote", ", ".join(files))
+
+
+def tell(label: str, text: str) -> None:
+    """A line on standard error, in line with those of the summary."""
+    click.echo(f"{label:11}{text}", err=True)
+
+
+def print_result(result: object, as_json: bool) -> None:
+    if as_json:
+        print_json(result)
+    else:
+        click.echo(result)
 
 
 def print_json(value: object) -> None:

@@ -1,14 +1,12 @@
-"""The commands that make a linkage, or data for one."""
+"""The commands that make a run, and those that describe one."""
 
-import shlex
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import click
 
 import linkdb
-from linkdb.cli.group import AS_JSON, commands, print_json, writing
+from linkdb.cli.group import AS_JSON, commands, print_json, print_result, tell, writing
 lazy from linkdb.api.run import ENDINGS as RUN_ENDINGS
 lazy from linkdb.api.run import Run
 lazy from linkdb.present.profile import ENDINGS as PROFILE_ENDINGS
@@ -108,9 +106,8 @@ def dedupe(files: tuple[str, ...], outputs: tuple[str, ...], as_json: bool, **op
 
 
 def _make_run(work: Callable[[], Run], outputs: tuple[str, ...], as_json: bool, *inputs: str, **options: Any) -> None:
-    with writing(
-        outputs, RUN_ENDINGS, *inputs, options["spec"], options["model"], options["decisions"], as_json=as_json
-    ):
+    other_inputs = options["spec"], options["model"], options["decisions"]
+    with writing(outputs, RUN_ENDINGS, *inputs, *other_inputs, as_json=as_json):
         run = work()
         run.save(*outputs)
         click.echo(run.summary, err=True)
@@ -129,7 +126,7 @@ def profile(left: str, right: str, outputs: tuple[str, ...], as_json: bool, **op
     with writing(outputs, PROFILE_ENDINGS, left, right, options["spec"]):
         survey = linkdb.profile(left, right, **options)
         survey.save(*outputs)
-        print_json(survey.rows) if as_json else click.echo(survey)
+        print_result(survey.rows if as_json else survey, as_json)
 
 
 @commands.command()
@@ -143,7 +140,7 @@ def report(run: str, output: str, **options: Any) -> None:
     RUN is a .duckdb output of `link` or `dedupe`. The report has the validations and analyses that the run holds.
     """
     linkdb.report(run, output, **options)
-    click.echo(f"{'Wrote':11}{output}", err=True)
+    tell("Wrote", output)
 
 
 @commands.command(context_settings={"ignore_unknown_options": True})  # an id may start with a minus
@@ -156,7 +153,7 @@ def explain(run: str, left_id: str, right_id: str | None, as_json: bool) -> None
 
     RUN is a .duckdb output of `link` or `dedupe`. With RIGHT_ID, weigh that pair, whether or not the search made it.
     """
-    (print_json if as_json else click.echo)(linkdb.explain(run, left_id, right_id))
+    print_result(linkdb.explain(run, left_id, right_id), as_json)
 
 
 @commands.command()
@@ -167,33 +164,8 @@ def explain(run: str, left_id: str, right_id: str | None, as_json: bool) -> None
 @click.option("-o", "--output", metavar="FILE", help="A .sql file.  [default: print it]")
 def sql(run: str, output: str | None, **options: Any) -> None:
     """Write a run's linkage as a SQL script that creates the table links."""
-    if output in (None, "-"):
+    if output is None or output == "-":
         click.echo(linkdb.sql(run, **options).encode(), nl=False)
     else:
         linkdb.sql(run, output=output, **options)
-        click.echo(f"{'Wrote':11}{output}", err=True)
-
-
-@commands.command()
-@click.argument("kind", type=click.Choice(["cohort", "census"]))
-@click.argument("folder", metavar="DIR")
-@click.option("--scale", default=1.0, show_default=True, help="Multiplies the paper's sizes.")
-@click.option("--noise", default=1.0, show_default=True, help="Multiplies the paper's error rates.")
-@click.option("--seed", default=0, show_default=True)
-@click.option("--format", type=click.Choice(["csv", "parquet"]), default="csv", show_default=True)
-def synth(kind: str, folder: str, **options: Any) -> None:
-    """Write synthetic files a and b, and their true links."""
-    click.echo(f"Wrote {', '.join(map(str, linkdb.synth(kind, folder, **options)))}", err=True)
-
-
-@commands.command()
-@click.argument("folder", metavar="[DIR]", default="linkdb-demo")
-def demo(folder: str) -> None:
-    """Run Blake's study on synthetic data, at full size."""
-    study = linkdb.demo(folder)
-    run = study.runs["automatic"]
-    doubtful = run.sql("select left_id from links order by probability limit 1").fetchall()[0][0]
-    click.echo(f"{run.summary}\n\n{study}\n", err=True)
-    click.echo(f"{'Wrote':11}the data, specs, runs and reports in {folder}", err=True)
-    click.echo(f"{'Open':11}{Path(folder, 'report.html')}, and {Path(folder, 'blake.html')}", err=True)
-    click.echo(f"{'Try':11}linkdb explain {shlex.quote(str(Path(folder, 'run.duckdb')))} {doubtful}", err=True)
+        tell("Wrote", output)

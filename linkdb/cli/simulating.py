@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 import linkdb
-from linkdb.cli.group import AS_JSON, commands, print_json, writing
+from linkdb.cli.group import AS_JSON, commands, print_json, print_result, writing
 lazy from linkdb.api.simulated import ENDINGS
 
 SEED = click.option("--seed", default=0, show_default=True, help="The same seed gives the same result.")
@@ -56,4 +56,4 @@ def blocks(run: str, keys: tuple[str, ...], as_json: bool, **options: Any) -> No
     is each compared field.
     """
     result = linkdb.blocks(run, keys, **options)
-    print_json(result.keys) if as_json else click.echo(result)
+    print_result(result.keys if as_json else result, as_json)

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import linkdb
-from linkdb.cli.group import AS_JSON, commands, print_json, writing
+from linkdb.cli.group import AS_JSON, commands, print_result, writing
 lazy from linkdb.api.run import Run
 
 COLUMNS = click.option(
@@ -57,9 +57,8 @@ def bias(run: str, outputs: tuple[str, ...], as_json: bool, **options: Any) -> N
 
 
 def _judge(path: str, outputs: tuple[str, ...], as_json: bool, work: Callable[[Run], object], *inputs: str) -> None:
-
     with writing(outputs, [".html"], path, *inputs):
         run = linkdb.open_run(path)
         result = work(run)
         run.save(*outputs)
-        (print_json if as_json else click.echo)(result)
+        print_result(result, as_json)

@@ -26,13 +26,17 @@ class Rate(Value, frozen=True):
 def rate(count: int, total: int) -> Rate | None:
     """A proportion with Wilson's interval, or None if there is nothing to count among.
 
-    >>> rate(8427, 8748)
+    >>> found = rate(81, 263)
+    >>> round(found.low, 4), round(found.high, 4)
+    (0.2553, 0.3662)
     """
     if total <= 0:
         return None
     share = min(count / total, 1.0)  # rounding can lift a count over its total
-    centre, reach = share + Z**2 / (2 * total), Z * math.sqrt(share * (1 - share) / total + (Z / (2 * total)) ** 2)
-    low, high = ((centre + sign * reach) / (1 + Z**2 / total) for sign in (-1, 1))
+    centre = share + Z**2 / (2 * total)
+    margin = Z * math.sqrt(share * (1 - share) / total + (Z / (2 * total)) ** 2)
+    shrinkage = 1 + Z**2 / total
+    low, high = (centre - margin) / shrinkage, (centre + margin) / shrinkage
     return Rate(share, 0.0 if share == 0 else low, 1.0 if share == 1 else high)
 
 
@@ -57,14 +61,15 @@ def outcome_estimate(outcome: Outcome) -> Rate | None:
         return rate(outcome.events, outcome.records)
     if outcome.mean is None or outcome.deviation is None or outcome.records < 2:
         return None
-    reach = float(stdtrit(outcome.records - 1, UPPER)) * outcome.deviation / math.sqrt(outcome.records)
-    return Rate(outcome.mean, outcome.mean - reach, outcome.mean + reach)
+    margin = float(stdtrit(outcome.records - 1, UPPER)) * outcome.deviation / math.sqrt(outcome.records)
+    return Rate(outcome.mean, outcome.mean - margin, outcome.mean + margin)
 
 
 def standardised_difference(first: int, first_total: int, second: int, second_total: int) -> float | None:
     """(p - q) / sqrt((p(1 - p) + q(1 - q)) / 2) for a category's shares of two groups, or None if one is empty.
 
-    >>> standardised_difference(30, 100, 20, 100)
+    >>> round(standardised_difference(30, 100, 20, 100), 3)
+    0.232
     """
     if first_total <= 0 or second_total <= 0:
         return None

@@ -14,7 +14,7 @@ from oracle import fixed_model
 from scipy import special, stats
 
 import linkdb
-from linkdb.evaluate.estimators import WeightLaw, check_model, estimate_errors
+from linkdb.evaluate.estimators import WeightDistribution, check_model, estimate_errors
 from linkdb.evaluate.estimators.belin_rubin import fit_normals
 
 FIELDS = {"a": (0.9, 1 / 200), "b": (0.85, 1 / 60), "c": (0.8, 1 / 30), "d": (0.95, 1 / 7), "e": (0.97, 1 / 2)}
@@ -70,7 +70,7 @@ def cohort(tmp_path_factory):
 
 
 def test_mu_and_lambda_are_those_of_exact_convolution(run):
-    law = WeightLaw.of(run, seed=0)
+    law = WeightDistribution.of(run, seed=0)
     for cutoff in (-5, 0, 4, 8, 12, 16, 20, 99):
         assert law.at(cutoff) == pytest.approx(exact(cutoff), rel=0.05)
 

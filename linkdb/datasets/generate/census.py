@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from linkdb.datasets.generate.draws import Table, chance, numbered, redraw, take, with_gaps
+from linkdb.datasets.generate.draws import Columns, chance, numbered, redraw, take, with_gaps
 
 A_SIZE, B_SIZE, AREAS = 50_000, 400_000, 1_000
 BLOCKS = 5  # mesh blocks in an area
@@ -18,7 +18,7 @@ WRONG_AREA, WRONG_BLOCK = 0.01, 0.03
 LABELS = {"sa1": "10001 + sa1", "mb": "(10001 + sa1) * 100 + mb + 1"}
 
 
-def generate(rng: Generator, scale: float, noise: float) -> dict[str, Table]:
+def generate(rng: Generator, scale: float, noise: float) -> dict[str, Columns]:
     a_size, b_size, areas = round(A_SIZE * scale), round(B_SIZE * scale), max(2, round(AREAS * scale))
     b = {
         "sa1": rng.integers(areas, size=b_size),

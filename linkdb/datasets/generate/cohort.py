@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from linkdb.datasets.generate.draws import (
     MISSING,
     Column,
+    Columns,
     Rate,
-    Table,
     chance,
     numbered,
     redraw,
@@ -90,7 +90,7 @@ class Geography:
     def nearby_trust(self, rng: Generator, trust: Column, moves: NDArray[np.bool_]) -> Column:
         return (trust + moves * signs(rng, len(trust)) * rng.integers(1, 3, len(trust))) % self.trusts
 
-    def providers(self, trust: Column, place_in_team: Column) -> Table:
+    def providers(self, trust: Column, place_in_team: Column) -> Columns:
         return {
             "trust": trust,
             "alliance": trust * self.alliances // self.trusts,
@@ -98,17 +98,17 @@ class Geography:
         }
 
 
-def generate(rng: Generator, scale: float, noise: float) -> dict[str, Table]:
+def generate(rng: Generator, scale: float, noise: float) -> dict[str, Columns]:
     a_size, b_size = round(A_SIZE * scale), round(B_SIZE * scale)
     pairs = round(PARTNERED * a_size)
     size = b_size + a_size - pairs
-    land = Geography(round(AREAS * scale), max(4, round(TRUSTS * scale)), max(2, round(ALLIANCES * scale)))
-    people = patients(rng, size, land)
+    geography = Geography(round(AREAS * scale), max(4, round(TRUSTS * scale)), max(2, round(ALLIANCES * scale)))
+    people = patients(rng, size, geography)
     people |= outcomes(rng, people) | identifiers(rng, people)
 
     rows = rng.permutation(np.append(rng.choice(b_size, pairs, replace=False), np.arange(b_size, size)))
     audited = take(people, rows)
-    a = audited | audit_errors(rng, audited, land, noise)
+    a = audited | audit_errors(rng, audited, geography, noise)
     a_identifiers = identifier_errors(rng, audited, a["lsoa"], noise)
     b = take(people, slice(b_size))
     # The audit derives metastases from its own staging, so here it is the hospital that errs.
@@ -126,16 +126,16 @@ def generate(rng: Generator, scale: float, noise: float) -> dict[str, Table]:
     }
 
 
-def patients(rng: Generator, size: int, land: Geography) -> Table:
-    lsoa = rng.integers(land.areas, size=size)
-    catchments = rng.gamma(4, size=land.trusts).cumsum()
-    local_trust = np.searchsorted(catchments, lsoa / land.areas * catchments[-1])
-    trust = land.nearby_trust(rng, local_trust, chance(rng, size, 0.2))
+def patients(rng: Generator, size: int, geography: Geography) -> Columns:
+    lsoa = rng.integers(geography.areas, size=size)
+    catchments = rng.gamma(4, size=geography.trusts).cumsum()
+    local_trust = np.searchsorted(catchments, lsoa / geography.areas * catchments[-1])
+    trust = geography.nearby_trust(rng, local_trust, chance(rng, size, 0.2))
     age = (105 - rng.gamma(9, 3.85, size)).clip(18, 105).round().astype(np.int64)
     procedure = pick(rng, PROCEDURES, size)
     stage = 1 + pick(rng, np.array([5.0, 30, 37, 28]), size)
     frailty = 0.035 * (age - 70) + rng.normal(0, 0.7, size)
-    return land.providers(trust, pick(rng, CASELOADS, size)) | {
+    return geography.providers(trust, pick(rng, CASELOADS, size)) | {
         "lsoa": lsoa,
         "surgery_date": FIRST_DAY + rng.integers(DAYS, size=size),
         "age": age,
@@ -152,7 +152,7 @@ def patients(rng: Generator, size: int, land: Geography) -> Table:
     }
 
 
-def outcomes(rng: Generator, people: Table) -> Table:
+def outcomes(rng: Generator, people: Columns) -> Columns:
     """Proportional hazards and a linear mean stay. The baselines give the paper's 12.4%, 39.6% and 15.4 days."""
     effects = [  # a covariate, its log hazard ratio, and the days it adds to the stay
         (people["age"] - 70, 0.025, 0.08),
@@ -175,7 +175,7 @@ def outcomes(rng: Generator, people: Table) -> Table:
     }
 
 
-def identifiers(rng: Generator, people: Table) -> Table:
+def identifiers(rng: Generator, people: Columns) -> Columns:
     size = len(people["age"])
     return {
         "nhs_number": 9 * 10**9 + rng.choice(10**9, size, replace=False),
@@ -184,7 +184,7 @@ def identifiers(rng: Generator, people: Table) -> Table:
     }
 
 
-def audit_errors(rng: Generator, true: Table, land: Geography, noise: float) -> Table:
+def audit_errors(rng: Generator, true: Columns, geography: Geography, noise: float) -> Columns:
     """The shared fields as the audit records them."""
     size = len(true["age"])
     proneness = np.exp(-0.012 * (true["age"] - 70) + 0.2 * true["emergency"])
@@ -202,14 +202,14 @@ def audit_errors(rng: Generator, true: Table, land: Geography, noise: float) -> 
     days = np.where(other_operation, rng.integers(15, 366, size), slip)
     years = chance(rng, size, rate("age")) * np.where(chance(rng, size, 0.88), 1, rng.integers(2, 11, size))
     years *= np.where(true["age"] - years < 18, 1, signs(rng, size))
-    move = chance(rng, size, rate("lsoa")) * rng.integers(1, min(land.areas, 200), size)
+    move = chance(rng, size, rate("lsoa")) * rng.integers(1, min(geography.areas, 200), size)
 
     place_in_team = another(rng, true["surgeon"] % len(CASELOADS), CASELOADS, other_surgeon)
     return (
-        land.providers(land.nearby_trust(rng, true["trust"], other_trust), place_in_team)
+        geography.providers(geography.nearby_trust(rng, true["trust"], other_trust), place_in_team)
         | {name: redraw(rng, true[name], rate(name)) for name in ("sex", "site", "approach", "emergency")}
         | {
-            "lsoa": (true["lsoa"] + signs(rng, size) * move) % land.areas,
+            "lsoa": (true["lsoa"] + signs(rng, size) * move) % geography.areas,
             "surgery_date": true["surgery_date"] + signs(rng, size) * days,
             "age": true["age"] + years,
             "procedure": another(rng, true["procedure"], PROCEDURES, other_procedure),
@@ -217,7 +217,7 @@ def audit_errors(rng: Generator, true: Table, land: Geography, noise: float) -> 
     )
 
 
-def identifier_errors(rng: Generator, true: Table, recorded_lsoa: Column, noise: float) -> Table:
+def identifier_errors(rng: Generator, true: Columns, recorded_lsoa: Column, noise: float) -> Columns:
     size = len(recorded_lsoa)
     nhs_number, place = true["nhs_number"], 10 ** rng.integers(9, size=size)
     digit = nhs_number // place % 10
@@ -241,11 +241,11 @@ def identifier_errors(rng: Generator, true: Table, recorded_lsoa: Column, noise:
     return recorded | {"sex": redraw(rng, true["sex"], noise * (1 - M["sex"]))}
 
 
-def published(rng: Generator, ids: Column, table: Table, columns: list[str], gaps: dict[str, float]) -> Table:
+def published(rng: Generator, ids: Column, table: Columns, columns: list[str], gaps: dict[str, float]) -> Columns:
     return {"id": ids} | with_gaps(rng, {name: table[name] for name in columns}, gaps)
 
 
-def with_communal(table: Table) -> Table:
+def with_communal(table: Columns) -> Columns:
     return table | {"communal": np.where(table["postcode"] == MISSING, MISSING, table["postcode"] % POSTCODES == 0)}
 
 

@@ -5,7 +5,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 Column = NDArray[np.int64]
-Table = dict[str, Column]
+Columns = dict[str, Column]
 Rate = float | NDArray[np.float64]
 
 MISSING = -(2**31)  # not -1, which is a date: the day before 1970
@@ -26,17 +26,17 @@ def redraw(rng: Generator, values: Column, rate: Rate) -> Column:
     return np.where(rng.random(len(values)) * differs < rate, rng.permutation(values), values)
 
 
-def with_gaps(rng: Generator, table: Table, rates: dict[str, float]) -> Table:
+def with_gaps(rng: Generator, table: Columns, rates: dict[str, float]) -> Columns:
     return table | {
         name: np.where(chance(rng, len(table[name]), rate), MISSING, table[name]) for name, rate in rates.items()
     }
 
 
-def take(table: Table, rows: Column | slice) -> Table:
+def take(table: Columns, rows: Column | slice) -> Columns:
     return {name: column[rows] for name, column in table.items()}
 
 
-def numbered(rows: Column, b_size: int) -> tuple[Column, Column, Table]:
+def numbered(rows: Column, b_size: int) -> tuple[Column, Column, Columns]:
     """The ids of a and b, and the truth, where a's records are these rows of a population that starts with b.
 
     An id is a position in a file whose order is random, so it says nothing. No id is in both files.

@@ -32,8 +32,9 @@ class Density:
             variance = squares / (random.chisquare(count - 1) if random else count - 1)
             residuals += noise * np.sqrt(variance / count)
             return np.asarray(-(residuals**2 / variance + np.log(variance)) / 2)
-        known, events, reach = score[fitted], outcome[fitted].sum(), np.abs(score).max() + 40
-        intercept = brentq(lambda a: expit(a + known).sum() - events, -reach, reach, xtol=1e-6)
+        known, events = score[fitted], outcome[fitted].sum()
+        bound = np.abs(score).max() + 40  # beyond it, every risk is 0 or 1
+        intercept = brentq(lambda a: expit(a + known).sum() - events, -bound, bound, xtol=1e-6)
         risk = expit(intercept + known)
         intercept += noise / np.sqrt(risk @ (1 - risk))
         return np.asarray(log_expit((2 * outcome - 1) * (intercept + score)))
@@ -57,5 +58,5 @@ def _cox(time: Floats, event: Floats, score: Floats, fitted: Mask) -> Floats:
     times, place = np.unique(time[fitted], return_inverse=True)
     at_risk = np.cumsum(np.bincount(place, risk[fitted])[::-1])[::-1]
     hazard = np.append(0, np.cumsum(np.bincount(place, event[fitted]) / at_risk))
-    rivals = at_risk[np.searchsorted(times, time).clip(max=len(times) - 1)]
-    return np.asarray(event * np.log(risk / rivals) - risk * hazard[np.searchsorted(times, time, side="right")])
+    risk_set = at_risk[np.searchsorted(times, time).clip(max=len(times) - 1)]
+    return np.asarray(event * np.log(risk / risk_set) - risk * hazard[np.searchsorted(times, time, side="right")])

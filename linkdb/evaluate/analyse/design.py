@@ -18,6 +18,7 @@ ModelName = Literal["logistic", "cox", "linear"]
 Level = str | float
 
 MOST_TERMS = 250
+_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")
 _ANSWERS = {"yes": 1, "no": 0, "y": 1, "n": 0, "true": 1, "false": 0, "t": 1, "f": 0, "1": 1, "0": 0}
 
 
@@ -100,4 +101,4 @@ def _levels(variable: Variable, linkages: Sequence[Records]) -> list[Level]:
 
 def _stray(texts: Any) -> str:
     """A value that shows why a column is neither numbers nor yes and no."""
-    return str(min(texts, key=lambda t: (bool(re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", t)), t.lower() in _ANSWERS, t)))
+    return str(min(texts, key=lambda text: (bool(_NUMBER.fullmatch(text)), text.lower() in _ANSWERS, text)))

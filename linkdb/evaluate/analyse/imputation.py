@@ -21,8 +21,11 @@ from linkdb.model.findings import Fit
 from linkdb.runs.results import Results
 
 NAMES = {"missing": "imputed", "no-event": "imputed, no link as no event"}
-PRICES = (1, 0.75, 0.5, 0.25, 0, 0, 0)
-"""Of a link, in each round. Links start dear, or free records would seize poor partners, which are slow to undo."""
+PENALTIES = (1, 0.75, 0.5, 0.25, 0, 0, 0)
+"""How much of the first penalty comes off a contested pair's log odds, in each round.
+
+Without it, free records would take poor partners at the start, and those links are slow to undo.
+"""
 SWEEPS = 20
 """Of the chain over matchings, in each round."""
 
@@ -82,14 +85,15 @@ def _draws(possible: Possible, full: Design, own: Design, count: int, random: np
     """
     chain = Matchings(possible.left, possible.right, possible.linked, random)
     given, marginal = Density(full, possible.rows), Density(own, possible.rows)
-    doubtful = possible.log_odds[possible.linked & chain.contested]
-    first_price = np.where(chain.contested, np.median(doubtful).clip(0) / 2 if doubtful.size else 0, 0)
+    contested_links = possible.log_odds[possible.linked & chain.contested]
+    typical_log_odds = np.median(contested_links).clip(0) if contested_links.size else 0
+    first_penalty = np.where(chain.contested, typical_log_odds / 2, 0)
     for _ in range(count):
         chain.linked = possible.linked[chain.contested]
         held, log_odds = possible.held(possible.linked), possible.log_odds
-        for price in PRICES:
+        for penalty in PENALTIES:
             if full != own:
                 fitted = held[possible.complete]
                 log_odds = possible.log_odds + possible.gain(given.log(fitted, random) - marginal.log(fitted))
-            held = possible.held(chain.draw(log_odds - price * first_price, SWEEPS))
+            held = possible.held(chain.draw(log_odds - penalty * first_penalty, SWEEPS))
         yield held

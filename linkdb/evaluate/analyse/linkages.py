@@ -34,8 +34,10 @@ def compared_sources(compare: Compared) -> dict[str, Source | Results]:
 def parse_thresholds(thresholds: Thresholds) -> dict[str, float]:
     """Each threshold by its linkage's name."""
     given = thresholds.split(",") if isinstance(thresholds, str) else thresholds
+    if given is None:
+        return {}
     try:
-        weights = [] if given is None else [float(t) for t in (given if isinstance(given, Iterable) else [given])]
+        weights = [float(each) for each in given] if isinstance(given, Iterable) else [float(given)]
     except TypeError, ValueError:
         weights = [math.nan]
     if not all(map(math.isfinite, weights)):

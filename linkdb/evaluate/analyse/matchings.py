@@ -6,7 +6,7 @@ from scipy.special import expit
 from linkdb.evaluate.analyse.records import Index, Mask
 from linkdb.stages.score.weights import Floats
 
-LEAST_OFFER = 1e-4
+LEAST_PROPOSAL_WEIGHT = 1e-4
 
 
 class Matchings:
@@ -27,34 +27,36 @@ class Matchings:
         drawn: Mask = self.random.random(len(log_odds)) < expit(log_odds)
         if self.contested.any():
             log_odds = log_odds[self.contested]
-            offers = [_Offers(side, order, log_odds) for side, order in zip(self.ends, self.by_record, strict=True)]
+            proposals = [
+                _Proposals(side, order, log_odds) for side, order in zip(self.ends, self.by_record, strict=True)
+            ]
             for _ in range(sweeps):
                 for side in (0, 1):
-                    self._relink(side, offers[side], log_odds)
-                self._swap(offers[1], log_odds)
+                    self._relink(side, proposals[side], log_odds)
+                self._swap(proposals[1], log_odds)
             drawn[self.contested] = self.linked
         return drawn
 
-    def _relink(self, side: int, offers: _Offers, log_odds: Floats) -> None:
+    def _relink(self, side: int, proposals: _Proposals, log_odds: Floats) -> None:
         """A Gibbs step that adds, drops and moves links.
 
-        Each record of this side is offered to one candidate: its partner, or if it is free a random one, with chance q.
-        Given the offers the other side's records are independent, and each takes one with weight odds / q, or none
-        with weight 1.
+        Each record of this side proposes to one candidate: its partner, or if it is free a random one, with chance q.
+        Given the proposals the other side's records are independent, and each takes one with weight odds / q, or
+        none with weight 1.
         """
-        pairs = offers.draw(self.random)
+        pairs = proposals.draw(self.random)
         pairs[self.ends[side][self.linked]] = np.flatnonzero(self.linked)
-        takers = self.ends[1 - side][pairs]
-        scores = log_odds[pairs] - offers.log_chance[pairs] + self.random.gumbel(size=len(pairs))
+        targets = self.ends[1 - side][pairs]
+        scores = log_odds[pairs] - proposals.log_chance[pairs] + self.random.gumbel(size=len(pairs))
         best = self.random.gumbel(size=self.sizes[1 - side])
-        np.maximum.at(best, takers, scores)
+        np.maximum.at(best, targets, scores)
         self.linked[:] = False
-        self.linked[pairs[scores == best[takers]]] = True
+        self.linked[pairs[scores == best[targets]]] = True
 
-    def _swap(self, offers: _Offers, log_odds: Floats) -> None:
+    def _swap(self, proposals: _Proposals, log_odds: Floats) -> None:
         """Rival left records are put in couples, whatever their links, and each couple may exchange partners."""
         left, right = self.ends
-        couples = left[np.array([offers.draw(self.random), offers.draw(self.random)])]
+        couples = left[np.array([proposals.draw(self.random), proposals.draw(self.random)])]
         couples = couples[:, couples[0] != couples[1]]
         turn, last = self.random.permutation(couples.shape[1]), np.full(self.sizes[0], -1)
         for members in couples:
@@ -70,14 +72,14 @@ class Matchings:
         self.linked[new[:, accepted]] = True
 
 
-class _Offers:
+class _Proposals:
     """Draws one pair for each record of a side, by the root of its odds, so that runners-up get their turn."""
 
     def __init__(self, records: Index, order: Index, log_odds: Floats) -> None:
         best = np.zeros(records.max() + 1)
         np.maximum.at(best, records, log_odds)
-        appeal = np.exp((log_odds - best[records]) / 2) + LEAST_OFFER
-        chance = appeal / np.bincount(records, appeal)[records]
+        weight = np.exp((log_odds - best[records]) / 2) + LEAST_PROPOSAL_WEIGHT
+        chance = weight / np.bincount(records, weight)[records]
         self.order, self.log_chance, self.cumulative = order, np.log(chance), np.cumsum(chance[order])
         counts = np.bincount(records)
         self.last = np.cumsum(counts) - 1

@@ -88,7 +88,8 @@ def _regress(model: ModelName, outcome: Floats, time: Floats | None, columns: Se
 
 
 def _smallest_cell(model: ModelName, outcome: Floats, column: Regressor) -> int:
-    binary, counts = model != "linear" or np.isin(outcome, (0, 1)).all(), []
+    binary = model != "linear" or np.isin(outcome, (0, 1)).all()
+    counts = []
     for name, cell in column.cells.items():
         size, events = int(cell.sum()), int(outcome @ cell)
         counts += [events, size - events] if binary else [size]
@@ -103,15 +104,18 @@ def _smallest_cell(model: ModelName, outcome: Floats, column: Regressor) -> int:
 
 def _orthonormal(columns: Sequence[Regressor]) -> tuple[Floats, Floats, Floats]:
     """The basis, the matrix that takes its coefficients back to the columns', and the columns' deviations."""
-    if (rows := len(columns[0].values)) <= len(columns) + 1:
+    rows = len(columns[0].values)
+    if rows <= len(columns) + 1:
         raise _Unfit(f"{rows:,} complete records are too few for {len(columns) + 1} coefficients. Use fewer covariates")
     matrix = np.array([column.values for column in columns], float).T
     size = np.sqrt((matrix**2).mean(axis=0))
     matrix -= matrix.mean(axis=0)
     triangle = np.linalg.qr(matrix, mode="r") / np.sqrt(rows)
-    if not (own := np.abs(triangle.diagonal()) > 1e-9 * size).all():
+    is_independent = np.abs(triangle.diagonal()) > 1e-9 * size
+    if not is_independent.all():
+        dependent = columns[is_independent.argmin()].label
         raise _Unfit(
-            f"the design is singular: {columns[own.argmin()].label} follows from the terms before it, or has no"
+            f"the design is singular: {dependent} follows from the terms before it, or has no"
             " records. Leave out one of the covariates that overlap"
         )
     back = np.asarray(np.linalg.inv(triangle), float)

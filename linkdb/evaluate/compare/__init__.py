@@ -1,1 +1,1 @@
-"""Rates with intervals, and how groups of a run's records differ."""
+"""How groups of a run's records differ."""

@@ -16,10 +16,7 @@ COMMONEST, RANGES = 10, 5
 
 
 def linked_against_unlinked(run: Results, columns: Names = None, outcomes: Names = None) -> Bias:
-    """The left records with a link, against those without.
-
-    >>> linked_against_unlinked(run, ["age", "sex"])
-    """
+    """The left records with a link, against those without."""
     engine, named = run.engine, named_columns(run, columns, "--columns")
     if right := [column.label for column in named if column.side == "right"]:
         remedy = "Name left columns, or compare on it with `linkdb validate`."
@@ -53,7 +50,8 @@ def balances(run: Results, records: Table, first: str, partner: str, named: Sequ
 
 def _groups(engine: DuckDB, table: Table, column: Column, named: bool) -> tuple[Group, ...]:
     values, filled, least, most = engine.rows("evaluate/compare/extent", table=table)[0]
-    dates, few = column.kind == "date", values <= FEW[column.kind]
+    dates = column.kind == "date"
+    few = values <= FEW[column.kind]
     if column.kind == "category":
         if not named and (not few or values > filled / 2):
             return ()
@@ -62,8 +60,8 @@ def _groups(engine: DuckDB, table: Table, column: Column, named: bool) -> tuple[
     if few:
         rows = engine.rows("evaluate/compare/categories", table=table, shown=None)
         return tuple(Group(None if value is None else value_label(value, dates), *counts) for value, *counts in rows)
-    cuts = round_cuts(
-        [value for (value,) in engine.rows("evaluate/compare/quantiles", table=table, parts=RANGES)], least, most, dates
-    )
-    labels, rows = range_labels(cuts, dates), engine.rows("evaluate/compare/ranges", table=table, cuts=cuts)
+    quantiles = [value for (value,) in engine.rows("evaluate/compare/quantiles", table=table, parts=RANGES)]
+    cuts = round_cuts(quantiles, least, most, dates)
+    labels = range_labels(cuts, dates)
+    rows = engine.rows("evaluate/compare/ranges", table=table, cuts=cuts)
     return tuple(Group(None if part is None else labels[part], *counts) for part, *counts in rows)

@@ -39,7 +39,7 @@ def named_columns(run: Results, names: Names, option: str) -> list[Column]:
         raise InputError(f"The list after {option} is empty. Name some columns, or leave the option out.")
     tables = {side: run.input_table(side) for side in SIDES}
     found = []
-    for name in (name.strip() for name in ([] if names is None else names)):
+    for name in map(str.strip, [] if names is None else names):
         readings = [(side, name) for side in SIDES] + [(side, name.removesuffix(f"_{side}")) for side in SIDES]
         places = [(side, column) for side, reading in readings if (column := tables[side].column(reading))]
         if not places:
@@ -65,8 +65,8 @@ def left_columns(run: Results) -> list[Column]:
 def _typed(run: Results, table: InputTable, side: Side, name: str, label: str) -> Column:
     sql_type = table.types[name]
     if sql_type == "VARCHAR":
-        wish = run.spec.spelled(run.spec.fields.get(name, FieldSpec()))
-        sql, kind = typed_column(run.engine, table, name, wish)
+        field_spec = run.spec.spelled(run.spec.fields.get(name, FieldSpec()))
+        sql, kind = typed_column(run.engine, table, name, field_spec)
         return Column(side, name, label, kind if kind in ("number", "date") else "category", sql)
     if sql_type.endswith("]"):
         return Column(side, name, label, "category")

@@ -12,8 +12,9 @@ def measure(engine: DuckDB, column: Column, name: str, records: Table, partner: 
     if not binary and column.kind != "number":
         remedy = "Give --outcomes columns of numbers, or of 0 and 1, yes and no, or true and false."
         raise InputError(f"The outcome {column.label} is neither binary nor numeric. {remedy}")
-    sql = {"column": column, "binary": binary, "records": records, "partner": partner, "partnered": partnered}
-    count, total, deviation = engine.rows("evaluate/compare/outcome", **sql)[0]
+    ((count, total, deviation),) = engine.rows(
+        "evaluate/compare/outcome", column=column, binary=binary, records=records, partner=partner, partnered=partnered
+    )
     if binary:
         return Outcome(column.label, name, count, events=int(total))
     return Outcome(column.label, name, count, mean=total / count if count else None, deviation=deviation)

@@ -16,7 +16,7 @@ def round_cuts(quantiles: Sequence[float], least: float, most: float, dates: boo
     cuts = set()
     for point in points:
         gap = min((abs(point - other) for other in points if other != point), default=(most - least) / 2)
-        cuts.add((_round_day if dates else _round_number)(point, gap))
+        cuts.add(_round_day(point, gap) if dates else _round_number(point, gap))
     return sorted(cut for cut in cuts if least < cut < most)
 
 
@@ -38,7 +38,8 @@ def value_label(value: float, dates: bool) -> str:
 
 def _round_number(value: float, gap: float) -> float:
     """No finer than two figures, or a whole year for a year, so that a cut is never one record's own value."""
-    gap = max(gap, abs(value) / (1000 if 1000 < value < 2200 else 50))
+    may_be_year = 1000 < value < 2200
+    gap = max(gap, abs(value) / (1000 if may_be_year else 50))
     power = 10.0 ** math.floor(math.log10(max(gap, 1e-300)))
     step = max((multiple * power for multiple in (2, 5) if multiple * power <= gap), default=power)
     return float(f"{round(value / step) * step:.15g}")

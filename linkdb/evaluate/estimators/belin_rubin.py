@@ -13,8 +13,14 @@ from linkdb.stages.score.weights import Floats
 
 STEPS = 100
 """Weights are counted to this many parts of a bit."""
-LEAST_LABELLED, FARTHEST = 10, 0.05
-POWERS, ROUNDS, TOLERANCE, LEAST_VARIANCE = (-4, 4), 2_000, 1e-9, 1e-12
+LEAST_LABELLED = 10
+"""Of true pairs, and of false ones."""
+MOST_DISTANCE = 0.05
+"""Kolmogorov's, between the fit and the weights."""
+POWERS = (-4, 4)
+"""The range in which Box and Cox's power is sought."""
+ROUNDS, TOLERANCE = 2_000, 1e-9
+LEAST_VARIANCE = 1e-12
 
 
 @dataclass(frozen=True)
@@ -35,7 +41,9 @@ class Normals:
 
     def rates(self, cutoff: float) -> tuple[float, float]:
         true, false = self.above(np.array([cutoff])).ravel()
-        return float(false / (true + false)) if false else 0.0, float(1 - true / self.shares[0, 0])
+        fdr = false / (true + false) if false else 0.0
+        fnr = 1 - true / self.shares[0, 0]
+        return float(fdr), float(fnr)
 
 
 def belin_rubin(run: Results, labels: Table, cutoff: float) -> tuple[tuple[float, float] | str, Mixture | None]:
@@ -52,8 +60,8 @@ def belin_rubin(run: Results, labels: Table, cutoff: float) -> tuple[tuple[float
             return f"The labelled {kind} pairs take too few different weights.", None
     normals = fit_normals(weights, pairs, labelled)
     mixture = _compared(normals, weights, pairs, run.summary.threshold or 0.0)
-    if mixture.distance > FARTHEST:
-        return f"Two normals do not fit the weights: they are out by over {FARTHEST:.0%} of the pairs.", mixture
+    if mixture.distance > MOST_DISTANCE:
+        return f"Two normals do not fit the weights: they are out by over {MOST_DISTANCE:.0%} of the pairs.", mixture
     return normals.rates(cutoff), mixture
 
 
@@ -81,7 +89,8 @@ def _power(x: Floats, counts: Floats) -> float:
     mean_log = np.average(np.log(x), weights=counts)
 
     def loss(power: float) -> float:
-        return float(np.log(_moments(boxcox(x, power)[None], counts[None])[2].item()) / 2 - (power - 1) * mean_log)
+        _, _, variance = _moments(boxcox(x, power)[None], counts[None])
+        return float(np.log(variance.item()) / 2 - (power - 1) * mean_log)
 
     return float(minimize_scalar(loss, bounds=POWERS, method="bounded").x)
 
@@ -99,7 +108,8 @@ def _compared(normals: Normals, weights: Floats, pairs: Floats, origin: float) -
     fitted, above = normals.above(weights).sum(axis=0), 1 - pairs.cumsum() / total
     distance = np.maximum(abs(fitted - above), abs(fitted - above - pairs / total)).max()
     edges = origin + np.arange(np.floor(weights[0] - origin), np.floor(weights[-1] - origin) + 2)
-    seen, (true, false) = np.histogram(weights, edges, weights=pairs)[0], -total * np.diff(normals.above(edges))
+    seen, _ = np.histogram(weights, edges, weights=pairs)
+    true, false = -total * np.diff(normals.above(edges))
     rows = zip(
         edges[:-1].tolist(), seen.astype(int).tolist(), true.round(2).tolist(), false.round(2).tolist(), strict=True
     )

@@ -30,30 +30,31 @@ def check_model(run: Results, seed: int) -> Check | None:
     # Under the run's own floor, nothing says which pairs are matches.
     floor = round(max(math.floor(-prior - UNDER_EVEN), summary.floor) * BIT)
     with engine.working():
-        believed = engine.table("evaluate/estimators/believed", data=data)
-        records, seen, expected = _non_matches(run, believed, floor, seed)
+        run_pairs = engine.table("evaluate/estimators/run_pairs", data=data)
+        records, seen, expected = _non_matches(run, run_pairs, floor, seed)
         shifts = np.round(BIT * np.log2(ratios(seen, expected))).tolist()
-        corrected = engine.table("evaluate/estimators/corrected", believed=believed, floor=floor, shifts=shifts)
+        corrected = engine.table("evaluate/estimators/corrected", run_pairs=run_pairs, floor=floor, shifts=shifts)
         scored = probabilities(engine, corrected, run.model, prior)
-        false, gained = engine.rows("evaluate/estimators/corrected_errors", believed=believed, scored=scored)[0]
+        false, gained = engine.rows("evaluate/estimators/corrected_errors", run_pairs=run_pairs, scored=scored)[0]
     linkable = slice(max(math.ceil(-prior - floor / BIT), 0), None)
-    pairs, due = float(seen[linkable].sum()), float(expected[linkable].sum())
+    seen_pairs, expected_pairs = float(seen[linkable].sum()), float(expected[linkable].sum())
     false += summary.false_by_rules  # the check corrects only the links of the passes
     missed = max(summary.expected_missed + gained, 0.0)
-    disagrees = _beyond_noise(false, summary.expected_false, max(pairs, due))
-    return Check(records, round(pairs), round(due, 2), round(false, 4), round(missed, 4), disagrees)
+    disagrees = _beyond_noise(false, summary.expected_false, max(seen_pairs, expected_pairs))
+    return Check(records, round(seen_pairs), round(expected_pairs, 2), round(false, 4), round(missed, 4), disagrees)
 
 
 def ratios(seen: Floats, expected: Floats) -> Floats:
     """Seen over expected, bin by bin. A gamma prior draws each towards the one before, as heavier pairs are rarer."""
     shrunk = [1.0]
-    for pairs, due in zip(seen, expected, strict=True):
-        least = max(math.sqrt(pairs) - 1, 0) ** 2 / due if due else 0  # two Poisson standard errors under the count
-        shrunk.append(max((pairs + PRIOR_PAIRS) / (due + PRIOR_PAIRS / shrunk[-1]), least))
+    for pairs, modelled in zip(seen, expected, strict=True):
+        # Never less than two Poisson standard errors under the count.
+        least = max(math.sqrt(pairs) - 1, 0) ** 2 / modelled if modelled else 0
+        shrunk.append(max((pairs + PRIOR_PAIRS) / (modelled + PRIOR_PAIRS / shrunk[-1]), least))
     return np.array(shrunk[1:])
 
 
-def _non_matches(run: Results, believed: Table, floor: int, seed: int) -> tuple[int, Floats, Floats]:
+def _non_matches(run: Results, run_pairs: Table, floor: int, seed: int) -> tuple[int, Floats, Floats]:
     """The size of a sample of left records, and their non-matching pairs in each bin: as found, and as modelled."""
     engine, scorer = run.engine, run.scorer()
     model, data, fields = scorer.model, scorer.data, range(len(scorer.model.fields))
@@ -67,7 +68,7 @@ def _non_matches(run: Results, believed: Table, floor: int, seed: int) -> tuple[
         "evaluate/estimators/non_matches",
         data=data,
         pairs=found.pairs,
-        believed=believed,
+        run_pairs=run_pairs,
         floor=floor,
         bins=BINS,
         fields=len(fields),

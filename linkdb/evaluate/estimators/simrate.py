@@ -26,7 +26,7 @@ def run_cutoff(run: Results) -> float:
 
 def chance_shares(weights: Floats, shares: Floats) -> Floats:
     """A weight is log2 of a likelihood ratio, so non-matches take it 2^-weight times as often as matches."""
-    return shares * np.exp2(np.minimum(-weights / BIT, 900))
+    return shares * np.exp2(np.minimum(-weights / BIT, 900))  # the cap keeps it finite
 
 
 def check_targets(mu: float | None, lambda_: float | None) -> None:
@@ -36,7 +36,7 @@ def check_targets(mu: float | None, lambda_: float | None) -> None:
 
 
 @dataclass(frozen=True)
-class WeightLaw:
+class WeightDistribution:
     """The error rates of a cut-off at each of `cuts`, which rise and end above every weight."""
 
     cuts: Floats
@@ -48,7 +48,7 @@ class WeightLaw:
     non_matches: float
 
     @classmethod
-    def of(cls, run: Results, seed: int) -> WeightLaw:
+    def of(cls, run: Results, seed: int) -> WeightDistribution:
         scorer = run.scorer()
         data, model = scorer.data, scorer.model
         with run.engine.working():
@@ -57,12 +57,13 @@ class WeightLaw:
         weights, position = np.unique(np.concatenate([each.weights for each in draws]), return_inverse=True)
         shares = np.bincount(position, np.concatenate([each.shares for each in draws])) / ROUNDS
         matches = model.expected_matches(data.left.rows, data.right.rows)
+        non_matches_at_or_above = chance_shares(weights, shares)[::-1].cumsum()[::-1]
         return cls(
-            np.append(weights, weights[-1] + 1) / BIT,
-            np.append(chance_shares(weights, shares)[::-1].cumsum()[::-1], 0).clip(max=1),
-            np.append(0, shares.cumsum()).clip(max=1),
-            matches,
-            max(data.left.rows * data.right.rows - matches, 1),
+            cuts=np.append(weights, weights[-1] + 1) / BIT,
+            mu=np.append(non_matches_at_or_above, 0).clip(max=1),
+            lambda_=np.append(0, shares.cumsum()).clip(max=1),
+            matches=matches,
+            non_matches=max(data.left.rows * data.right.rows - matches, 1),
         )
 
     def at(self, cutoff: float) -> tuple[float, float]:
@@ -74,10 +75,16 @@ class WeightLaw:
         """FDR and FNR, if every pair at the cut-off or above were linked."""
         mu, lambda_ = self.at(cutoff)
         false = mu * self.non_matches
-        return false / (false + (1 - lambda_) * self.matches) if false else 0.0, lambda_
+        true = (1 - lambda_) * self.matches
+        fdr = false / (false + true) if false else 0.0
+        return fdr, lambda_
 
     def band(self, mu: float | None = None, lambda_: float | None = None) -> ReviewBand:
-        mu, lambda_ = mu or float(f"{TARGET * self.matches / self.non_matches:.2g}"), lambda_ or TARGET
-        return ReviewBand(
-            mu, lambda_, float(self.cuts[self.lambda_ <= lambda_][-1]), float(self.cuts[self.mu <= mu][0])
-        )
+        """Fellegi and Sunter's two cut-offs, for these target rates."""
+        if not mu:
+            mu = float(f"{TARGET * self.matches / self.non_matches:.2g}")
+        if not lambda_:
+            lambda_ = TARGET
+        lower = self.cuts[self.lambda_ <= lambda_][-1]
+        upper = self.cuts[self.mu <= mu][0]
+        return ReviewBand(mu, lambda_, float(lower), float(upper))

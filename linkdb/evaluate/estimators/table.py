@@ -2,7 +2,7 @@
 
 from linkdb.engines import Table
 from linkdb.evaluate.estimators.check import check_model
-from linkdb.evaluate.estimators.simrate import WeightLaw, check_targets, run_cutoff
+from linkdb.evaluate.estimators.simrate import WeightDistribution, check_targets, run_cutoff
 from linkdb.model.findings import AtCutoff, Check, ErrorEstimate, Estimates, Estimator
 from linkdb.model.summary import Summary, error_rates
 from linkdb.runs.results import Results
@@ -24,23 +24,23 @@ Rates = tuple[float, float] | str
 def estimate_errors(
     run: Results, macsim: AtCutoff | None, *, mu: float | None, lambda_: float | None, labels: Table | None, seed: int
 ) -> Estimates:
-    """`labels` are the records of a `Coverage`.
-
-    >>> estimate_errors(run, None, mu=None, lambda_=None, labels=None, seed=0).band
-    """
+    """`labels` are the records of a `Coverage`."""
     check_targets(mu, lambda_)
-    law, cutoff, check = WeightLaw.of(run, seed), run_cutoff(run), check_model(run, seed)
-    by_weight, mixture = run.summary.method != "deterministic", None
-    mixed: Rates = "It needs a labelled sample: give --labels." if by_weight else BY_RULES
+    weights = WeightDistribution.of(run, seed)
+    cutoff = run_cutoff(run)
+    check = check_model(run, seed)
+    by_weight = run.summary.method != "deterministic"
+    mixture_rates: Rates = "It needs a labelled sample: give --labels." if by_weight else BY_RULES
+    mixture = None
     if labels and by_weight:
-        mixed, mixture = belin_rubin(run, labels, cutoff)
+        mixture_rates, mixture = belin_rubin(run, labels, cutoff)
     rows = (
         *own_rows(run.summary, check),
-        _row("SimRate", law.rates(cutoff) if by_weight else BY_RULES),
-        _row("Belin-Rubin", mixed),
+        _row("SimRate", weights.rates(cutoff) if by_weight else BY_RULES),
+        _row("Belin-Rubin", mixture_rates),
         _row("MaCSim", (macsim.fdr.mean, macsim.fnr.mean) if macsim else "It was not run."),
     )
-    return Estimates(rows, cutoff, law.band(mu, lambda_), check, mixture)
+    return Estimates(rows, cutoff, weights.band(mu, lambda_), check, mixture)
 
 
 def own_rows(summary: Summary, check: Check | None) -> tuple[ErrorEstimate, ErrorEstimate]:

@@ -54,11 +54,15 @@ def blocks(
 ) -> Blockings:
     """Compare blocking keys by their cost, and by the run's links that they would keep. The default is each field.
 
-    >>> linkdb.blocks("run.duckdb", ["sa1", "mb", "byear+sex"]).recommended
+    >>> linkdb.blocks("run.duckdb", ["lsoa", "trust", "age+sex"]).recommended.key
+    'trust'
     """
     how = settings("fast", simulations, seed)
-    run, rows = of_link(as_results(run), "`blocks`"), []
-    wanted = [keys] if isinstance(keys, str) else keys or [field.name for field in run.model.fields]
+    run = of_link(as_results(run), "`blocks`")
+    if isinstance(keys, str):
+        keys = [keys]
+    wanted = keys or [field.name for field in run.model.fields]
+    rows = []
     with show_progress(progress) as stage:
         for key in [parse_key(run, each) for each in wanted]:
             stage(f"Simulating blocks of {'+'.join(key)}")
@@ -71,18 +75,22 @@ def blocks(
 
 
 def _judged(run: Results, key: list[str], how: Settings) -> Key:
-    seen, links = observe(run, key), run.summary.links
-    pairs, largest, accuracy = seen.blocks.pairs, (0, 0), 0.0
+    observed, links = observe(run, key), run.summary.links
+    pairs = observed.blocks.pairs
+    largest_left = largest_right = 0
     if len(pairs):
-        right = int(seen.blocks.sizes[pairs.argmax()].sum())
-        largest = int(pairs.max()) // right, right
-    if seen.linked:
-        accuracy = best_cutoff(how.tally(seen.fields, seen.blocks, usual_cutoffs(seen.fields)).rows()).accuracy.mean
+        largest_right = int(observed.blocks.sizes[pairs.argmax()].sum())
+        largest_left = int(pairs.max()) // largest_right
+    accuracy = 0.0
+    if observed.linked:
+        tally = how.tally(observed.fields, observed.blocks, usual_cutoffs(observed.fields))
+        accuracy = best_cutoff(tally.rows()).accuracy.mean
     return Key(
-        "+".join(key),
-        len(pairs),
-        int(pairs.sum()),
-        *largest,
-        links - seen.linked,
-        round(accuracy * seen.linked / links, 6),
+        key="+".join(key),
+        blocks=len(pairs),
+        pairs=int(pairs.sum()),
+        largest_left=largest_left,
+        largest_right=largest_right,
+        lost=links - observed.linked,
+        accuracy=round(accuracy * observed.linked / links, 6),
     )

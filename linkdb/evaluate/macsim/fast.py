@@ -14,8 +14,8 @@ from linkdb.evaluate.macsim.design import Blocks, Fields, Flags, Ints, Relinked
 from linkdb.stages.score.weights import Floats
 
 BATCH_RECORDS, BATCH_RIGHT_RECORDS, BATCH_OFFERS = 2**17, 2**23, 2**15
-NONE = -1.0
-SPENT = 1 - 1e-11
+NO_PAIR = -1.0
+NEARLY_ONE = 1 - 1e-11
 
 
 class Weights:
@@ -36,24 +36,24 @@ class Weights:
 
     def place(self, kind: Ints, above: Floats) -> Floats:
         at = np.searchsorted(self._keys, 2 * kind + above, side="right") - 1
-        return np.asarray(self._step[at] + np.clip((self._tail[at] - above) / self._chance[at], 0, SPENT))
+        return np.asarray(self._step[at] + np.clip((self._tail[at] - above) / self._chance[at], 0, NEARLY_ONE))
 
 
 def draw(fields: Fields, blocks: Blocks, lowest: int, simulations: int, rng: np.random.Generator) -> Iterator[Relinked]:
     """Link down to the step `lowest`."""
     records, right_records = len(blocks.block), int(blocks.sizes.sum())
     batch = max(min(BATCH_RECORDS // records, BATCH_RIGHT_RECORDS // right_records, simulations), 1)
-    market = _Market(fields, blocks, lowest, batch, rng)
+    matching = _DeferredAcceptance(fields, blocks, lowest, batch, rng)
     for first in range(0, simulations, batch):
         last = min(first + batch, simulations)
-        yield Relinked(slice(first, last), slice(0, records), *market.link(last - first))
+        yield Relinked(slice(first, last), slice(0, records), *matching.link(last - first))
 
 
-class _Market:
+class _DeferredAcceptance:
     """A batch of simulations side by side. `held` and `holder` are each right record's best offer, and who made it."""
 
     def __init__(self, fields: Fields, blocks: Blocks, lowest: int, batch: int, rng: np.random.Generator) -> None:
-        self.blocks, self.lowest, self.rng, self.top = blocks, lowest, rng, len(fields.grid) - 1 + SPENT
+        self.blocks, self.lowest, self.rng, self.top = blocks, lowest, rng, len(fields.grid) - 1 + NEARLY_ONE
         self.partners, self.rivals = Weights(fields, blocks, fields.partner), Weights(fields, blocks, fields.rival)
         self.width, self.right_records = len(blocks.right_missing), int(blocks.sizes.sum())
         self.held = np.full(batch * self.right_records, float(lowest))
@@ -61,12 +61,12 @@ class _Market:
         self.in_block, self.has_pattern = blocks.sizes.sum(axis=1), blocks.sizes > 0
         self.can_fill = bool((np.bincount(blocks.block, minlength=len(self.in_block)) > self.in_block).any())
         tails = self.rivals.tail.reshape(len(blocks.left_missing), self.width, -1).max(axis=1)
-        self.most_hazard = -np.log1p(-np.minimum(tails, SPENT))
+        self.most_hazard = -np.log1p(-np.minimum(tails, NEARLY_ONE))
 
     def link(self, simulations: int) -> tuple[Ints, Flags]:
         blocks, shape = self.blocks, (simulations, len(self.blocks.block))
         kind = blocks.pattern * self.width + np.maximum(blocks.partner_pattern, 0)
-        own = np.where(blocks.partner < 0, NONE, self.partners.place(kind, self.rng.random(shape)))
+        own = np.where(blocks.partner < 0, NO_PAIR, self.partners.place(kind, self.rng.random(shape)))
         partner = blocks.partner + self.right_records * np.arange(simulations)[:, None]
 
         # Most partners weigh more than the first rival could, whichever it is.
@@ -83,7 +83,7 @@ class _Market:
         rows, depth = self._offer(rows, 1, wait.ravel()[rows]), 1.0
         while len(rows):
             depth = max(min(1.5 * depth, BATCH_OFFERS / len(rows) / self.width), 1)
-            rows = self._offer(self._hopeful(rows), int(depth))
+            rows = self._offer(self._still_eligible(rows), int(depth))
 
         linked = self.taken >= 0
         columns = self.taken[linked]
@@ -96,21 +96,21 @@ class _Market:
         places, columns = self._next_rivals(rows, depth, wait)
         # Under the horizon, there may be a heavier rival that was not drawn.
         horizon = places[:, depth - 1 :: depth].max(axis=1)
-        places[columns == self.partner[rows, None]] = NONE
-        own = np.where(self.own[rows] < self.ceiling[rows], self.own[rows], NONE)
+        places[columns == self.partner[rows, None]] = NO_PAIR
+        own = np.where(self.own[rows] < self.ceiling[rows], self.own[rows], NO_PAIR)
         places, columns = np.column_stack([places, own]), np.column_stack([columns, self.partner[rows]])
-        places[(places < horizon[:, None]) | (places <= self.held[columns])] = NONE
+        places[(places < horizon[:, None]) | (places <= self.held[columns])] = NO_PAIR
         best = np.arange(len(rows)), places.argmax(axis=1)
         place, column = places[best], columns[best]
 
         self.ceiling[rows] = np.maximum(place, horizon)
         np.maximum.at(self.held, column, place)
         wins = np.flatnonzero(self.held[column] == place)
-        ousted = self.holder[column[wins]]
-        ousted = ousted[ousted >= 0]
-        self.taken[ousted] = -1
+        displaced = self.holder[column[wins]]
+        displaced = displaced[displaced >= 0]
+        self.taken[displaced] = -1
         self.holder[column[wins]], self.taken[rows[wins]] = rows[wins], column[wins]
-        free = np.concatenate([np.delete(rows, wins), ousted])
+        free = np.concatenate([np.delete(rows, wins), displaced])
         return np.asarray(free[self.ceiling[free] > self.lowest])
 
     def _next_rivals(self, rows: Ints, depth: int, wait: Floats | None) -> tuple[Floats, Ints]:
@@ -127,10 +127,10 @@ class _Market:
             hazard += (wait - first)[row, None]
         above = self.rivals.above(kind, self.ceiling[rows][row])[:, None]
         above = np.maximum(above - (1 - above) * np.expm1(-np.abs(hazard)), 0)
-        cell, nth = np.nonzero(above < np.minimum(self.rivals.tail[kind, self.lowest, None], SPENT))
+        cell, nth = np.nonzero(above < np.minimum(self.rivals.tail[kind, self.lowest, None], NEARLY_ONE))
         at, starts = (row[cell], pattern[cell] * depth + nth), blocks.starts[block[cell], pattern[cell]]
         places, columns = (
-            np.full((len(rows), self.width * depth), NONE),
+            np.full((len(rows), self.width * depth), NO_PAIR),
             np.zeros((len(rows), self.width * depth), np.intp),
         )
         places[at] = self.rivals.place(kind[cell], above[cell, nth])
@@ -138,7 +138,7 @@ class _Market:
         columns[at] = self.right_records * simulation[at[0]] + starts + among
         return places, columns
 
-    def _hopeful(self, rows: Ints) -> Ints:
+    def _still_eligible(self, rows: Ints) -> Ints:
         """Where a block has more left records than right ones, drop those that no right record would now take."""
         if not self.can_fill:
             return rows

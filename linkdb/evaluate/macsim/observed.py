@@ -48,18 +48,18 @@ def observe(run: Results, key: Sequence[str]) -> Observed:
             ],
             float,
         )
-        # A field on which a whole block agrees says nothing there.
-        varies = np.flatnonzero(counts[:, 3] < counts[:, 2])
+        # A field on which every pair of each block agrees says nothing there.
+        _, _, pairs, agreeing = counts.T
+        varies = np.flatnonzero(agreeing < pairs)
         blocks, records = _blocks(engine, blocked, partnered, varies, len(data.fields))
 
     links, links_agreeing, pairs, agreeing = counts[varies].T
     smooth = np.vectorize(smoothed, otypes=[float])
     fields = Fields(smooth(links_agreeing, links), smooth(agreeing - links_agreeing, pairs - links))
     present = pairs / blocks.pairs.sum()
-    columns = fields.partner * present, fields.rival * present, 1 - present, *fields.bits[::-1]
-    chances = (
-        FieldChances(data.fields[i].name, *row) for i, row in zip(varies, np.array(columns).T.tolist(), strict=True)
-    )
+    differ_bits, agree_bits = fields.bits
+    by_field = np.column_stack([fields.partner * present, fields.rival * present, 1 - present, agree_bits, differ_bits])
+    chances = (FieldChances(data.fields[i].name, *row) for i, row in zip(varies, by_field.tolist(), strict=True))
     return Observed(fields, blocks, tuple(chances), records)
 
 
@@ -85,12 +85,12 @@ def _blocks(
         return [column.astype(np.intp) for column in arrays.values()]
 
     records, block, pattern, partner = columns("evaluate/macsim/left_records")
-    held_in, held, counts = columns("evaluate/macsim/sizes")
-    sizes = np.zeros((held_in.max(initial=-1) + 1, len(right_missing)), np.intp)
-    np.add.at(sizes, (held_in, right[held]), counts)
-    used, block = np.unique(block, return_inverse=True)
+    right_block, right_pattern, counts = columns("evaluate/macsim/sizes")
+    sizes = np.zeros((right_block.max(initial=-1) + 1, len(right_missing)), np.intp)
+    np.add.at(sizes, (right_block, right[right_pattern]), counts)
+    with_left_records, block = np.unique(block, return_inverse=True)
     partner_pattern = np.append(right, -1)[partner]  # so that -1, for no partner, stays -1
-    return Blocks(left_missing, right_missing, sizes[used], block, left[pattern], partner_pattern), records
+    return Blocks(left_missing, right_missing, sizes[with_left_records], block, left[pattern], partner_pattern), records
 
 
 def _patterns(engine: DuckDB, side: str, blocked: dict[str, Table], varies: Ints, fields: int) -> tuple[Flags, Ints]:

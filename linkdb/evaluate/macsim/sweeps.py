@@ -16,7 +16,10 @@ from linkdb.stages.score.weights import Floats
 
 Sampler = Literal["fast", "chain"]
 SAMPLERS = {"fast": draw, "chain": run_chain}
-LOWEST, HIGHEST, REACH, CEILING = -15, 20, 5, 200
+LOWEST, HIGHEST = -15, 20
+"""The paper's cut-offs, in bits."""
+MARGIN, CEILING = 5, 200
+"""They go on to the top weight if that is over the highest by this margin, but never past the ceiling."""
 SIZES, LARGEST_SIZE = 10, 300
 
 
@@ -32,9 +35,9 @@ class Settings:
         """`report` is told the share of the work that is done."""
         tally, done = Tally(fields, blocks, cutoffs, self.simulations), 0
         sample, rng = SAMPLERS[self.sampler], np.random.default_rng(self.seed)
-        for some in sample(fields, blocks, tally.lowest, self.simulations, rng):
-            tally.add(some)
-            done += some.step.size
+        for batch in sample(fields, blocks, tally.lowest, self.simulations, rng):
+            tally.add(batch)
+            done += batch.step.size
             report(done / self.simulations / len(blocks.block))
         return tally
 
@@ -50,7 +53,8 @@ class Settings:
 def usual_cutoffs(fields: Fields) -> Floats:
     """The paper's, and on in whole bits where a pair that agrees on everything weighs much more."""
     top = int(fields.bits.max(axis=0).sum())
-    return np.arange(LOWEST, 1 + (HIGHEST if top <= HIGHEST + REACH else min(top, CEILING)), dtype=float)
+    highest = HIGHEST if top <= HIGHEST + MARGIN else min(top, CEILING)
+    return np.arange(LOWEST, highest + 1, dtype=float)
 
 
 def best_cutoff(rows: Sequence[AtCutoff]) -> AtCutoff:

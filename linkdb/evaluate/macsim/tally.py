@@ -22,14 +22,16 @@ class Tally:
         self._links = np.zeros((simulations, 3, len(cutoffs) + 1))
         self._relinks = np.zeros((len(self.linked), len(cutoffs) + 1), np.int32)
 
-    def add(self, some: Relinked) -> None:
-        passed, links, width = self._passed[some.step], self._links[some.simulations], len(self.cutoffs) + 1
+    def add(self, relinked: Relinked) -> None:
+        passed = self._passed[relinked.step]
+        links = self._links[relinked.simulations]
+        width = len(self.cutoffs) + 1
         # 0: the original partner. 1: another one. 2: a link for a record that had none.
-        kind = np.where(self.linked[some.records], ~some.correct, 2)
+        kind = np.where(self.linked[relinked.records], ~relinked.correct, 2)
         cells = (np.arange(len(links))[:, None] * 3 + kind) * width + passed
         links += np.bincount(cells.ravel(), minlength=links.size).reshape(links.shape)
-        relinks = self._relinks[some.records]
-        np.add.at(relinks.ravel(), (np.arange(len(relinks)) * width + passed * some.correct).ravel(), np.int32(1))
+        relinks = self._relinks[relinked.records]
+        np.add.at(relinks.ravel(), (np.arange(len(relinks)) * width + passed * relinked.correct).ravel(), np.int32(1))
 
     def relinked(self, cutoff: float) -> Floats:
         """Each left record's share of simulations that gave it its original partner."""
@@ -37,7 +39,9 @@ class Tally:
         return np.asarray(self._relinks[:, passed:].sum(axis=1) / len(self._links))
 
     def rows(self) -> tuple[AtCutoff, ...]:
-        correct, wrong, extra = np.cumsum(self._links[:, :, :0:-1], axis=2)[:, :, ::-1].transpose(1, 2, 0)
+        # A link that passes k cut-offs counts at each of the first k.
+        at_each_cutoff = np.cumsum(self._links[:, :, :0:-1], axis=2)[:, :, ::-1]
+        correct, wrong, extra = at_each_cutoff.transpose(1, 2, 0)  # each is cut-off by simulation
         accuracy, false = correct / self.linked.sum(), wrong + extra
         fdr, fdr_linked = (errors / np.maximum(correct + errors, 1) for errors in (false, wrong))
         errors = false + self.linked.sum() - correct

@@ -50,12 +50,14 @@ def compare_clusters(
     """What to keep in the run, and what to give the caller."""
     engine, records = run.engine, run.summary.left.records
     given, matched = _matched(run, read_reference(run, reference, encoding), name)
-    ids, several = id_table(engine, "left", engine.public("left_rows"), run.summary.left.id), run.summary.left.id == KEY
+    ids = id_table(engine, "left", engine.public("left_rows"), run.summary.left.id)
+    several = run.summary.left.id == KEY
     entities = engine.table("evaluate/validate/entities", given=given, matched=matched, ids=ids, several=several)
-    listed, alone, unlisted_links, torn, example = engine.rows("evaluate/validate/entity_listing", records=entities)[0]
-    if torn:
+    (listing,) = engine.rows("evaluate/validate/entity_listing", records=entities)
+    listed, alone, unlisted_links, conflicts, example = listing
+    if conflicts:
         raise InputError(
-            f"{name}: the id {example} is in two clusters{more_like_it(torn)}. Keep one row for each record."
+            f"{name}: the id {example} is in two clusters{more_like_it(conflicts)}. Keep one row for each record."
         )
     if sample is None:
         sample = is_sample(run.summary, reference, listed, alone, unlisted_links)
@@ -63,11 +65,17 @@ def compare_clusters(
     counts = engine.rows("evaluate/validate/cluster_agreement", records=entities, sample=sample)[0]
     found = ClusterValidation(name, sample, *counts)
     true, false, missed = found.true_pairs, found.false_pairs, found.missed_pairs
-    precision, recall, f1 = (
-        true / (true + wrong) if true + wrong else None for wrong in (false, missed, (false + missed) / 2)
+    return found, ClusterResult(
+        **asdict(found),
+        precision=_share(true, false),
+        recall=_share(true, missed),
+        f1=_share(2 * true, false + missed),
+        notes=_notes(sample, records - listed),
     )
-    notes = _notes(sample, records - listed)
-    return found, ClusterResult(**asdict(found), precision=precision, recall=recall, f1=f1, notes=notes)
+
+
+def _share(part: int, rest: int) -> float | None:
+    return part / (part + rest) if part + rest else None
 
 
 def _matched(run: Results, table: InputTable, name: str) -> tuple[Table, Table]:
@@ -76,7 +84,8 @@ def _matched(run: Results, table: InputTable, name: str) -> tuple[Table, Table]:
     id, entity, source = _columns(table, ours.id, name)
     given = engine.table("evaluate/validate/given_clusters", rows=table.table, id=id, entity=entity, source=source)
     # With several tables and no source column, ids are source:id, or else each table's own.
-    for column in (KEY, "linkdb_id") if ours.id == KEY and not source else (ours.id,):
+    id_columns = (KEY, "linkdb_id") if ours.id == KEY and not source else (ours.id,)
+    for column in id_columns:
         matched = engine.table("evaluate/validate/matched", given=given, side="left", id=column)
         unknown, row, example = engine.rows("evaluate/validate/unknown", matched=matched, side="left")[0]
         if unknown < matched.size:
@@ -89,7 +98,8 @@ def _matched(run: Results, table: InputTable, name: str) -> tuple[Table, Table]:
         ids = {ROW: "row number", KEY: "source:id"}.get(ours.id, ours.id)
         fault = f"{example!r} in row {row} is not the {ids} of a record in {ours.name}{more_like_it(unknown)}"
         raise InputError(f"{name}: {fault}. Check that it is about these records.")
-    for (shared,) in engine.rows("evaluate/validate/shared_ids", matched=matched):
+    if rows := engine.rows("evaluate/validate/shared_ids", matched=matched):
+        shared = rows[0][0]
         raise InputError(f"{name}: several of {ours.name} have the id {shared}. Add a column `source` to say which.")
     return given, matched
 
@@ -115,5 +125,5 @@ def _notes(sample: bool, unlisted: int) -> tuple[str, ...]:
             " pairs. If it holds whole clusters, false pairs are left out more often than true ones, so the precision"
             " is too high.",
         )
-    fate = f"The {unlisted:,} records that the reference does not list count as having no duplicate."
-    return (f"{fate} If they were not checked, give --sample.",) if unlisted else ()
+    note = f"The {unlisted:,} records that the reference does not list count as having no duplicate."
+    return (f"{note} If they were not checked, give --sample.",) if unlisted else ()

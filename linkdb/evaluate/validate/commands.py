@@ -32,7 +32,9 @@ def validate(
 ) -> ValidationResult | ClusterResult:
     """Compare a run with true pairs (clusters, for `dedupe`) or with another run, and keep the result in the run.
 
-    >>> linkdb.validate("run.duckdb", reference="truth.csv").sensitivity
+    >>> result = linkdb.validate("run.duckdb", reference="truth.csv")
+    >>> round(result.sensitivity.value, 1), round(result.ppv.value, 1)
+    (1.0, 1.0)
     """
     run = as_results(run)
     name = name or reference_name(reference)
@@ -55,7 +57,8 @@ def validate(
 def bias(run: Results | str | Path, *, columns: Names = None, outcomes: Names = None) -> BiasResult:
     """Compare a run's linked left records with its unlinked ones, and keep the result in the run.
 
-    >>> print(linkdb.bias("run.duckdb", columns="age,sex"))
+    >>> [each.label for each in linkdb.bias("run.duckdb", columns="site").differences]
+    ['colon', 'rectosigmoid', 'rectum']
     """
     run = of_link(as_results(run), "`bias`")
     found = linked_against_unlinked(run, columns, outcomes)

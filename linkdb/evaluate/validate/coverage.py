@@ -11,6 +11,7 @@ from linkdb.runs.results import Results
 from linkdb.stages.read import InputTable, Source
 
 VERDICTS = ("decision", "match", "is_match", "label")
+"""Columns that may say which rows of a file of pairs are true."""
 
 
 @dataclass(frozen=True)
@@ -33,9 +34,9 @@ def coverage_of(run: Results, reference: Source | Results, sample: bool | None, 
     pairs = engine.table("evaluate/validate/listed", lefts=lefts, rights=rights)
     partners = engine.table("evaluate/compare/partners", summary=run.summary)
     row = engine.rows("evaluate/validate/listing", partners=partners, listed=pairs)[0]
-    listed, partnerless, unlisted_links, torn, example = row
-    if torn:
-        fault = f"the left id {example} has two different partners, or both a partner and none{more_like_it(torn)}"
+    listed, partnerless, unlisted_links, conflicts, example = row
+    if conflicts:
+        fault = f"the left id {example} has two different partners, or both a partner and none{more_like_it(conflicts)}"
         raise InputError(f"{name}: {fault}. Keep one row for each left record.")
     if sample is None:
         sample = is_sample(run.summary, reference, listed, partnerless, unlisted_links)
@@ -52,11 +53,11 @@ def _id_columns(engine: DuckDB, table: InputTable, name: str) -> tuple[str, str]
         if left not in (None, first) or right not in (None, second):
             raise table.no_column("right_id" if left else "left_id", "Name both, or make the ids the first two.")
         left, right = first, second
-    for column in filter(None, map(table.column, VERDICTS)):
-        if (
-            column not in (left, right)
-            and engine.rows("evaluate/validate/verdicts", rows=table.table, column=column)[0][0] > 1
-        ):
+    for column in map(table.column, VERDICTS):
+        if column in (None, left, right):
+            continue
+        ((different_values,),) = engine.rows("evaluate/validate/verdicts", rows=table.table, column=column)
+        if different_values > 1:
             fault = f"its column {column} suggests that only some rows are true pairs"
             raise InputError(f"{name}: {fault}. Keep only the true pairs, or drop that column if they all are.")
     return left, right

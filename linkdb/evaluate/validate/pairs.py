@@ -82,8 +82,8 @@ def _patterns(run: Results, records: Table) -> Iterator[Pattern]:
 def _notes(coverage: Coverage, records: int) -> tuple[str, ...]:
     unlisted = records - coverage.listed
     if not coverage.sample:
-        fate = f"The {unlisted:,} left records that the reference does not list count as having no partner."
-        return (f"{fate} If they were not checked, give --sample.",) if unlisted else ()
-    fate = f"The reference is a sample: the {unlisted:,} left records that it does not list are left out."
-    blind = "It lists no record without a partner, so specificity is unknown and the PPV may be too high."
-    return (fate,) if coverage.partnerless else (fate, blind)
+        note = f"The {unlisted:,} left records that the reference does not list count as having no partner."
+        return (f"{note} If they were not checked, give --sample.",) if unlisted else ()
+    note = f"The reference is a sample: the {unlisted:,} left records that it does not list are left out."
+    caveat = "It lists no record without a partner, so specificity is unknown and the PPV may be too high."
+    return (note,) if coverage.partnerless else (note, caveat)

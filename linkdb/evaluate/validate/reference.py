@@ -14,7 +14,10 @@ from linkdb.runs.results import Results, as_results
 from linkdb.stages.read import InputTable, Source, read
 
 UNLISTED_SHARE, UNLISTED_TIMES = 0.05, 3
-"""A reference looks partial if it omits this share of the links, and half or this many times the expected false."""
+"""A reference looks partial if it omits over this share of the run's links, and more than false links would explain.
+
+Those explain this many times the number expected, but never over half of the links.
+"""
 
 
 def reference_name(reference: Source | Results) -> str:
@@ -35,7 +38,7 @@ def _is_run(reference: object) -> TypeGuard[Results | str | Path]:
 
 
 def read_reference(run: Results, reference: Source | Results, encoding: str | None) -> InputTable:
-    """Into the run's engine."""
+    """A file, a table or another run, as a table in this run's engine."""
     name = reference_name(reference)
     if _is_run(reference):
         other = as_results(reference)

@@ -92,11 +92,20 @@ def _rates(counts: Agreement) -> tuple[Rate | None, Rate | None, Rate | None]:
 
 def _differences(found: Bias) -> Iterator[Difference]:
     for balance in found.columns:
-        firsts, seconds = sum(g.first for g in balance.groups), sum(g.second for g in balance.groups)
+        firsts = sum(group.first for group in balance.groups)
+        seconds = sum(group.second for group in balance.groups)
         for group in balance.groups:
-            shares = group.first / firsts if firsts else None, group.second / seconds if seconds else None
-            gap = standardised_difference(group.first, firsts, group.second, seconds)
-            yield Difference(balance.column, group.label, group.first, group.second, *shares, gap, abs(gap or 0) > FLAG)
+            standardised = standardised_difference(group.first, firsts, group.second, seconds)
+            yield Difference(
+                column=balance.column,
+                label=group.label,
+                first=group.first,
+                second=group.second,
+                first_share=group.first / firsts if firsts else None,
+                second_share=group.second / seconds if seconds else None,
+                standardised=standardised,
+                flagged=standardised is not None and abs(standardised) > FLAG,
+            )
 
 
 def _outcomes(outcomes: Sequence[Outcome]) -> tuple[OutcomeResult, ...]:

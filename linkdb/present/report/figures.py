@@ -113,9 +113,9 @@ class Share:
             return UNKNOWN
         low, high = self.ends
         # A range that runs to 0 or to 1 is shown by its other end alone.
-        return between(
-            -math.inf if low == 0 < high else low * scale, math.inf if low < 1 <= high else high * scale, digits, unit
-        )
+        lower = -math.inf if low == 0 < high else low * scale
+        upper = math.inf if low < 1 <= high else high * scale
+        return between(lower, upper, digits, unit)
 
 
 def share(part: Count, whole: Count) -> Share:

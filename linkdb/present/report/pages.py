@@ -28,10 +28,7 @@ from linkdb.stages.blake.quality import Cells, cells_of
 
 
 def report_page(run: Results, disclosure: Disclosure) -> str:
-    """A run's report, as HTML.
-
-    >>> html = report_page(linkdb.link("a.csv", "b.csv"), Disclosure())
-    """
+    """A run's report, as HTML."""
     template = "report/report.html" if run.summary.command == "link" else "report/dedupe/report.html"
     return _page(template, disclosure, **released(run, Screen(disclosure)))
 
@@ -46,7 +43,8 @@ def released(run: Results, screen: Screen) -> dict[str, object]:
 def _of_link(run: Results, screen: Screen) -> dict[str, object]:
     summary, findings = run.summary, run.findings
     links = screen.count(summary.links)
-    if screen.is_small(unlinked := summary.left.records - summary.links):
+    unlinked = summary.left.records - summary.links
+    if screen.is_small(unlinked):
         links = screen.rate(summary.links, unlinked).part
     if not links.is_bound:
         screen = screen.beside(summary.links)
@@ -104,10 +102,7 @@ def profile_page(
     right_rows: int,
     disclosure: Disclosure,
 ) -> str:
-    """The paper's Table 1 and Figure 1, and which fields depend on which, as HTML.
-
-    >>> html = profile_page([Quality("sex", 2, 0, 0, 900, 880, 0.5)], {}, 1000, 5000, Disclosure())
-    """
+    """The paper's Table 1 and Figure 1, and which fields depend on which, as HTML."""
     screen = Screen(disclosure).beside(left_rows, right_rows)
     return _page(
         "report/profile.html",

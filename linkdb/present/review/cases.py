@@ -34,6 +34,7 @@ class Candidate(Value, frozen=True):
     """None for a pair that is on the page only because it is in a conflict."""
     linked: bool
     fair: bool
+    """Whether a reviewer should see it before giving up on the record."""
     levels: list[str]
     weights: list[float]
     looks_like: str | None
@@ -45,6 +46,7 @@ class Case(Value, frozen=True):
     reason: str | None
     """Why the run did not link it."""
     found: int
+    """Its candidates in the run, of which the page may hold only the best."""
     candidates: list[Candidate]
 
 
@@ -58,6 +60,7 @@ class Claim(Value, frozen=True):
     probability: float
     linked: bool
     fixed: bool
+    """Whether a rule or a decision made the link."""
 
 
 class Records(Value, frozen=True):
@@ -83,7 +86,8 @@ class Cases(Value, frozen=True):
 def find_cases(run: Results, limit: int, between: Sequence[float] | None, earlier: Earlier) -> Cases:
     """The records that earlier files decide have been seen before, so they do not count towards the limit."""
     engine, data, relation = run.engine, run.scorer().data, run.model.relation
-    pool, doubts = _doubts(run, earlier, None if between is None else [float(weight) for weight in between])
+    weights = None if between is None else [float(weight) for weight in between]
+    pool, doubts = _doubts(run, earlier, weights)
     pairs = engine.table(
         "present/review/shown_pairs",
         pool=pool,
@@ -93,8 +97,9 @@ def find_cases(run: Results, limit: int, between: Sequence[float] | None, earlie
         margin=RIVAL_MARGIN,
         most=MOST_CANDIDATES,
     )
-    shown = engine.execute(f"select count(distinct left_record) from {pairs}")[0][0]
-    if disputed := sorted({(each.left, each.right) for conflict in earlier.conflicts for each in conflict.decisions}):
+    shown = engine.rows("present/review/shown_records", pairs=pairs)[0][0]
+    disputed = sorted({(each.left, each.right) for conflict in earlier.conflicts for each in conflict.decisions})
+    if disputed:
         pairs = engine.table(
             "present/review/with_conflicts", data=data, shown=pairs, disputed=disputed, duplicates=relation.is_dedupe
         )

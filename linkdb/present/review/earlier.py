@@ -44,11 +44,12 @@ def earlier_decisions(run: Results, paths: Sequence[str | Path]) -> Earlier:
     def sheet(file: str | None, source: Table, columns: tuple[str, ...]) -> Sheet:
         return Sheet(file, [columns, *engine.rows("present/review/earlier", source=source, columns=columns)])
 
-    sheets, parts = [sheet(None, engine.public("decisions"), COLUMNS)], [engine.table("stages/resolve/no_decisions")]
+    sheets = [sheet(None, engine.public("decisions"), COLUMNS)]
+    parts = [engine.table("stages/resolve/no_decisions")]
     for path in paths:
         file = read(engine, path, "decisions", may_be_empty=True)
-        dispute = next((column for column in file.types if column.lower() == CONFLICT), None)
-        parts.append(decided_pairs(engine, data, file, dispute))
+        conflict_column = next((column for column in file.types if column.lower() == CONFLICT), None)
+        parts.append(decided_pairs(engine, data, file, conflict_column))
         sheets.append(sheet(file.label, file.table, tuple(file.types)))
     in_files = engine.table("present/review/in_files", parts=parts)
     decisions = engine.table("present/review/all_decisions", data=data, in_files=in_files)

@@ -16,7 +16,7 @@ def review_page(run: Results, cases: Cases, earlier: list[Sheet]) -> str:
     style, script = render_page("review.css"), render_page("review.js")
     exclusive, duplicates = run.model.relation.is_exclusive, run.model.relation.is_dedupe
     tables = run.summary.left.name.split(", ") if duplicates else (run.summary.left.name, run.summary.right.name)
-    rules = {"exclusive": exclusive, "duplicates": duplicates, "columns": {"conflict": CONFLICT, "stamp": STAMP}}
+    settings = {"exclusive": exclusive, "duplicates": duplicates, "columns": {"conflict": CONFLICT, "stamp": STAMP}}
     return render_page(
         "review.html",
         style=style,
@@ -24,7 +24,7 @@ def review_page(run: Results, cases: Cases, earlier: list[Sheet]) -> str:
         style_hash=_hash(style),
         script_hash=_hash(script),
         names=[Path(table).name for table in tables],
-        data=msgspec.to_builtins(cases) | {"earlier": msgspec.to_builtins(earlier)} | rules,
+        data=msgspec.to_builtins(cases) | {"earlier": msgspec.to_builtins(earlier)} | settings,
     )
 
 

@@ -4,5 +4,5 @@ select
     weight - [{{ shifts | map("int") | join(", ") }}][
         1 + least(greatest(weight - {{ floor | literal }}, 0) // 1000000, {{ shifts | length - 1 }})
     ] as weight
-from {{ believed }}
+from {{ run_pairs }}
 where not fixed

@@ -2,4 +2,4 @@
 select
     coalesce(sum(1 - after.probability) filter (linked), 0) as expected_false,
     coalesce(sum(after.probability - before.probability) filter (not linked), 0) as gained
-from {{ believed }} as before join {{ scored }} as after using (left_record, right_record)
+from {{ run_pairs }} as before join {{ scored }} as after using (left_record, right_record)

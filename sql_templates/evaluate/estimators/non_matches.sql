@@ -3,7 +3,7 @@
 with equals as (
     select max(pairs.weight) as weight, count(*) as pairs, sum(cast(round(1e6 * coalesce(probability, 0)) as bigint)) as matches
     from {{ pairs }} as pairs
-    left join {{ believed }} using (left_record, right_record)
+    left join {{ run_pairs }} using (left_record, right_record)
     join {{ data.right_records }} as right_records on right_records.right_record = pairs.right_record
     group by pairs.left_record, r{{ range(fields) | join(", r") }}
 )

@@ -6,7 +6,7 @@ with ids as (
 ),
 exact as (
     select position, {{ side }}_text as text, record
-    from {{ given }} as validate_given left join ids on ids.id = validate_given.{{ side }}_exact
+    from {{ given }} as given left join ids on ids.id = given.{{ side }}_exact
 ),
 unmatched as (
     select position, text from exact where record is null

@@ -24,7 +24,7 @@ bridged as (
     join nearest on nearest.own = pair.own and nearest.place < pair.place
     join within as onward on onward.own = nearest.other and onward.other = pair.other and onward.place < pair.place
 ),
-telling as (
+informative as (
     select *, round(case when linked then 1 - probability else probability end, 6) as doubt
     from pairs anti join bridged using (place)
     qualify linked or place = min(place) over (partition by first_cluster, second_cluster)
@@ -32,7 +32,7 @@ telling as (
 select
     left_record, right_record, cast(left_id as varchar) as left_id, cast(right_id as varchar) as right_id,
     weight, probability, linked, fixed, doubt
-from telling join {{ data.left_ids }} using (left_id) join {{ data.right_ids }} using (right_id)
+from informative join {{ data.left_ids }} using (left_id) join {{ data.right_ids }} using (right_id)
 {% if between %}
 where not fixed and weight between {{ between[0] | literal }} and {{ between[1] | literal }}
 {% else %}

@@ -4,11 +4,11 @@ with shown as (
     select * from {{ doubts }} qualify count(*) filter (not seen) over (order by place) <= {{ limit | literal }}
 )
 select
-    place, reason, review_pool.*,
+    place, reason, pool.*,
     row_number() over ranked as rank,
     count(*) over (partition by left_record) as candidates,
     linked or probability >= {{ least_doubt | literal }}
         or weight >= max(weight) over (partition by left_record) - {{ margin | literal }} as fair
-from shown join {{ pool }} as review_pool using (left_record)
+from shown join {{ pool }} as pool using (left_record)
 window ranked as (partition by left_record order by linked desc, probability desc, weight desc, right_id)
 qualify rank <= {{ most | literal }}

@@ -90,11 +90,12 @@ def bias(screen: Screen, found: findings.Bias) -> Bias:
     """No column is compared if either group is small, and none whose counts are too small to say anything."""
     whole = _together(None, list(found.columns[0].groups) if found.columns else [])
     sizes = screen.count(whole.first), screen.count(whole.second)
-    columns = [
-        Balance(column.column, column.side, _groups(screen, groups, sizes))
-        for column in found.columns
-        if all(size.shown for size in sizes) and len(groups := _pooled(screen, column.groups)) > 1
-    ]
+    columns = []
+    if all(size.shown for size in sizes):
+        for column in found.columns:
+            groups = _pooled(screen, column.groups)
+            if len(groups) > 1:
+                columns.append(Balance(column.column, column.side, _groups(screen, groups, sizes)))
     columns = [column for column in columns if any(group.difference.known for group in column.groups)]
     outcomes = [outcome(screen.beside(whole.second), each) for each in found.outcomes]
     return Bias(found.first, found.second, sizes, columns, outcomes)

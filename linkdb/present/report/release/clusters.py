@@ -90,7 +90,11 @@ def clusters(run: Results, screen: Screen, sizes: Sizes) -> Clusters:
     links = _total(screen, sizes, lambda size: size * (size - 1) // 2)
     if groups.hidden:  # either would tell how many there are
         grouped, links = screen.withheld(records), screen.withheld(records**2)
-    sources = run.engine.rows("present/report/sources") if run.summary.left.id == KEY else []
+    sources = []
+    if run.summary.left.id == KEY:
+        for name, rows, joined in run.engine.rows("present/report/sources"):
+            shared = grouped if groups.hidden else screen.rate(joined, rows - joined).part
+            sources.append(Source(masking.file_name(name), screen.count(rows), shared, name in run.spec.unique))
     return Clusters(
         records=screen.count(records),
         clusters=_others(screen, records, duplicates, sizes.total(lambda size: size - 1)),
@@ -100,11 +104,7 @@ def clusters(run: Results, screen: Screen, sizes: Sizes) -> Clusters:
         groups=groups,
         links=links,
         sizes=list(_sizes(screen, sizes.counts)),
-        sources=[
-            Source(masking.file_name(name), screen.count(rows), shared, name in run.spec.unique)
-            for name, rows, joined in sources
-            for shared in [grouped if groups.hidden else screen.rate(joined, rows - joined).part]
-        ],
+        sources=sources,
     )
 
 
@@ -137,8 +137,13 @@ def _sizes(screen: Screen, sizes: dict[int, int]) -> Iterator[Size]:
     del starts[1]
     groups = screen.pooled(starts, starts.__getitem__)
     for group, following in pairwise([*groups, []]):
-        low, high = group[0], following[0] - 1 if following else None
-        label = f"{low} or more" if high is None else str(low) if low == high else f"{low} to {high}"
+        low = group[0]
+        if not following:
+            label = f"{low} or more"
+        elif following[0] == low + 1:
+            label = str(low)
+        else:
+            label = f"{low} to {following[0] - 1}"
         yield Size(label, screen.count(sum(starts[start] for start in group)))
 
 
@@ -167,14 +172,14 @@ class Validation:
         return split(self.true + self.true, self.false + self.missed)
 
 
-def cluster_validation(screen: Screen, found: ClusterValidation, run: Clusters, links: int) -> Validation:
+def cluster_validation(screen: Screen, found: ClusterValidation, shown: Clusters, links: int) -> Validation:
     """Where the run's `links` are shown as a bound, the pairs that the bound leaves out are not counted here either."""
     true, false = screen.parts([found.true_pairs, found.false_pairs])
-    if run.links.hidden:
-        true = false = run.links
-    elif run.links.is_bound and not true.hidden:
-        least = screen.count(max(found.true_pairs - (links - run.links.shown), screen.rule.hide_under))
-        true = screen.at_least(least.shown, least.low - screen.rule.round_to, run.links.high)
-    fates = screen.parts([found.recovered, found.split, found.merged, found.split_and_merged])
+    if shown.links.hidden:
+        true = false = shown.links
+    elif shown.links.is_bound and not true.hidden:
+        least = screen.count(max(found.true_pairs - (links - shown.links.shown), screen.rule.hide_under))
+        true = screen.at_least(least.shown, least.low - screen.rule.round_to, shown.links.high)
+    entities = screen.parts([found.recovered, found.split, found.merged, found.split_and_merged])
     missed = screen.count(found.missed_pairs)
-    return Validation(masking.file_name(found.reference), found.sample, true, false, missed, *fates)
+    return Validation(masking.file_name(found.reference), found.sample, true, false, missed, *entities)

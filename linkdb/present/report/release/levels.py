@@ -57,16 +57,14 @@ def levels(run: Results, screen: Screen, candidates: Table) -> list[Level]:
 
 def _field_levels(run: Results, screen: Screen, field: Field, rows: list[_Row], counts: Counts) -> Iterator[Level]:
     data, i = run.scorer().data, run.model.index(field.name)
-    profile, asked = data.profiles[i], run.spec.fields.get(field.name)
-    left, right = (
-        round(data.left.rows * (1 - profile.left_missing)),
-        round(data.right.rows * (1 - profile.right_missing)),
-    )
+    profile, field_spec = data.profiles[i], run.spec.fields.get(field.name)
+    left = round(data.left.rows * (1 - profile.left_missing))
+    right = round(data.right.rows * (1 - profile.right_missing))
     is_counted = not field.fixed_u or math.isclose(field.fixed_u, profile.u, rel_tol=1e-3)
     parents = [run.model.index(name) for name in field.parents]
     common = common_values(run.engine, data, i, parents) if is_counted else ()
-    if asked and asked.u:
-        agreeing = Share.exactly(asked.u)
+    if field_spec and field_spec.u:
+        agreeing = Share.exactly(field_spec.u)
     else:
         agreeing = chance_of_agreeing(screen, rows[0].u, common, left, right)
     has_few_values = screen.is_small(left - sum(value.left for value in common))

@@ -88,9 +88,11 @@ def _key(screen: Screen, key: findings.Key, left: int, right: int, links: int) -
     largest = screen.rate(key.largest_left, left - key.largest_left).part
     other = screen.rate(key.largest_right, right - key.largest_right).part
     # The exact pairs of a few large blocks would give their sizes. The right records in an average block do not.
-    met = other if largest.is_bound and other.is_bound and not other.hidden else screen.count(key.pairs / left)
-    is_exact = screen.is_open or met.hidden
-    pairs = Screen(screen.rule).count(key.pairs if is_exact else met.shown * screen.count(left).shown)
+    right_per_left = (
+        other if largest.is_bound and other.is_bound and not other.hidden else screen.count(key.pairs / left)
+    )
+    is_exact = screen.is_open or right_per_left.hidden
+    pairs = Screen(screen.rule).count(key.pairs if is_exact else right_per_left.shown * screen.count(left).shown)
     lost = screen.rate(key.lost, links - key.lost).part
     return Key(key.key, pairs, (largest, other), lost, screen.proportion(key.accuracy, links), key.recommended)
 
@@ -102,9 +104,8 @@ def _at_cutoff(screen: Screen, row: findings.AtCutoff, simulation: findings.Simu
     odds = row.fdr_linked_only.mean / max(1 - row.fdr_linked_only.mean, 1e-9)
     swapped = min(odds * correct, false)
     fdr_linked_only = _simulated(screen, row.fdr_linked_only, correct + swapped)
-    if screen.hides and screen.is_small(
-        min(false - swapped, simulation.unlinked)
-    ):  # the false links of unlinked records
+    false_links_of_unlinked = min(false - swapped, simulation.unlinked)
+    if screen.hides and screen.is_small(false_links_of_unlinked):
         fdr = fdr_linked_only.plus(share(screen.count(0), screen.count(correct + swapped)))
     else:
         fdr = _simulated(screen, row.fdr, correct + false)

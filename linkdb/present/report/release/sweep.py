@@ -43,9 +43,13 @@ class Sweep:
     @property
     def choices(self) -> dict[float, Errors]:
         """Those errors, without the high thresholds that miss far more than the best one gets wrong."""
-        counts = [(each.false.high, each.missed.high) for each in self.errors.values()]
-        most = max((FAR * min(map(sum, counts)), counts[0][0]) if counts else (0,))
-        return dict(list(self.errors.items())[: 1 + sum(missed <= most for _, missed in counts)])
+        if not self.errors:
+            return {}
+        rows = list(self.errors.values())
+        fewest_errors = min(each.false.high + each.missed.high for each in rows)
+        most_missed = max(FAR * fewest_errors, rows[0].false.high)
+        kept = 1 + sum(each.missed.high <= most_missed for each in rows)
+        return dict(list(self.errors.items())[:kept])
 
 
 def sweep(run: Results, screen: Screen) -> Sweep:
@@ -67,10 +71,12 @@ def _errors(screen: Screen, bits: list[_Bit], summary: Summary) -> Iterator[tupl
     """From the highest threshold down. Rows are a large count of links from each other, and from the run itself."""
     own_links = sum(bit.pairs for bit in bits if bit.linked)
     expected = summary.expected_matches + own_links - summary.links
-    links, matches, before, total = 0, 0.0, 0, sum(bit.pairs for bit in bits)
+    total = sum(bit.pairs for bit in bits)
+    links, matches, before = 0, 0.0, 0
     for above in sorted({bit.above for bit in bits}, reverse=True):
         added = sum(bit.pairs for bit in bits if bit.above == above)
-        links, matches = links + added, matches + sum(bit.matches for bit in bits if bit.above == above)
+        links += added
+        matches += sum(bit.matches for bit in bits if bit.above == above)
         # The lowest row would give the least weight away, unless many pairs share it.
         step = links - before if links < total else added
         apart = abs(links - own_links)

@@ -95,7 +95,8 @@ def _thresholds(screen: Screen, thresholds: tuple[findings.AtThreshold, ...], mi
     Every row has the reference's links as a total, so together they would give a hidden count of `missed` links. Those
     records are counted as having no partner.
     """
-    kept, before, hidden = [], 0, missed if screen.is_small(missed) else 0
+    hidden = missed if screen.is_small(missed) else 0
+    kept, before = [], 0
     for at in sorted(thresholds, key=lambda at: -at.threshold):
         links = at.agreement.same + at.agreement.different + at.agreement.extra
         if not screen.is_small(links - before):
