@@ -38,7 +38,9 @@ def analyse(
     `imputations` adds a fit pooled over that many drawn matchings. `unlinked` then says what no link means.
     The run keeps the result, in place of any earlier one with the same formula and model.
 
-    >>> linkdb.analyse(run, "death_2y ~ age + C(stage)", compare={"truth": "data/truth.csv"}, thresholds=[20, 30])
+    >>> result = linkdb.analyse("run.duckdb", "death_2y ~ age", compare={"truth": "truth.csv"}, thresholds=[20])
+    >>> [fit.linkage for fit in result.analysis.fits]
+    ['this run', 'truth', 'threshold 20']
     """
     if model not in (None, *get_args(ModelName)):
         raise InputError(f"There is no model {model!r}. Choose logistic, cox or linear.")

@@ -49,6 +49,8 @@ def link(
     With a `connection`, text names a table, view or query there, and the results go into its `schema` if one is given.
 
     >>> run = linkdb.link("a.csv", "b.csv")
+    >>> run.sql("select left_id, right_id from links where left_id = '17'").fetchall()
+    [('17', '13195')]
     """
     asked = load_spec(
         spec, fields, id=id, method=method, threshold=threshold, max_fdr=max_fdr, relation=relation, seed=seed
@@ -89,7 +91,9 @@ def dedupe(
 ) -> Run:
     """Cluster the records of one table or several. `unique` names those that are known to be free of duplicates.
 
-    >>> run = linkdb.dedupe("patients.csv")
+    >>> summary = linkdb.dedupe("patients.csv").summary
+    >>> summary.left.records, summary.clusters
+    (120, 100)
     """
     clean = [str(name) for name in ([unique] if isinstance(unique, str | Path) else unique)]
     asked = load_spec(spec, fields, id=id, seed=seed, unique=clean or None)
@@ -112,7 +116,8 @@ def dedupe(
 def explain(run: Run | str | Path, left_id: object, right_id: object = None) -> Explanation:
     """Why a left record was, or was not, linked. With `right_id`, weigh that pair, searched or not.
 
-    >>> print(linkdb.explain("run.duckdb", 17))
+    >>> linkdb.explain("run.duckdb", 17).verdict
+    '17 is linked to 13195, with probability ...'
     """
     return as_run(run).explain(left_id, right_id)
 
@@ -127,6 +132,8 @@ def report(
     """Write a run's report, under its spec's rule for small counts unless another is given.
 
     >>> linkdb.report("run.duckdb", "report.html", hide_under=8)
+    >>> "&lt;8" in Path("report.html").read_text("utf-8")
+    True
     """
     opened, given = as_run(run), {"hide_under": hide_under, "round_to": round_to}
     rule = asdict(opened.spec.disclosure) | {key: value for key, value in given.items() if value is not None}

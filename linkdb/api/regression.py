@@ -32,7 +32,8 @@ class Regression:
     def df(self) -> pd.DataFrame:
         """One row for each term under each linkage.
 
-        >>> linkdb.analyse(run, "death_90d ~ age").df()
+        >>> list(linkdb.analyse("run.duckdb", "death_2y ~ age + sex").df().term)
+        ['age', 'sex: M vs F']
         """
         about = {"formula": self.analysis.formula, "model": self.analysis.model}
         return pd.DataFrame(
@@ -46,7 +47,9 @@ class Regression:
     def save(self, *paths: str | Path) -> None:
         """Write the estimates (.csv), or the run's report (.html).
 
-        >>> linkdb.analyse(run, "death_90d ~ age").save("table.csv")
+        >>> linkdb.analyse("run.duckdb", "death_2y ~ age").save("table.csv")
+        >>> duckdb.sql("select model, linkage, term from 'table.csv'").fetchall()
+        [('logistic', 'this run', 'age')]
         """
         save(paths, {".csv": self._write_csv, ".html": self.run.save}, self.inputs)
 

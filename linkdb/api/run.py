@@ -28,7 +28,9 @@ class Run(Results):
     def save(self, *paths: str | Path) -> None:
         """Write the links or clusters (.csv, .parquet, .xlsx), the run (.duckdb), report (.html) or model (.json).
 
-        >>> run.save("links.parquet", "run.duckdb")
+        >>> linkdb.open_run("run.duckdb").save("links.parquet", "model.json")
+        >>> duckdb.read_parquet("links.parquet").columns[:4]
+        ['left_id', 'right_id', 'weight', 'probability']
         """
         links = self._write_table
         writers = links, links, links, self._write_run, text_writer(self.report), text_writer(self.model.to_json)
@@ -37,7 +39,8 @@ class Run(Results):
     def explain(self, left_id: object, right_id: object = None) -> Explanation:
         """Why a left record was, or was not, linked. With `right_id`, weigh that pair, searched or not.
 
-        >>> print(run.explain(17))
+        >>> linkdb.open_run("run.duckdb").explain(17).linked
+        True
         """
         right = None if right_id is None else str(right_id)
         return explain_pair(self.here().engine, self.scorer(), self.summary.floor, str(left_id), right)
@@ -77,10 +80,7 @@ class SparkRun(Run):
         return self.spark.query("select * from clusters")
 
     def sql(self, query: str) -> Any:
-        """Query the run's tables, in Spark's SQL.
-
-        >>> run.sql("select reason, count(*) from unlinked group by all").show()
-        """
+        """Query the run's tables, in Spark's SQL."""
         if not self._has_descriptions:
             for table in DESCRIPTIONS:
                 self.spark.publish(table, self.spark.adopt(self.engine.public(table)))
@@ -116,7 +116,8 @@ def new_run(
 def open_run(path: str | Path) -> Run:
     """Open a saved run, read-only.
 
-    >>> run = linkdb.open_run("run.duckdb")
+    >>> linkdb.open_run("run.duckdb").summary.command
+    'link'
     """
     return Run.open(path)
 

@@ -36,7 +36,9 @@ def simulate(
 ) -> Simulated:
     """Estimate a run's errors by MaCSim and the other methods. The run keeps the result.
 
-    >>> linkdb.simulate("run.duckdb", block="sa1").save("relinks.csv")
+    >>> result = linkdb.simulate("run.duckdb", block="trust", simulations=20)
+    >>> [row.estimator for row in result.estimates.rows]
+    ['Model', 'Check', 'SimRate', 'Belin-Rubin', 'MaCSim']
     """
     how = settings(sampler, simulations, seed)
     tried = None if cutoffs is None else parse_cutoffs(cutoffs)

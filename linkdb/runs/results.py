@@ -95,7 +95,8 @@ class Results:
     def sql(self, query: str) -> duckdb.DuckDBPyRelation:
         """Query the run's tables and macros.
 
-        >>> run.sql("select reason, count(*) from unlinked group by all").fetchall()
+        >>> linkdb.open_run("run.duckdb").sql("select mode(reason) from unlinked").fetchall()
+        [('no candidate',)]
         """
         self.show_findings()
         if any(macro in query.lower() for macro in MACROS):  # made afresh: those in a stored run are never called

@@ -31,7 +31,9 @@ def profile(
 ) -> Survey:
     """Each field's quality, whether Blake's method would select it, and the fields that it depends on.
 
-    >>> linkdb.profile("a.csv", "b.csv").save("spec.toml", "profile.html")
+    >>> linkdb.profile("a.csv", "b.csv", fields="age,sex").save("spec.toml", "profile.html")
+    >>> "[fields.age]" in Path("spec.toml").read_text()
+    True
     """
     loaded = load_spec(spec, fields, id=id)
     engine = DuckDB(memory, threads)

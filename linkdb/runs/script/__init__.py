@@ -22,7 +22,10 @@ def sql(
 ) -> str:
     """A script that applies a run's model and spec to two tables, and creates the table `links`.
 
-    >>> connection.execute(linkdb.sql("run.duckdb", left="audit", right="hospital"))
+    >>> script = linkdb.sql("run.duckdb", left="audit", right="hospital")
+    >>> connection = duckdb.connect().execute("create view audit as from 'a.csv'; create view hospital as from 'b.csv'")
+    >>> connection.execute(script).sql("select right_id from links where left_id = 17").fetchall()
+    [(13195,)]
     """
     if dialect not in DIALECTS:
         raise InputError(f"The dialect cannot be {dialect}. Give {' or '.join(DIALECTS)}.")
