@@ -13,7 +13,7 @@ from carry_over import World
 
 import linkdb
 from linkdb.engines import DuckDB
-from linkdb.stages.cluster.merging import merge, obey
+from linkdb.stages.cluster.merging import apply_decisions, merge
 
 
 @pytest.fixture(scope="module")
@@ -38,9 +38,9 @@ def merged(engine, size, edges, ruled=(), sources=()):
         columns = "left_record, right_record, weight, probability, pass"
         return engine.store("candidates", f"from (values {pairs}) as rows({columns})")
 
-    members, _ = merge(engine, data, candidates({}), floor=0, guarded=bool(sources))
+    members, _ = merge(engine, data, candidates({}), floor=0, has_unique=bool(sources))
     if ruled:
-        members, _ = obey(engine, data, candidates(ruled), members, floor=0)
+        members, _ = apply_decisions(engine, data, candidates(ruled), members, floor=0)
     return partition(engine.execute(f"select record, cluster from {members}"))
 
 

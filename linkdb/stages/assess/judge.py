@@ -61,7 +61,8 @@ def judge_pairs(engine: Engine, fitted: Fitted, spec: Spec, decisions: Table) ->
     scored = probabilities(engine, found.pairs, model, scorer.prior)
     pairs = engine.table("stages/assess/judged", scored=scored, decisions=decisions)
 
-    sizes, unseen = (scorer.data.left.rows, scorer.data.right.rows), found.unseen
+    sizes = scorer.data.left.rows, scorer.data.right.rows
+    unseen = found.unseen
     matches = model.expected_matches(*sizes)
     room = model.relation.most_matches(*sizes) - engine.rows("stages/assess/matches", judged=pairs)[0][0]
     outside = min(matches * unseen.shares.sum(), max(room, 0))

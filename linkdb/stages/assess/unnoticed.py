@@ -15,4 +15,5 @@ def unnoticed_matches(scorer: Scorer, simulated: Matches) -> float:
     model, left, right = scorer.model, scorer.data.left.rows, scorer.data.right.rows
     pairs = left * (left - 1) / 2 * model.comparable if model.relation.is_dedupe else left * right
     showing = float(simulated.shares[simulated.weights >= math.log2(max(pairs, 1)) * BIT].sum())
-    return 1 / max(showing, 2 / min(left, right))
+    half_a_table = min(left, right) / 2
+    return min(1 / showing, half_a_table) if showing else half_a_table

@@ -19,14 +19,18 @@ from linkdb.stages.score.sample import value_hash
 from linkdb.stages.score.weights import BIT
 from linkdb.stages.search import Search
 
-APART = "left_sources & right_sources = 0"
-PLAUSIBLE_M = 0.8
-COPY_WORTH = 1_000
-"""The pairs that finding one more plain copy is worth."""
-MOST_COPIES = 30
-"""A fit sees this many records of one person. Pairs grow as their square, so one person could outvote all others."""
-LEAST_SHARE = 0.5
+NO_UNIQUE_SOURCE_SHARED = "left_sources & right_sources = 0"
+
+ROUGH_M = 0.8
+"""The m of every field in the model that finds plain copies, which agree on most fields but need not on all."""
+MIN_AGREEING_SHARE = 0.5
 """A plain copy is more likely than not, and agrees on this share of the information that both records hold."""
+MAX_COPIES = 30
+"""A fit sees this many records of one person. Pairs grow as their square, so one person could outvote all others."""
+
+# For speed.
+PAIRS_PER_COPY = 1_000
+"""The pairs that finding one more plain copy is worth. A few that are missed hardly change the counts."""
 
 
 def once_each(data: PreparedTables) -> str:
@@ -47,17 +51,27 @@ def prepare_duplicates(
 
     copies = _find_copies(engine, data, start, witnesses, is_strict=bool(model and model.strict_copies))
     counted = engine.table("stages/cluster/counted", data=data, copies=copies)
-    surplus = engine.table("stages/cluster/surplus", copies=copies, most=MOST_COPIES)
+    surplus = engine.table("stages/cluster/surplus", copies=copies, most=MAX_COPIES)
     pairs = engine.rows("stages/cluster/fitted_copies", copies=copies, surplus=surplus)[0][0]
     data = dataclasses.replace(data, counted=counted, surplus=surplus if surplus.size else None)
     return Start(data, replace(start, match_rate=2 * max(pairs, 1) / table.rows), witnesses)
 
 
 def _on_both_sides(engine: Engine, data: PreparedTables, spec: Spec) -> PreparedTables:
-    left = engine.table("stages/cluster/ordered", data=data, hash=value_hash(data.by_values, 0), unique=spec.unique)
-    right = engine.table("stages/cluster/mirrored", records=left, columns=data.left_columns)
-    blocks = (APART if spec.unique else "true",)
+    source_bits = {source: 2**k for k, source in enumerate(spec.unique)}
+    left = engine.table(
+        "stages/cluster/ordered", data=data, hash=value_hash(data.by_values, 0), source_bits=source_bits
+    )
+    right = engine.table(
+        "stages/cluster/mirrored", records=left, columns={column: _on_the_right(column) for column in data.left_columns}
+    )
+    blocks = (NO_UNIQUE_SOURCE_SHARED if spec.unique else "true",)
     return dataclasses.replace(data, left_records=left, right_records=right, counted=right, blocks=blocks)
+
+
+def _on_the_right(column: str) -> str:
+    """`left_record` is `right_record` there, and `l3` is `r3`."""
+    return f"right_{column.removeprefix('left_')}" if column.startswith("left_") else f"r{column.removeprefix('l')}"
 
 
 def _find_copies(engine: Engine, data: PreparedTables, start: Model, witnesses: Witnesses, is_strict: bool) -> Table:
@@ -68,21 +82,22 @@ def _find_copies(engine: Engine, data: PreparedTables, start: Model, witnesses: 
     """
     fields = []
     for i, (field, profile) in enumerate(zip(data.fields, data.profiles, strict=True)):
-        m = profile.u if i in witnesses.idle else PLAUSIBLE_M
+        m = profile.u if i in witnesses.idle else ROUGH_M
         context = Context((m, max(1 - m, 1e-9)), (1.0,))
         fields.append(replace(field, bands=(), alike=(), contexts=(context,), fixed_m=None, fixed_u=None))
-    rough, telling = replace(start, fields=tuple(fields)), [i for i in data.by_values if i not in witnesses.idle]
-    counted = data.counted if is_strict else engine.table("stages/cluster/distinct", data=data, fields=telling)
+    rough = replace(start, fields=tuple(fields))
+    informative = [i for i in data.by_values if i not in witnesses.idle]
+    counted = data.counted if is_strict else engine.table("stages/cluster/distinct", data=data, fields=informative)
     scorer = count_values(engine, dataclasses.replace(data, counted=counted), rough)
 
     search = Search.usual(engine, scorer, Spec(), floor=round(-scorer.prior) * BIT).among(block=once_each(data))
     return engine.table(
         "stages/cluster/copies",
         scorer=scorer,
-        pairs=search.by_strong_keys(COPY_WORTH),
-        fields=telling,
-        share=LEAST_SHARE,
+        pairs=search.by_strong_keys(PAIRS_PER_COPY),
+        fields=informative,
+        share=MIN_AGREEING_SHARE,
         personal=witnesses.personal,
-        least=0 if is_strict else telling_count(data, witnesses.personal),
-        is_strict=is_strict,
+        telling=0 if is_strict else telling_count(data, witnesses.personal),
+        personal_suffice=is_strict and len(witnesses.personal) > 1,
     )

@@ -14,12 +14,18 @@ from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.score.weights import BIT
 from linkdb.stages.search import Search
 
-LEAST_PROBABILITY = 0.02
-LEAST_DENSITY = 0.06, 0.22
+MIN_PROBABILITY = 0.02
+"""Weaker pairs take no part in clustering. They are most of the candidates, and add little to any tie."""
+MIN_RECORD_DENSITY = 0.06
+MIN_CLUSTER_DENSITY = 0.22
 """A record, or a larger cluster, joins another only if the mean probability of all their pairs passes this. Or records
-with few values would gather many people of one name."""
-SURE = 0.99
+with few values would gather many people of one name. A cluster needs more, as it would bring more false pairs."""
+LOOKALIKE_TIE = 0.99
 """The tie that two clusters need if some of their records are plainly look-alikes, as twins with two numbers are."""
+MAX_UNSEEN_SHARE = 0.9
+"""Keeps the matches outside the search finite, when the model puts nearly all of them there."""
+PROBABILITY_SCALE = 1e6
+"""Probabilities are summed as whole millionths, the precision that outputs have."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,21 +47,23 @@ def find_clusters(engine: Engine, scorer: Scorer, spec: Spec, decisions: Table) 
     found = Search.usual(engine, scorer, spec).among(block=once_each(data), even_odds=even_odds).everything()
     scored = probabilities(engine, found.pairs, model, scorer.prior)
     candidates = engine.table("stages/cluster/candidates", scored=scored, decisions=None)
-    members, ties = merge(engine, data, candidates, found.floor, guarded=bool(spec.unique))
+    members, ties = merge(engine, data, candidates, found.floor, has_unique=bool(spec.unique))
     if decisions.size:
         candidates = engine.table(
             "stages/cluster/candidates", scored=scored, decisions=decisions, scorer=scorer, data=data
         )
-        members, ties = obey(engine, data, candidates, members, found.floor)
-    clusters, twos, pairs, false, between = engine.rows("stages/cluster/expected_errors", members=members, ties=ties)[0]
+        members, ties = apply_decisions(engine, data, candidates, members, found.floor)
+    rows = engine.rows("stages/cluster/expected_errors", members=members, ties=ties)
+    clusters, clusters_of_two, pairs, false, between = rows[0]
 
     # A larger cluster has other pairs that make up for one which the search did not see.
-    unseen = min(float(found.unseen.shares.sum()), 0.9)
-    outside, floor = (between + twos) * unseen / (1 - unseen), found.floor / BIT
+    unseen = min(float(found.unseen.shares.sum()), MAX_UNSEEN_SHARE)
+    outside = (between + clusters_of_two) * unseen / (1 - unseen)
+    floor = found.floor / BIT
     return Clustering(
         links=engine.table("stages/cluster/links", candidates=candidates, members=members),
         candidates=candidates,
-        unlinked=engine.view("stages/cluster/alone", data=data, candidates=candidates, members=members, floor=floor),
+        unlinked=engine.view("stages/cluster/unlinked", data=data, candidates=candidates, members=members, floor=floor),
         decisions=decisions,
         decided=engine.table("stages/resolve/decided_matches", decisions=decisions).size if decisions.size else 0,
         passes=(PassCount(None, found.pairs.size, pairs),),
@@ -70,28 +78,62 @@ def find_clusters(engine: Engine, scorer: Scorer, spec: Spec, decisions: Table) 
     )
 
 
-def merge(engine: Engine, data: PreparedTables, candidates: Table, floor: int, guarded: bool) -> tuple[Table, Table]:
-    """Each record's cluster, and the ties that are left between clusters. The pairs under `floor` are look-alikes."""
+def merge(engine: Engine, data: PreparedTables, candidates: Table, floor: int, has_unique: bool) -> tuple[Table, Table]:
+    """Each record's cluster, and the ties that are left between clusters.
+
+    The candidates under `floor` are look-alikes. `has_unique` if an input is free of duplicates.
+    """
     members = engine.table("stages/cluster/singletons", data=data)
-    bonds = engine.table("stages/cluster/bonds", data=data, candidates=candidates, least=LEAST_PROBABILITY, floor=floor)
-    ties = engine.table("stages/cluster/ties", members=members, bonds=bonds, singletons=True, sure=SURE)
+    edges = _edges(engine, data, candidates, floor)
+    ties = _ties(engine, members, edges, singletons=True)
     while ties.size:
-        moves = engine.table("stages/cluster/moves", ties=ties, members=members, guarded=guarded, density=LEAST_DENSITY)
+        moves = engine.table(
+            "stages/cluster/moves",
+            ties=ties,
+            members=members,
+            has_unique=has_unique,
+            record_density=MIN_RECORD_DENSITY,
+            cluster_density=MIN_CLUSTER_DENSITY,
+        )
         if not moves.size:
             break
         members = engine.table("stages/cluster/moved_members", members=members, moves=moves)
-        bonds = engine.table("stages/cluster/moved_bonds", bonds=bonds, moves=moves)
-        ties = engine.table("stages/cluster/ties", members=members, bonds=bonds, singletons=False, sure=SURE)
+        edges = engine.table("stages/cluster/moved_edges", edges=edges, moves=moves)
+        ties = _ties(engine, members, edges)
     return members, ties
 
 
-def obey(engine: Engine, data: PreparedTables, candidates: Table, members: Table, floor: int) -> tuple[Table, Table]:
-    """The same, in line with the decisions among the candidates.
+def apply_decisions(
+    engine: Engine, data: PreparedTables, candidates: Table, members: Table, floor: int
+) -> tuple[Table, Table]:
+    """The clusters and ties, in line with the decisions among the candidates.
 
     Decisions come after the merging, and take no part in it. So they change only the clusters that they are about.
     """
-    members = regroup(engine, data, candidates, members, LEAST_PROBABILITY)
-    bonds = engine.table("stages/cluster/bonds", data=data, candidates=candidates, least=LEAST_PROBABILITY, floor=floor)
-    moves = engine.table("stages/cluster/arrivals", data=data, members=members)
-    bonds = engine.table("stages/cluster/moved_bonds", bonds=bonds, moves=moves)
-    return members, engine.table("stages/cluster/ties", members=members, bonds=bonds, singletons=False, sure=SURE)
+    members = regroup(engine, data, candidates, members, MIN_PROBABILITY)
+    moves = engine.table("stages/cluster/moves_so_far", data=data, members=members)
+    edges = engine.table("stages/cluster/moved_edges", edges=_edges(engine, data, candidates, floor), moves=moves)
+    return members, _ties(engine, members, edges)
+
+
+def _edges(engine: Engine, data: PreparedTables, candidates: Table, floor: int) -> Table:
+    return engine.table(
+        "stages/cluster/edges",
+        data=data,
+        candidates=candidates,
+        least=MIN_PROBABILITY,
+        floor=floor,
+        scale=PROBABILITY_SCALE,
+    )
+
+
+def _ties(engine: Engine, members: Table, edges: Table, singletons: bool = False) -> Table:
+    """While the clusters are `singletons`, their edges need no grouping."""
+    return engine.table(
+        "stages/cluster/ties",
+        members=members,
+        edges=edges,
+        singletons=singletons,
+        lookalike_tie=LOOKALIKE_TIE,
+        scale=PROBABILITY_SCALE,
+    )

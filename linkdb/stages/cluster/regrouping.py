@@ -9,7 +9,8 @@ from linkdb.engines import Engine, Table
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.weights import BIT
 
-SURE, MARGIN = 0.99, 3
+SAFE_PROBABILITY = 0.99
+SAFE_MARGIN = 3
 """A record that was about as like the cluster that it is matched into may be in its own by mistake, and would chain two
 people. So its pair with its own must have this probability, or be this many bits stronger than the match."""
 
@@ -18,7 +19,7 @@ people. So its pair with its own must have this probability, or be this many bit
 class Part:
     """Records that stay together, each known by its place."""
 
-    sure: dict[int, float]
+    belonging: dict[int, float]
     """Each record's chance of belonging here."""
     sources: int
     """A bit for each input that is free of duplicates, and has a record here."""
@@ -27,15 +28,15 @@ class Part:
     non_matches: set[int] = field(default_factory=set)
 
     def may_join(self, other: Part) -> bool:
-        return other is not self and not self.sources & other.sources and other.non_matches.isdisjoint(self.sure)
+        return other is not self and not self.sources & other.sources and other.non_matches.isdisjoint(self.belonging)
 
     def would_chain(self, rest: Part, cluster: int) -> bool:
         """Whether this part, through a few records of a cluster, would bring several outsiders to the rest of it."""
         own, others = self.origins[cluster], rest.origins[cluster]
-        return len(self.sure) - own > 1 and others > 1 and own <= others
+        return len(self.belonging) - own > 1 and others > 1 and own <= others
 
     def join(self, other: Part, probability: float) -> None:
-        other.sure |= {record: sure * probability for record, sure in self.sure.items()}
+        other.belonging |= {record: chance * probability for record, chance in self.belonging.items()}
         other.sources |= self.sources
         other.origins += self.origins
         other.non_matches |= self.non_matches
@@ -58,21 +59,21 @@ def regroup(engine: Engine, data: PreparedTables, candidates: Table, members: Ta
         reviewed=reviewed,
         candidates=candidates,
         least=least_probability,
-        sure=SURE,
-        margin=MARGIN * BIT,
+        safe_probability=SAFE_PROBABILITY,
+        margin=SAFE_MARGIN * BIT,
     )
     for left, right, cluster, probability, doubtful in pairs:
-        smaller, larger = sorted((parts[right], parts[left]), key=lambda part: len(part.sure))
+        smaller, larger = sorted((parts[right], parts[left]), key=lambda part: len(part.belonging))
         chains = smaller.would_chain(larger, cluster) or larger.would_chain(smaller, cluster)
         if not probability:
             parts[left].non_matches.add(right)
             parts[right].non_matches.add(left)
         elif smaller.may_join(larger) and not (doubtful and chains):
             smaller.join(larger, probability)
-            parts |= dict.fromkeys(smaller.sure, larger)
+            parts |= dict.fromkeys(smaller.belonging, larger)
     regrouped = engine.put(
         place=np.array(list(parts), np.int32),
-        cluster=np.array([next(iter(part.sure)) for part in parts.values()], np.int32),
-        sure=np.array([part.sure[place] for place, part in parts.items()]),
+        cluster=np.array([next(iter(part.belonging)) for part in parts.values()], np.int32),
+        belonging=np.array([part.belonging[place] for place, part in parts.items()]),
     )
     return engine.table("stages/cluster/regrouped_members", members=members, reviewed=reviewed, regrouped=regrouped)

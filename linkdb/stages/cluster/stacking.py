@@ -8,7 +8,6 @@ from duckdb import DuckDBPyConnection
 from linkdb.engines import Engine
 from linkdb.engines.templates import name
 from linkdb.errors import InputError
-from linkdb.model.spec import KEY as KEY
 from linkdb.model.spec import FieldSpec, Spec
 from linkdb.stages.prepare.ids import find_id
 from linkdb.stages.prepare.typed import typed_column
@@ -17,7 +16,8 @@ from linkdb.stages.read import InputTable, Source, describe, on_connection, read
 from linkdb.stages.read.names import spelling
 from linkdb.stages.read.relations import Named
 
-MOST_UNIQUE = 62
+MAX_UNIQUE_INPUTS = 62
+"""Each input that is free of duplicates takes a bit of a 64-bit integer."""
 
 
 def named_sources(
@@ -39,8 +39,8 @@ def stack(engine: Engine, sources: Mapping[str, Source], spec: Spec, encoding: s
         raise InputError(f"--unique names {unknown[0]}, which is not an input. They are {', '.join(sources)}.")
     if spec.unique and len(sources) == 1:
         raise InputError("The only input is said to be free of duplicates, so there are none to find. Drop --unique.")
-    if len(spec.unique) > MOST_UNIQUE:
-        raise InputError(f"At most {MOST_UNIQUE} inputs can be free of duplicates. Put some together.")
+    if len(spec.unique) > MAX_UNIQUE_INPUTS:
+        raise InputError(f"At most {MAX_UNIQUE_INPUTS} inputs can be free of duplicates. Put some together.")
     encodings = encoding.split(",") if encoding and "," in encoding else [encoding] * len(sources)
     if len(encodings) != len(sources):
         raise InputError(f"--encoding names {len(encodings)} encodings. Give one, or one for each input.")
@@ -71,14 +71,24 @@ def _united(engine: Engine, tables: Mapping[str, InputTable], spec: Spec) -> Inp
     columns: list[str] = []
     parts = []
     for source, table in tables.items():
-        own_id, values = find_id(engine, table, table, spec.ids.left, set(spec.fields)), {}
-        for column in (column for column in table.types if column != own_id):
+        own_id = find_id(engine, table, table, spec.ids.left, set(spec.fields))
+        values = {}
+        for column in table.types:
+            if column == own_id:
+                continue
             if not spelling(column, columns):
                 columns.append(column)
-            sql, kind = name(column), None
-            if (not spec.fields or spelling(column, list(spec.fields))) and _has_own_spelling(engine, table, column):
-                sql, kind = typed_column(engine, table, column, spec.spelled(spec.fields.get(column, FieldSpec())))
-            values[spelling(column, columns)] = sql if kind in ("date", "number") else name(column)
+            values[spelling(column, columns)] = _value_sql(engine, table, column, spec)
         parts.append({"source": source, "rows": table.table, "id": own_id, "columns": values})
     rows = engine.table("stages/cluster/stacked", parts=parts, columns=columns)
     return describe(engine, "left", ", ".join(tables), rows)
+
+
+def _value_sql(engine: Engine, table: InputTable, column: str, spec: Spec) -> str:
+    """The date or number that a compared column holds, or else the column as it is."""
+    is_compared = not spec.fields or spelling(column, list(spec.fields))
+    if is_compared and _has_own_spelling(engine, table, column):
+        sql, kind = typed_column(engine, table, column, spec.spelled(spec.fields.get(column, FieldSpec())))
+        if kind in ("date", "number"):
+            return sql
+    return name(column)

@@ -15,13 +15,15 @@ from typing import IO
 
 from linkdb.engines import DuckDB, Table
 from linkdb.errors import InputError, cause
-from linkdb.stages.read.grid import SAMPLE, Row, copy_table, text_query
+from linkdb.stages.read.grid import SAMPLE_ROWS, Row, copy_table, text_query
 from linkdb.stages.read.header import filled, has_two_headers, header_row
 
 SEPARATORS = ",;\t|"
-SAMPLE_LETTERS = 2**18
+SAMPLE_CHARACTERS = 2**18
+"""Enough for the sample of rows, unless they are very wide."""
 LINE_END = "\r\n?|\n"
 DECLARED = re.compile(r'"?sep=([^\w"\r\n])"?[,;\t]*[\r\n]', re.IGNORECASE)
+"""A first line that names the separator, for Excel."""
 NAME_ENCODING = "Name its encoding with --encoding, such as cp1252, or utf-8,cp1252 for the left and right inputs"
 
 
@@ -43,18 +45,18 @@ def direct_query(path: Path, encoding: str) -> tuple[str, list[str]] | None:
     sample = _sample(path, encoding)
     if "\0" in sample.lstrip().partition("\n")[0]:  # as in UTF-16
         raise InputError(f"{path} is not {encoding.upper()} text. {NAME_ENCODING}.")
-    rows = _sample_rows(sample, separator := _separator(sample))
-    if encoding != "utf-8" or DECLARED.match(sample) or not rows or not filled(rows[0]) or header_row(rows):
+    if encoding != "utf-8" or DECLARED.match(sample):
         return None
-    if re.search("[\r\n]", "".join(rows[0])) or len(set(re.findall(LINE_END, sample.rstrip("\r")))) > 1:
-        return None
-    if has_two_headers([cells for cells in rows if filled(cells)]):
+    separator = _separator(sample)
+    rows = _sample_rows(sample, separator)
+    line_ends = set(re.findall(LINE_END, sample.rstrip("\r")))  # the sample may stop inside one
+    if len(line_ends) > 1 or not _starts_with_plain_header(rows):
         return None
     return text_query(path, separator, len(rows[0])), rows[0]
 
 
 def copied_query(path: Path, encoding: str, scratch: Path) -> tuple[str, list[str]]:
-    """The same by way of a copy. It is four times as slow, but takes any layout and knows the line of a fault."""
+    """The same by way of a copy, which takes any layout and encoding, and knows the line of a fault."""
     if encoding != "utf-8" and _is_utf8_beyond_ascii(path):
         raise InputError(
             f"{path} is UTF-8 text, which {encoding} would garble. Name the left and the right input's encodings,"
@@ -63,7 +65,9 @@ def copied_query(path: Path, encoding: str, scratch: Path) -> tuple[str, list[st
     sample = _sample(path, encoding)
     with _open(path, encoding) as text:
         rows = _rows(text, _separator(sample), path)
-        return copy_table(islice(rows, bool(DECLARED.match(sample)), None), str(path), scratch)
+        if DECLARED.match(sample):
+            next(rows)
+        return copy_table(rows, str(path), scratch)
 
 
 def check_quotes(engine: DuckDB, table: Table, path: Path, encoding: str) -> None:
@@ -71,9 +75,9 @@ def check_quotes(engine: DuckDB, table: Table, path: Path, encoding: str) -> Non
     if not _may_break_values(path, encoding, table.size):
         return
     separator = _separator(_sample(path, encoding))
-    for (value,) in engine.rows(
-        "stages/read/swallowed", table=table, width=len(engine.columns(table)), separator=separator
-    ):
+    width = len(engine.columns(table))
+    if found := engine.rows("stages/read/stray_quotes", table=table, width=width, separator=separator):
+        value = found[0][0]
         with _open(path, encoding) as text:
             first = next(line for line, cells in _rows(text, separator, path) if value in cells)
         last = first + len(re.findall(LINE_END, value))
@@ -83,14 +87,23 @@ def check_quotes(engine: DuckDB, table: Table, path: Path, encoding: str) -> Non
         )
 
 
+def _starts_with_plain_header(rows: list[list[str]]) -> bool:
+    """Whether the first line is the whole header."""
+    if not rows or not filled(rows[0]) or header_row(rows) > 0 or re.search(LINE_END, "".join(rows[0])):
+        return False
+    return not has_two_headers([cells for cells in rows if filled(cells)])
+
+
 def _may_break_values(path: Path, encoding: str, records: int) -> bool:
     """A line break in a value takes a quote, and a line that is no record's first. These are quick to look for."""
     if not any('"' in part for part in _parts(path, encoding)):
         return False
-    ends, last = 0, ""
-    for last in _parts(path, encoding):
-        ends += last.count("\n")
-    return ends - last.endswith("\n") != records
+    line_ends, ends_with_one = 0, False
+    for part in _parts(path, encoding):
+        line_ends += part.count("\n")
+        ends_with_one = part.endswith("\n")
+    lines = line_ends if ends_with_one else line_ends + 1
+    return lines != 1 + records
 
 
 def _parts(path: Path, encoding: str, errors: str = "surrogateescape") -> Iterator[str]:
@@ -100,7 +113,7 @@ def _parts(path: Path, encoding: str, errors: str = "surrogateescape") -> Iterat
 
 def _sample(path: Path, encoding: str) -> str:
     with _open(path, encoding) as text:
-        return text.read(SAMPLE_LETTERS)
+        return text.read(SAMPLE_CHARACTERS)
 
 
 def _separator(sample: str) -> str:
@@ -117,7 +130,7 @@ def _separator(sample: str) -> str:
 def _sample_rows(sample: str, separator: str) -> list[list[str]]:
     rows: list[list[str]] = []
     with suppress(csv.Error):
-        rows.extend(islice(csv.reader(io.StringIO(sample, newline=""), delimiter=separator, strict=True), SAMPLE))
+        rows.extend(islice(csv.reader(io.StringIO(sample, newline=""), delimiter=separator, strict=True), SAMPLE_ROWS))
     return rows
 
 
@@ -156,5 +169,6 @@ def _open(path: Path, encoding: str, errors: str = "surrogateescape") -> Iterato
 def _is_utf8_beyond_ascii(path: Path) -> bool:
     """Text in another encoding all but never decodes as UTF-8."""
     with suppress(InputError):
-        return False in {part.isascii() for part in _parts(path, "utf-8", "strict")}
+        are_ascii = [part.isascii() for part in _parts(path, "utf-8", "strict")]  # all of it must decode
+        return not all(are_ascii)
     return False

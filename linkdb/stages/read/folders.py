@@ -17,9 +17,9 @@ LOGS = {"a Delta Lake": "_delta_log", "an Iceberg": "metadata/*.metadata.json*",
 def partitions(source: str | os.PathLike[str], file: Path) -> dict[str, str | None]:
     """The keys and values of folders such as `sex=F`, below the folder that was given or a glob's first wildcard."""
     path, _ = split_source(source)
-    given = (
-        path.parts if os.path.lexists(path) else [*takewhile(lambda name: not re.search(r"[*?[]", name), path.parts)]
-    )
+    given = list(path.parts)
+    if not os.path.lexists(path):
+        given = list(takewhile(lambda name: not re.search(r"[*?[]", name), given))
     named = (folder.partition("=") for folder in file.parts[len(given) : -1])
     return {
         unquote(key): None if value == NULL_PARTITION else unquote(value)

@@ -39,7 +39,8 @@ def sheet_query(path: Path, sheet: str | None, scratch: Path) -> tuple[str, list
             headers = [table.columns for table in tables if table.sheet == sheets[0].name]
     except calamine.CalamineError as error:
         raise InputError(f"{path} cannot be read: {cause(error)}. Save it again, with no password.") from None
-    above = next((n for n, row in enumerate(cells[:TITLE_ROWS]) if [_text(c) for c in row if c != ""] in headers), 0)
+    first_rows = ([_text(cell) for cell in row if cell != ""] for row in cells[:TITLE_ROWS])
+    above = next((place for place, row in enumerate(first_rows) if row in headers), 0)
     rows = ([_text(cell) for cell in row] for row in cells[above:])
     return copy_table(enumerate(rows, above + 1), str(path), scratch)
 

@@ -10,7 +10,7 @@ from linkdb.engines.templates import render
 from linkdb.errors import InputError
 from linkdb.stages.read.header import filled, has_two_headers, header_row
 
-SAMPLE = 100
+SAMPLE_ROWS = 100
 """How many rows decide the separator and the header."""
 
 Row = tuple[int, list[str]]
@@ -20,7 +20,7 @@ Row = tuple[int, list[str]]
 def copy_table(rows: Iterator[Row], label: str, scratch: Path) -> tuple[str, list[str]]:
     """Write the rows under the header to `scratch` as plain CSV, and return a query for them, and the header."""
     rows = (row for row in rows if any(map(str.strip, row[1])))
-    if not (sample := list(islice(rows, SAMPLE))):
+    if not (sample := list(islice(rows, SAMPLE_ROWS))):
         raise InputError(f"{label} is empty. Give a table with a header and rows.")
     (first, header), *below = sample[header_row([cells for _, cells in sample]) :]
     if has_two_headers([header, *(cells for _, cells in below)]):
@@ -45,7 +45,11 @@ def copy_table(rows: Iterator[Row], label: str, scratch: Path) -> tuple[str, lis
 
 
 def text_query(path: Path, separator: str, width: int) -> str:
-    packing = "gzip" if path.suffix.lower() == ".gz" else "none"
+    compression = "gzip" if path.suffix.lower() == ".gz" else "none"
     return render(
-        "stages/read/csv", path=glob.escape(str(path.resolve())), separator=separator, width=width, packing=packing
+        "stages/read/csv",
+        path=glob.escape(str(path.resolve())),
+        separator=separator,
+        width=width,
+        compression=compression,
     )

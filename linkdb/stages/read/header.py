@@ -3,8 +3,10 @@
 import re
 from collections.abc import Sequence
 
-LEAST_RECORDS, MOST = 4, 0.8
-"""It takes this many records to show what a column holds, and this share of its values."""
+MIN_RECORDS = 4
+"""Fewer records do not show what a column holds."""
+MIN_DIGIT_SHARE = 0.8
+"""Of a column's values, for it to hold numbers, dates or codes. The rest may be words for a missing one."""
 NO_VALUE = re.compile(
     r"\W*(n/?a|nan|nat|null|none|unknown|missing|not (known|stated|given|recorded))\W*|\s*[.?]?\s*", re.IGNORECASE
 )
@@ -27,7 +29,7 @@ def header_row(rows: Sequence[list[str]]) -> int:
 
 def has_two_headers(rows: Sequence[list[str]]) -> bool:
     """Whether the second row holds names, labels or units too: no cell is like its column, and some are plainly not."""
-    if len(rows) < 2 + LEAST_RECORDS:
+    if len(rows) < 2 + MIN_RECORDS:
         return False
     odd = []
     for above, cell, *below in zip(*rows, strict=False):
@@ -36,15 +38,18 @@ def has_two_headers(rows: Sequence[list[str]]) -> bool:
             return False
         if not NO_VALUE.fullmatch(cell) and (_words(cell) & _words(above) or _stands_out(_pattern(cell), values)):
             odd.append(cell.strip())
-    are_names, are_units = sum(len(cell) > 1 for cell in odd) >= 2, len(odd) == filled(rows[1]) < filled(rows[0])
+    are_names = sum(len(cell) > 1 for cell in odd) >= 2
+    are_units = len(odd) == filled(rows[1]) < filled(rows[0])
     return are_names or are_units
 
 
 def _stands_out(cell: str, values: list[str]) -> bool:
     """Whether the cell is a word above numbers, dates or codes, or above a few categories."""
-    if len(values) < LEAST_RECORDS or "9" in cell:
+    if len(values) < MIN_RECORDS or "9" in cell:
         return False
-    return sum("9" in value for value in values) >= MOST * len(values) or len(set(values)) <= 3 < len(values) / 5
+    have_digits = sum("9" in value for value in values) >= MIN_DIGIT_SHARE * len(values)
+    are_categories = len(set(values)) <= 3 and len(values) > 15
+    return have_digits or are_categories
 
 
 def _pattern(cell: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 import duckdb
 
-from linkdb.engines.templates import name
+from linkdb.engines.templates import render
 from linkdb.errors import InputError, cause
 from linkdb.stages.read.sources import locate
 
@@ -28,13 +28,11 @@ class Named:
 def streamed(relation: duckdb.DuckDBPyRelation) -> tuple[Any, str]:
     """The rows as an Arrow stream, and the select list that gives their types back. Those it lacks travel as text."""
     types = zip(relation.columns, map(str, relation.types), strict=True)
-    if not (lossy := {name(column): sql_type for column, sql_type in types if NOT_IN_ARROW.match(sql_type)}):
+    lacking = {column: sql_type for column, sql_type in types if NOT_IN_ARROW.match(sql_type)}
+    if not lacking:
         return relation.__arrow_c_stream__(), "*"
-    there, back = (
-        f"* replace ({', '.join(f'cast({column} as {to or own}) as {column}' for column, own in lossy.items())})"
-        for to in ("varchar", None)
-    )
-    return relation.select(there).__arrow_c_stream__(), back
+    as_text = relation.select(render("stages/read/recast", types=dict.fromkeys(lacking, "varchar")))
+    return as_text.__arrow_c_stream__(), render("stages/read/recast", types=lacking)
 
 
 def on_connection(connection: duckdb.DuckDBPyConnection | None, source: Any) -> Any:
@@ -47,7 +45,8 @@ def on_connection(connection: duckdb.DuckDBPyConnection | None, source: Any) -> 
     is_query = QUERY.match(text) or text.startswith(("--", "/*"))
     try:
         if not is_query:
-            return source if locate(source)[0] and not _holds(connection, text) else Named(text, connection.table(text))
+            is_file = locate(source)[0] and not _holds(connection, text)
+            return source if is_file else Named(text, connection.table(text))
         if [statement.type for statement in connection.extract_statements(text)] != [duckdb.StatementType.SELECT]:
             raise InputError("An input must be a table, a view or one query. Give a single select.")
         return connection.sql(text)

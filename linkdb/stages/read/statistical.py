@@ -76,13 +76,16 @@ READERS = {
 MILLISECONDS = {"ms": 1, "s": 1_000, "D": 86_400_000}
 MONTHS = {"month": 1, "quarter": 3, "half": 6}
 FIRST_TIME, LAST_TIME = np.datetime64("0001-01-01"), np.datetime64("9999-12-31T23:59:59.999")
-FLOAT_BITS, EXPONENT_BITS = 24, 12
-"""The precision of Stata's `float`, and the bits of a SAS number that hold none of its digits."""
+FLOAT_BITS = 24
+"""The precision of Stata's `float`."""
+EXPONENT_BITS = 12
+"""The bits of a SAS number that hold none of its digits."""
 
 
 def statistical_frame(path: Path) -> Any:
     """The file as a pandas table. These formats store most whole numbers as floats, and no text as null."""
-    readstat, (reader, package) = library("pyreadstat", "stats", path), READERS[path.suffix.lower()]
+    readstat = library("pyreadstat", "stats", path)
+    reader, package = READERS[path.suffix.lower()]
     try:
         frame, metadata = getattr(readstat, reader)(str(path), disable_datetime_conversion=True)
     except (readstat.ReadstatError, readstat.PyreadstatError, ValueError) as error:
@@ -93,12 +96,16 @@ def statistical_frame(path: Path) -> Any:
             frame[name] = column.mask(column == "")
         elif clock := _clock(package, metadata.original_variable_types[name] or ""):
             frame[name] = _times(column.astype(float).to_numpy(), package.epoch, clock)
-        elif ((known := column.dropna().astype(float)) % 1 == 0).all() and (known.abs() < 2**63).all():
+        elif _are_integers(known := column.dropna().astype(float)):
             frame[name] = column.astype("Int64")
         elif stored_as == "float" or (package is SAS and width < 8):
             bits = 8 * width - EXPONENT_BITS if package is SAS else FLOAT_BITS
             frame[name] = column.map({number: _as_entered(number, bits) for number in known.unique()})
     return frame
+
+
+def _are_integers(numbers: Any) -> bool:
+    return bool((numbers % 1 == 0).all() and (numbers.abs() < 2**63).all())
 
 
 def _clock(package: Package, variable_format: str) -> Clock | None:

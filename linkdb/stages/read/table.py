@@ -91,7 +91,8 @@ def _read_files(engine: DuckDB, source: str, files: list[Path], part: str | None
     """The files one under another, with their columns united by name."""
 
     def read_file(file: Path) -> Stored:
-        table, names = stored = _tidy(engine, store_file(engine, file, part, encoding), str(file))
+        stored = _tidy(engine, store_file(engine, file, part, encoding), str(file))
+        table, names = stored
         if is_a(file, TEXT + WORKBOOK) and (footer := engine.rows("stages/read/footer", table=table, width=len(names))):
             raise InputError(f"{file}: the last row, {footer[0][0][:40]}, looks like a note or a total. Remove it.")
         return _with_partitions(engine, stored, partitions(source, file))
@@ -100,13 +101,13 @@ def _read_files(engine: DuckDB, source: str, files: list[Path], part: str | None
     width = len(columns)
     for file in files[1:]:
         following, names = read_file(file)
-        twins = [spelling(column, names) for column in columns]
-        if len(names) != width or set(twins) != set(names):
+        namesakes = [spelling(column, names) for column in columns]
+        if len(names) != width or set(namesakes) != set(names):
             raise InputError(
                 f"{file} has the columns {', '.join(names)}, but {files[0]} has {', '.join(columns)}."
                 " Give files that have the same columns, with a glob if need be."
             )
-        places = [names.index(str(twin)) for twin in twins]
+        places = [names.index(str(namesake)) for namesake in namesakes]
         ours, theirs = (list(engine.types(table).values()) for table in (whole, following))
         # Where types differ, only text is sure to hold the values of both.
         as_text = [i for i, place in enumerate(places) if ours[i] != theirs[place]]
@@ -128,10 +129,11 @@ def _tidy(engine: DuckDB, stored: Stored, label: str) -> Stored:
     """Without the empty rows, and the unnamed columns that are empty or only count the rows."""
     table, names, width = stored.table, column_names(stored.header, label), len(stored.header)
 
-    def is_idle(place: int) -> bool:
-        return bool(engine.rows("stages/read/idle", table=table, width=width, place=place)[0][0])
+    def is_empty_or_counter(place: int) -> bool:
+        return bool(engine.rows("stages/read/empty_or_counter", table=table, width=width, place=place)[0][0])
 
-    places = [place for place, name in enumerate(names) if not (UNNAMED.fullmatch(name) and is_idle(place))] or [0]
+    dropped = {place for place, name in enumerate(names) if UNNAMED.fullmatch(name) and is_empty_or_counter(place)}
+    places = [place for place in range(width) if place not in dropped] or [0]
     if len(places) < width or engine.rows("stages/read/empty", table=table, width=width)[0][0]:
         table = engine.table("stages/read/kept", table=table, width=width, places=places, as_text=[])
     return Stored(table, [names[place] for place in places])

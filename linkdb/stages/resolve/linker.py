@@ -33,16 +33,17 @@ class Linker:
     def by_rule(self, settled: Table, rules: Rules, rank: int, decisions: Table) -> Table:
         """The pairs that are settled so far, and those that the rule of this rank adds."""
         return self.engine.table(
-            "stages/resolve/settled",
+            "stages/resolve/rule_links",
             settled=settled,
             rules=rules,
+            rule=rules.ranked[rank - 1],
             rank=rank,
             decisions=decisions,
             exclusive=self.scorer.model.relation.is_exclusive,
         )
 
     def as_links(self, settled: Table) -> Table:
-        return self.engine.table("stages/resolve/sure", pairs=settled, scorer=self.scorer)
+        return self.engine.table("stages/resolve/certain_links", pairs=settled, scorer=self.scorer)
 
     def free_records(self, links: Table | None) -> tuple[Table, Table]:
         """The left and right records that can still be linked."""
@@ -66,7 +67,7 @@ class Linker:
         chosen = self.assign(engine, ranked, self.scorer.model.relation)
         if rate is not None:
             chosen = engine.table(
-                "stages/resolve/affordable",
+                "stages/resolve/within_fdr",
                 ranked=ranked,
                 chosen=chosen,
                 probabilities=probabilities,

@@ -18,7 +18,8 @@ from linkdb.stages.search import Found, Search, pair_budget
 def resolve(
     engine: Engine, scorer: Scorer, spec: Spec, rules: Rules | None, decisions: Table, report: Callable[[str], None]
 ) -> Outcome:
-    data, model, linker = scorer.data, scorer.model, Linker(engine, scorer, spec)
+    model = scorer.model
+    linker = Linker(engine, scorer, spec)
     floor = None if spec.threshold is None else round(spec.threshold * BIT)
     search = Search.usual(engine, scorer, spec, floor).among(decisions=decisions if decisions.size else None)
 
@@ -27,8 +28,8 @@ def resolve(
     by_rule: tuple[RuleCount, ...] = ()
     decided = 0
     if rules or decisions.size:
-        links, decided, by_rule = _settle(engine, linker, rules, decisions)
-        candidates = engine.table("stages/resolve/sure_pairs", links=links)
+        links, decided, by_rule = _certain_links(engine, linker, rules, decisions)
+        candidates = engine.table("stages/resolve/certain_candidates", links=links)
 
     def score(number: int | None, block: str | None) -> tuple[Found, Table, Table]:
         """A search of the free records, its pairs' probabilities, and all the candidates so far."""
@@ -45,18 +46,22 @@ def resolve(
     for number, block in enumerate(linker.blocks, 1):
         report(f"Searching and scoring, pass {number}" if spec.passes else "Searching and scoring")
         found, scored, candidates = score(number, block)
-        before, links = links.size if links else 0, linker.by_pass(links, scored, number)
+        before = links.size if links else 0
+        links = linker.by_pass(links, scored, number)
         searches.append(found)
-        counts.append(PassCount(block and spec.passes[number - 1].block, found.pairs.size, links.size - before))
+        as_written = spec.passes[number - 1].block if block else None
+        counts.append(PassCount(as_written, found.pairs.size, links.size - before))
     plans = tuple(found.plan for found in searches)
-    if not linker.blocks or linker.blocks[-1]:
+    if not linker.blocks or linker.blocks[-1]:  # no pass has seen all the pairs of the free records
         report("Counting the matches that were left")
         found, _, candidates = score(None, None)
         searches = searches or [found]
     assert links and candidates  # the deterministic method has rules, and any other has a pass
 
-    worst, sizes = max(searches, key=lambda found: found.unseen.shares.sum()), (data.left.rows, data.right.rows)
-    unseen, room = model.expected_matches(*sizes) * worst.unseen.shares.sum(), model.relation.most_matches(*sizes)
+    worst = max(searches, key=lambda found: found.unseen.shares.sum())
+    sizes = scorer.data.left.rows, scorer.data.right.rows
+    unseen_matches = model.expected_matches(*sizes) * worst.unseen.shares.sum()
+    room_for_matches = model.relation.most_matches(*sizes) - links.size
     return Outcome(
         links=links,
         candidates=candidates,
@@ -68,30 +73,35 @@ def resolve(
         plans=plans,
         floor=worst.floor / BIT,
         exact=all(found.exact for found in searches),
-        outside=float(min(unseen, room - links.size)),
+        outside=float(min(unseen_matches, room_for_matches)),
     )
 
 
-def _settle(
+def _certain_links(
     engine: Engine, linker: Linker, rules: Rules | None, decisions: Table
 ) -> tuple[Table, int, tuple[RuleCount, ...]]:
     """The links that come before any pass, how many of them the decisions made, and how many each rule."""
-    model, settled = linker.scorer.model, linker.by_decisions(decisions)
-    decided, counts = settled.size, []
-    for rank, rule in enumerate(rules.ranked if rules else (), 1):
-        assert rules
-        exclusive = model.relation.is_exclusive
-        pairs = engine.rows("stages/resolve/rule_pairs", settled=settled, rules=rules, rank=rank, exclusive=exclusive)[
-            0
-        ][0]
-        if pairs > pair_budget(linker.scorer.data, model).most:
-            raise InputError(
-                f"rule {rank}: {pairs:,.0f} pairs agree on its columns, far too many to tell people apart."
-                " Add a column to its `agree`."
-            )
-        before, settled = settled.size, linker.by_rule(settled, rules, rank, decisions)
-        counts.append(RuleCount(rule.text, settled.size - before))
+    settled = linker.by_decisions(decisions)
+    decided = settled.size
+    counts = []
+    if rules:
+        for rank, rule in enumerate(rules.ranked, 1):
+            _check_rule(engine, linker.scorer, settled, rules, rank)
+            before = settled.size
+            settled = linker.by_rule(settled, rules, rank, decisions)
+            counts.append(RuleCount(rule.text, settled.size - before))
     return linker.as_links(settled), decided, tuple(counts)
+
+
+def _check_rule(engine: Engine, scorer: Scorer, settled: Table, rules: Rules, rank: int) -> None:
+    """Refuse a join that would be over the search's budget, before it runs."""
+    rule, exclusive = rules.ranked[rank - 1], scorer.model.relation.is_exclusive
+    rows = engine.rows("stages/resolve/rule_pairs", settled=settled, rules=rules, rule=rule, exclusive=exclusive)
+    if (pairs := rows[0][0]) > pair_budget(scorer.data, scorer.model).most:
+        raise InputError(
+            f"rule {rank}: {pairs:,.0f} pairs agree on its columns, far too many to tell people apart."
+            " Add a column to its `agree`."
+        )
 
 
 def _unlinked(engine: Engine, scorer: Scorer, spec: Spec, links: Table, candidates: Table, has_passes: bool) -> Table:

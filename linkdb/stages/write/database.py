@@ -18,7 +18,7 @@ from linkdb.stages.write.meanings import comments
 from linkdb.stages.write.tables import TABLES
 
 STORED = (*TABLES, *FINDINGS)
-OURS = {"macros": list(MACROS), "mark": MARK}
+OUR_MACROS = {"macros": list(MACROS), "mark": MARK}
 
 
 def write_run(engine: DuckDB, path: Path, model: Model, summary: Summary) -> None:
@@ -50,7 +50,9 @@ def attach_run(engine: DuckDB, path: Path) -> None:
     """As `stored`, if its tables are all plain values: a view or a generated column would run its author's SQL."""
     try:
         engine.execute(f"attach if not exists {literal(str(path.resolve()))} as stored (type duckdb, read_only)")
-        plain = {name for name, is_plain in engine.rows("stages/write/contents", database="stored", **OURS) if is_plain}
+        plain = {
+            name for name, is_plain in engine.rows("stages/write/contents", database="stored", **OUR_MACROS) if is_plain
+        }
     except duckdb.Error as error:
         raise not_a_run(path, cause(error)) from None
     if lacking := [table for table in STORED if table not in plain]:
@@ -75,7 +77,7 @@ def _contents(path: Path) -> list[tuple[str, bool]] | None:
     try:
         with connect(path.resolve()) as connection:
             database = connection.execute("select system.main.current_database()").fetchall()[0][0]
-            return connection.execute(render("stages/write/contents", database=database, **OURS)).fetchall()
+            return connection.execute(render("stages/write/contents", database=database, **OUR_MACROS)).fetchall()
     except duckdb.Error:
         return None
 

@@ -36,13 +36,17 @@ def input_files(*sources: object) -> list[Path]:
 def check_outputs(outputs: Iterable[str | Path], endings: Collection[str], inputs: Sequence[Path]) -> None:
     """Refuse an output that cannot be written, or that would replace something that is not linkdb's."""
     places = set()
-    for path in (Path(output).expanduser() for output in outputs if output != STDOUT or ".csv" not in endings):
+    for output in outputs:
+        if output == STDOUT and ".csv" in endings:
+            continue
+        path = Path(output).expanduser()
         if path.suffix.lower() not in endings:
             raise InputError(f"{path}: this output must end in {' or '.join(endings)}, which picks what it holds.")
         if path.suffix.lower() == ".xlsx":
             check_library()
         with _writing(path):
-            if fault := "is given as an output twice" if path.resolve() in places else _fault(path, inputs):
+            fault = "is given as an output twice" if path.resolve() in places else _fault(path, inputs)
+            if fault:
                 raise InputError(f"{path} {fault}. Choose another output with -o.")
         places.add(path.resolve())
 

@@ -6,9 +6,7 @@ from linkdb.engines import DuckDB
 from linkdb.engines.templates import literal, render
 from linkdb.model.findings import Findings
 
-FINDINGS = (
-    "linkdb_findings",
-    "relinks",
+VIEWS = (
     "simulation",
     "simulation_sizes",
     "blocking_keys",
@@ -19,11 +17,13 @@ FINDINGS = (
     "bias",
     "estimates",
 )
+"""Each unpacks a part of the JSON, by the template of its name."""
+FINDINGS = ("linkdb_findings", "relinks", *VIEWS)
 
 
 def publish_findings(engine: DuckDB, findings: Findings) -> None:
     text = literal(msgspec.json.encode(findings).decode())
     engine.execute(f"create or replace table linkdb_findings as select {text} as findings")
     engine.execute(f"create view if not exists relinks as {render('stages/write/no_relinks')}")
-    for table in FINDINGS[2:]:
+    for table in VIEWS:
         engine.publish(table, engine.view(f"stages/write/{table}"))

@@ -73,7 +73,9 @@ def comments(schema: str, table: str, columns: Sequence[str]) -> Iterator[str]:
         return
     yield f"comment on table {schema}.{table} is {literal(f'{TABLES[table]} {mark(len(columns))}')}"
     for column in columns:
-        field, _, part = column.rpartition("_")
         meaning = COLUMNS[table].get(column)
-        if meaning or (table == "candidates" and (meaning := OF_A_FIELD[part].format(field))):
+        if not meaning and table == "candidates":
+            field, _, part = column.rpartition("_")
+            meaning = OF_A_FIELD[part].format(field)
+        if meaning:
             yield f"comment on column {schema}.{table}.{name(column)} is {literal(meaning)}"

@@ -19,13 +19,15 @@ HEADERS = (
 )
 """Of links, clusters, the re-link proportions and the estimates. A file with one more column holds someone's work."""
 SCRIPT_START = "-- Made by linkdb "
+START_BYTES = 1000
+"""More than any of the headers takes."""
 
 
 def may_replace(path: Path) -> bool:
     with path.open("rb") as file:
-        start = file.read(1000)
+        start = file.read(START_BYTES)
     header, _, rest = start.decode(errors="replace").strip().partition("\n")
-    is_one_line = len(start) < 1000 and header.isprintable() and not rest
+    is_one_line = len(start) < START_BYTES and header.isprintable() and not rest
     match path.suffix.lower():
         case ".duckdb":
             return not start or is_only_a_run(path)

@@ -60,7 +60,8 @@ class Destination:
         held = self.connection.execute(render("stages/write/in_schema", database=self.database, schema=self.schema))
         for thing, comment, width in held.fetchall():
             is_macro = width is None
-            if thing in (MACROS if is_macro else RESULTS) and not comment.endswith(MARK if is_macro else mark(width)):
+            would_be_replaced = thing in (MACROS if is_macro else RESULTS)
+            if would_be_replaced and not comment.endswith(MARK if is_macro else mark(width)):
                 raise InputError(
                     f"{self.label}.{thing} is not as linkdb made it, and would be lost. Choose another schema."
                 )

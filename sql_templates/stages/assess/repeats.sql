@@ -1,3 +1,7 @@
 -- One row: how many of a side's records equal an earlier one on every compared field.
-{% set columns = side[0] ~ range(data.fields | length) | join(", " ~ side[0]) %}
-select coalesce(sum(n - 1), 0) from (select count(*) as n from {{ data.records(side) }} group by {{ columns }}) as alike
+with combinations as (
+    select count(*) as records from {{ data.records(side) }}
+    group by {% for field in data.fields %}{{ side[0] }}{{ loop.index0 }}{{ ", " if not loop.last }}{% endfor %}
+
+)
+select coalesce(sum(records - 1), 0) as repeats from combinations

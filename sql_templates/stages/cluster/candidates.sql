@@ -20,4 +20,7 @@ from oriented join compared using (left_record, right_record)
 union all
 {% endif %}
 select left_record, right_record, weight, probability, 1 as pass
-from {{ scored }}{{ " anti join oriented using (left_record, right_record)" if decisions }}
+from {{ scored }}
+{% if decisions %}
+anti join oriented using (left_record, right_record)
+{% endif %}

@@ -1,10 +1,13 @@
--- One row: the clusters, those of two records, the pairs within clusters, the false ones expected among those, and the
--- true ones expected between clusters.
-with sizes as (
-    select count(*) as size, sum(sure) as sure, sum(sure * sure) as squares from {{ members }} group by cluster
+-- One row: the clusters, and the errors that are expected among pairs. A pair within a cluster is true if both of its
+-- records belong there, and over a cluster's pairs those chances add up to ((Σp)² - Σp²) / 2.
+with sums as (
+    select count(*) as size, sum(belonging) as total, sum(belonging * belonging) as squares
+    from {{ members }} group by cluster
 )
 select
-    count(*), count(case when size = 2 then 1 end), sum(size * (size - 1) // 2),
-    greatest(sum(size * (size - 1) - (sure * sure - squares)) / 2, 0),
-    (select coalesce(sum(pairs), 0) from {{ ties }})
-from sizes
+    count(*) as clusters,
+    count(case when size = 2 then 1 end) as clusters_of_two,
+    sum(size * (size - 1) // 2) as pairs_within,
+    greatest(sum(size * (size - 1) - (total * total - squares)) / 2, 0) as false_within,
+    (select coalesce(sum(expected_pairs), 0) from {{ ties }}) as true_between
+from sums

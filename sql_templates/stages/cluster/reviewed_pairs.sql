@@ -1,5 +1,5 @@
 -- One row for each pair that holds these records together or apart: the decisions, then the pairs within a cluster, the
--- strongest first. Only a non-match has the probability 0. A pair is `doubtful` if it is not sure, and is little
+-- strongest first. Only a non-match has the probability 0. A pair is `doubtful` if it is short of certain, and is little
 -- stronger than a match between its cluster and another.
 with pairs as (
     select l.place as left_place, r.place as right_place, l.cluster, r.cluster as other, weight, probability, pass
@@ -14,6 +14,6 @@ rivals as (
 )
 select
     left_place, right_place, pairs.cluster, probability,
-    coalesce(probability < {{ sure | literal }} and weight < rival + {{ margin | literal }}, false) as doubtful
+    coalesce(probability < {{ safe_probability | literal }} and weight < rival + {{ margin | literal }}, false) as doubtful
 from pairs left join rivals on rivals.cluster = pairs.cluster
 order by pass, weight desc, left_place, right_place

@@ -4,5 +4,5 @@ select * from read_csv(
     columns = { {% for i in range(width) %}'c{{ i }}': 'varchar'{{ ", " if not loop.last }}{% endfor %} },
     delim = {{ separator | literal }}, header = true, auto_detect = false, quote = '"', escape = '"', comment = '',
     strict_mode = true, null_padding = false, hive_partitioning = false, buffer_size = 4194304,
-    compression = {{ packing | literal }}
+    compression = {{ compression | literal }}
 )

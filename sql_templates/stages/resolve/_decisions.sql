@@ -6,7 +6,7 @@ select {{ plain_id("trim(cast(" ~ side ~ "_id as varchar))") }} as id, min({{ si
 from {{ ids }} group by 1 having count(*) = 1
 {%- endmacro %}
 
-{# The file of decisions, with the records that it names, as the table `named`. #}
+{# The file of decisions, with the records that it names, as the CTE `named`. #}
 {# With the column `dispute`, an unsure row counts as the decision that is waiting there to be settled. #}
 {% macro named(file, data, dispute) -%}
 {% set written = "lower(trim(coalesce(cast(decision as varchar), '')))" %}

@@ -11,7 +11,9 @@ with pairs as (
 )
 select
     cast(left_id as varchar) as left_text, cast(right_id as varchar) as right_text, is_match
-    {{- ", l.left_sources, r.left_sources as right_sources" if data.is_one_table }}
+    {% if data.is_one_table %}
+    , l.left_sources, r.left_sources as right_sources
+    {% endif %}
 from pairs
 join {{ data.left_ids }} as left_ids on left_ids.left_record = pairs.left_record
 join {{ data.right_ids }} as right_ids on right_ids.right_record = pairs.right_record

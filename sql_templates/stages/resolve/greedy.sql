@@ -1,7 +1,7 @@
 -- One row for each link that taking the ranked pairs one by one would make. Each round keeps the pairs that rank first
 -- for both of their records, and drops the pairs that touch those.
 {% from "stages/resolve/_greedy.sql" import is_first, taken %}
-with recursive claims as (
+with recursive with_rivals as (
     select
         *,
         {% for record in records %}
@@ -11,7 +11,7 @@ with recursive claims as (
     from {{ ranked }}
 ),
 rounds as (
-    select left_record, right_record, position, {{ is_first(records) }} as wins from claims where has_rival
+    select left_record, right_record, position, {{ is_first(records) }} as wins from with_rivals where has_rival
     union all
     select left_record, right_record, position, {{ is_first(records) }} as wins
     from (
@@ -22,6 +22,6 @@ rounds as (
     ) as last_round
     where taken = 0
 )
-select left_record, right_record from claims where not has_rival
+select left_record, right_record from with_rivals where not has_rival
 union all
 select left_record, right_record from rounds where wins

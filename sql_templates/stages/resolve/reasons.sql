@@ -1,9 +1,10 @@
 -- One row for each left record that has candidates but no link, with why.
+{% from "stages/resolve/_likely.sql" import is_likely %}
 with rights as (
     select right_record, sum(probability) as right_total, max(probability) as right_best
     from {{ candidates }} group by right_record
 ),
-open as (
+of_unlinked as (
     select
         c.*, right_total, right_best,
         c.right_record in (select right_record from {{ links }}) as is_taken,
@@ -14,9 +15,9 @@ open as (
 select
     left_record,
     case
-        when bool_or(pass is null and probability > 0.500001) then '{{ "outside every block" if has_passes else "no rule" }}'
+        when bool_or(pass is null and {{ is_likely("probability") }}) then '{{ "outside every block" if has_passes else "no rule" }}'
         {% if has_max_fdr %}
-        when max(probability) > 0.500001 then 'over the FDR'
+        when {{ is_likely("max(probability)") }} then 'over the FDR'
         {% endif %}
         {% if not by_weight %}
         when sum(probability) > 0.5 then 'ambiguous'
@@ -28,6 +29,7 @@ select
         else 'outside every block'
         {% else %}
         {% if exclusive %}
+        -- Its candidate is probably someone's partner, and no rival is twice as likely.
         when bool_or(not is_taken and right_total > 0.5 and probability >= right_best / 2) then 'ambiguous'
         {% endif %}
         else 'too weak'
@@ -36,5 +38,5 @@ select
     count(*) as candidates,
     max(weight) / 1e6 as best_weight,
     round(max(probability), 6) as best_probability
-from open
+from of_unlinked
 group by left_record

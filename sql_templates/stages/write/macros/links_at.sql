@@ -1,7 +1,6 @@
 -- One row for each link that taking the candidates by weight would make, pass by pass, down to `bits`. The links of
 -- decisions and rules stay.
 {% from "stages/resolve/_ids.sql" import by_id %}
-{% set exclusive, records, ranked = model.relation.is_exclusive, model.relation.limited_records, "ranked" %}
 {% if summary.clusters is not none %}
 select error('This run has clusters, which no threshold made. See the table candidates.') as left_id
 {% else %}
@@ -15,7 +14,7 @@ with ranked as (
 )
 select left_record as left_id, right_record as right_id, weight, probability, pass
 from ranked join (
-{% include "stages/resolve/greedy.sql" %}
+{% with ranked = "ranked", records = model.relation.limited_records %}{% include "stages/resolve/greedy.sql" %}{% endwith %}
 
 ) as greedy using (left_record, right_record)
 order by {{ by_id("left_record") }}

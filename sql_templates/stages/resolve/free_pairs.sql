@@ -1,4 +1,5 @@
 -- One row for each pair of records that a finished run left free, numbered from the heaviest. Ties break by id.
+-- It reads the run's public tables, where ids stand in for the records' numbers.
 {% from "stages/resolve/_ids.sql" import by_id %}
 with free as (
 {% if scored %}
@@ -11,7 +12,9 @@ with free as (
 {% else %}
     select left_id, right_id, weight, probability from candidates
     where pass is not null and left_id not in (select left_id from links)
-    {{ "and right_id not in (select right_id from links)" if exclusive }}
+    {% if exclusive %}
+        and right_id not in (select right_id from links)
+    {% endif %}
 {% endif %}
 )
 select
