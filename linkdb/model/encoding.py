@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from linkdb.model.spec import Kind
 
-MOST = 0.9
-"""The share of a column's records that speaks for the column."""
+NEARLY_ALL = 0.9
+"""The share of a column's records that speaks for the column. The rest are taken for slips."""
 
 
 class Shape(NamedTuple):
-    """How many of a column's records look like each thing."""
+    """How many of a column's records look like each thing. `point_` and `comma_` name the decimal sign."""
 
     records: int = 0
     distinct: int = 0
@@ -23,6 +23,7 @@ class Shape(NamedTuple):
     with_commas: int = 0
     small_and_whole: int = 0
     largest: float = 0
+    """The size of the largest number."""
     point_fractions: int = 0
     comma_fractions: int = 0
     like_dates: int = 0
@@ -92,4 +93,4 @@ class Encoding:
     def are_numbers(self) -> bool:
         """Beside a column that is all numbers, a stray word can agree with nothing, so it counts as missing."""
         shares = [each.numbers / each.shape.records for each in self.readings.values() if each.shape.records] or [1]
-        return max(shares) == 1 and min(shares) >= MOST
+        return max(shares) == 1 and min(shares) >= NEARLY_ALL

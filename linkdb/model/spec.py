@@ -49,7 +49,8 @@ class Spelling(Value, frozen=True, kw_only=True):
     decimal: Literal[".", ","] | None = None
 
     @property
-    def said(self) -> dict[str, Any]:
+    def spelling_options(self) -> dict[str, Any]:
+        """Those that are given, as keyword arguments."""
         return {key: getattr(self, key) for key in Spelling.__struct_fields__ if getattr(self, key)}
 
     @property
@@ -140,14 +141,14 @@ class Spec(Spelling, frozen=True):
     def has_cutoff(self) -> bool:
         return self.threshold is not None or self.max_fdr is not None
 
-    def spelled(self, field: FieldSpec) -> FieldSpec:
+    def with_spelling(self, field: FieldSpec) -> FieldSpec:
         """The field, with what the spec says of every field's spelling."""
         both = {
             "missing": tuple(dict.fromkeys((*self.missing, *field.missing))),
             "keep": tuple(dict.fromkeys((*self.keep, *field.keep))),
             "recode": self.recode | field.recode,
         }
-        return msgspec.structs.replace(field, **self.said | field.said | both)
+        return msgspec.structs.replace(field, **(self.spelling_options | field.spelling_options | both))
 
     def relies_on(self, name: str) -> bool:
         """Whether it says what the field means, or may read the field in SQL."""
@@ -164,9 +165,9 @@ class Spec(Spelling, frozen=True):
 def check_bands(bands: tuple[Band, ...]) -> None:
     """The search joins on one band to find all the narrower ones, so each must hold the one before."""
     for number, (low, high) in enumerate(bands):
-        inner = bands[number - 1] if number else (high, low)
-        holds_inner = low <= inner[0] and inner[1] <= high and (not number or (low, high) != inner)
-        if not (math.isfinite(high - low) and low <= high and holds_inner) or low == high == 0:
+        is_band = math.isfinite(high - low) and low <= high and (low, high) != (0, 0)
+        holds_earlier = all(low <= inner[0] and inner[1] <= high and (low, high) != inner for inner in bands[:number])
+        if not (is_band and holds_earlier):
             raise ValueError("each band must hold the one before, as in [3, 14] or [[0, 3], [-3, 14]]")
 
 
@@ -202,8 +203,8 @@ def _field(where: str, name: str, entry: object) -> FieldSpec:
     try:
         return msgspec.convert(entry, FieldSpec)
     except msgspec.ValidationError as error:
-        roles, keys = (
-            f"The roles are {', '.join(ROLES)}",
-            f"A field's keys are {', '.join(FieldSpec.__struct_fields__)}",
-        )
-        raise InputError(f"{where}, field {name}: {error}. {roles if '$.role' in str(error) else keys}.") from None
+        if "$.role" in str(error):
+            remedy = f"The roles are {', '.join(ROLES)}"
+        else:
+            remedy = f"A field's keys are {', '.join(FieldSpec.__struct_fields__)}"
+        raise InputError(f"{where}, field {name}: {error}. {remedy}.") from None

@@ -65,8 +65,8 @@ def observe(run: Results, key: Sequence[str]) -> Observed:
 
 def _blocked(run: Results, data: PreparedTables, key: Sequence[str]) -> dict[str, Table]:
     """Each side's records, with their block and their pattern of missing fields."""
-    sources = {f.name: FieldSpec(f.left, f.right, f.kind, **f.spelling.said) for f in run.model.fields}
-    spec = Spec(fields=sources, rules=(Rule(tuple(key)),) if key else (), **run.spec.said)
+    sources = {f.name: FieldSpec(f.left, f.right, f.kind, **f.spelling.spelling_options) for f in run.model.fields}
+    spec = Spec(fields=sources, rules=(Rule(tuple(key)),) if key else (), **run.spec.spelling_options)
     rules = prepare_rules(run.engine, data.left, data.right, spec)
     numbers = rules and run.engine.table("evaluate/macsim/block_numbers", rules=rules, keys=len(key))
     both = {"data": data, "rules": rules, "block_numbers": numbers, "keys": len(key), "fields": len(data.fields)}

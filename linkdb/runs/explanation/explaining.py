@@ -5,11 +5,10 @@ from typing import NamedTuple
 from linkdb.engines import Engine
 from linkdb.errors import InputError
 from linkdb.model.model import LOOKS_LIKE, MISSING, LookalikeName
+from linkdb.model.spec import KEY, ROW
 from linkdb.runs.explanation.reasons import REASONS, REASONS_ALONE
 from linkdb.runs.explanation.result import MOST_LISTED, Candidate, Explanation, FieldWeight
-from linkdb.stages.cluster import KEY
 from linkdb.stages.prepare import PreparedTables
-from linkdb.stages.read import ROW
 from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.score.weights import BIT
 

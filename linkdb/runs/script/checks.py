@@ -7,7 +7,7 @@ from linkdb.engines import Engine, Table
 from linkdb.errors import InputError
 from linkdb.model.encoding import Encoding
 from linkdb.stages.prepare.fields import LARGEST_CODE
-from linkdb.stages.prepare.values import NAME_COUNT, SOFTWARE_MARKERS
+from linkdb.stages.prepare.values import MAX_NAME_RATIO, SOFTWARE_MARKERS
 
 SIGNS = {
     "other_order": (0.01, "dates with the day, month and year in another order"),
@@ -39,7 +39,7 @@ class Spelled:
     is_whole: bool
     has_times: bool
     largest_code: int = LARGEST_CODE
-    name_count: int = NAME_COUNT
+    name_count: int = MAX_NAME_RATIO
     software_markers: tuple[str, ...] = SOFTWARE_MARKERS
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from linkdb.engines import DuckDB, Table
 from linkdb.engines.script import Script
 from linkdb.engines.templates import Sql, name, render
-from linkdb.model.encoding import MOST, Encoding
+from linkdb.model.encoding import NEARLY_ALL, Encoding
 from linkdb.model.model import Model
 from linkdb.model.spec import ROW, Spec
 from linkdb.runs.script.checks import Spelled, spelling_faults
@@ -127,4 +127,4 @@ def _are_numbers(encoding: Encoding) -> bool | str:
     """In a run this is known beforehand. A script must find it out."""
     if encoding.kind in ("number", "date"):
         return encoding.are_numbers
-    return Sql(render("runs/script/are_numbers", most=MOST))
+    return Sql(render("runs/script/are_numbers", most=NEARLY_ALL))

@@ -88,7 +88,7 @@ def _value_sql(engine: Engine, table: InputTable, column: str, spec: Spec) -> st
     """The date or number that a compared column holds, or else the column as it is."""
     is_compared = not spec.fields or spelling(column, list(spec.fields))
     if is_compared and _has_own_spelling(engine, table, column):
-        sql, kind = typed_column(engine, table, column, spec.spelled(spec.fields.get(column, FieldSpec())))
+        sql, kind = typed_column(engine, table, column, spec.with_spelling(spec.fields.get(column, FieldSpec())))
         if kind in ("date", "number"):
             return sql
     return name(column)

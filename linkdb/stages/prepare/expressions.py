@@ -62,7 +62,7 @@ def _block_sql(engine: Engine, sides: Mapping[str, BlockColumns], text: str, whe
             if (alias := column.table.lower()) not in sides:
                 raise InputError(f"{where}: write l.{column.name} or r.{column.name}, to say which table is meant.")
             side = sides[alias]
-            field_spec = side.spec.spelled(side.spec.fields.get(column.name, FieldSpec()))
+            field_spec = side.spec.with_spelling(side.spec.fields.get(column.name, FieldSpec()))
             source = getattr(field_spec, side.table.side) or column.name
             if source == column.name or side.table.column(source):
                 value = _column_sql(engine, side.table, source, where, typed, field_spec)

@@ -77,7 +77,7 @@ def encode(
         field_spec.bands,
         fixed_m=field_spec.m,
         fixed_u=field_spec.u,
-        spelling=Spelling(**field_spec.said),
+        spelling=Spelling(**field_spec.spelling_options),
         alike=field_spec.levels or (),
         flag=bool(field_spec.flag),
     )

@@ -39,7 +39,7 @@ def encode_records(
     listed = _fields_of(model, spec) if model else spec
     ids = Ids(*engine.each(lambda pair: _id(engine, *pair, listed), [(left, right), (right, left)]))
     paired, unpaired = pair_columns(left, right, Ids() if with_id else ids, listed)
-    field_specs = {name: spec.spelled(field_spec) for name, field_spec in paired.items() if name not in without}
+    field_specs = {name: spec.with_spelling(field_spec) for name, field_spec in paired.items() if name not in without}
     coded, unused = _encode_all(engine, tables, field_specs, spec, model, placeholders)
     if not coded:
         reasons = "; ".join(f"{name} is {unused[name]}" for name in field_specs)
@@ -121,7 +121,9 @@ def _encode_field(
     coded = encode(engine, name, as_read, sql, labelled)
     if is_flag(engine, coded, field_spec, sql):
         return _encode_field(engine, name, replace(field_spec, flag=True), sql, placeholders, labelled)
-    return coded._replace(field=replace(coded.field, spelling=Spelling(**field_spec.said), placeholders=placeholders))
+    return coded._replace(
+        field=replace(coded.field, spelling=Spelling(**field_spec.spelling_options), placeholders=placeholders)
+    )
 
 
 def _useless(coded: Sequence[Coded]) -> dict[str, str]:
@@ -144,7 +146,7 @@ def _fields_of(model: Model, spec: Spec) -> Spec:
         if spec.fields and field.name not in spec.fields:
             raise InputError(f"The model compares {field.name}, which is not a listed field. List it, or list none.")
         field_spec = spec.fields.get(field.name, FieldSpec())
-        spelling = field.spelling.said | spec.said | field_spec.said
+        spelling = field.spelling.spelling_options | spec.spelling_options | field_spec.spelling_options
         fields[field.name] = FieldSpec(
             field_spec.left or field.left,
             field_spec.right or field.right,
@@ -174,7 +176,7 @@ def _conditions(
     }
     if not passes and not own_levels:
         return (None,), {}, {"left": [], "right": []}
-    sources = {field.name: FieldSpec(field.left, field.right, **field.spelling.said) for field in fields}
+    sources = {field.name: FieldSpec(field.left, field.right, **field.spelling.spelling_options) for field in fields}
     checked, columns = blocks_sql(engine, left, right, replace(spec, fields=sources), passes | own_levels)
     blocks, levels = checked[: len(passes)], checked[len(passes) :]
     return blocks or (None,), dict(zip(own_levels.values(), map(str, levels), strict=True)), columns

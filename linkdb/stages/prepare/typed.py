@@ -12,7 +12,9 @@ def typed_column(
     engine: Engine, table: InputTable, column: str, field_spec: Spelling, dates: bool = True, caseless: bool = False
 ) -> tuple[str, Kind]:
     """SQL that looks up the column's value as a field's is read, and its kind. Text keeps its spelling."""
-    texts, encoding = read_values(engine, column, FieldSpec(**field_spec.said), {table: name(column)}, dates)
+    texts, encoding = read_values(
+        engine, column, FieldSpec(**field_spec.spelling_options), {table: name(column)}, dates
+    )
     known = (lookup for lookup, other in table.lookups.items() if other == encoding)
     lookup = next(known, None) or lookup_table(engine, texts, encoding, encoding.are_numbers)
     table.lookups[lookup] = encoding

@@ -7,7 +7,7 @@ from dataclasses import replace
 from linkdb.engines import Builder, Engine, Table
 from linkdb.engines.templates import name as quoted
 from linkdb.errors import InputError
-from linkdb.model.encoding import MOST, Encoding, Reading, Shape, Source
+from linkdb.model.encoding import NEARLY_ALL, Encoding, Reading, Shape, Source
 from linkdb.model.spec import FieldSpec, Kind
 from linkdb.stages.prepare.dates import PLACEHOLDERS, Dates, read_dates
 from linkdb.stages.prepare.strays import are_strays
@@ -21,7 +21,7 @@ MARKER_SPELLINGS = (*SOFTWARE_MARKERS, "None", "none", "NONE", "Null", "Na", "Na
 """These are judged even where a column lacks them, since a script reads other tables by the same rules."""
 FEW_VALUES = 10
 """A field with no more values than this is a list of choices, so it only agrees or differs."""
-NAME_COUNT = 3
+MAX_NAME_RATIO = 3
 """A name is at most this many times as common as the average value. A marker of missing values is often commoner."""
 KIND_COUNTS: dict[Kind, str] = {
     "point": "like_points",
@@ -136,11 +136,11 @@ def _markers(shape: Shape, word_counts: Mapping[str, int], seen_words: Collectio
 
     def is_name(word: str) -> bool:
         in_same_case = shape.in_capitals if word.isupper() else shape.in_lower_case if word.islower() else 0
-        if in_same_case < MOST * shape.records:
+        if in_same_case < NEARLY_ALL * shape.records:
             return False
         if word.title() in seen_words:
             return True
-        return shape.distinct >= FEW_VALUES and word_counts[word] <= NAME_COUNT * shape.records / shape.distinct
+        return shape.distinct >= FEW_VALUES and word_counts[word] <= MAX_NAME_RATIO * shape.records / shape.distinct
 
     return [word for word in word_counts if word in SOFTWARE_MARKERS and not is_name(word)]
 
