@@ -97,7 +97,7 @@ def kilometres(a, b):
     return 2 * 6371 * math.asin(min(math.dist(*ends) / 2, 1))
 
 
-def is_alike(text, name, left, right):
+def passes(text, name, left, right):
     """Whether two records' values, which differ, pass the level that a spec writes as `text`."""
     (test, _, argument), values = text.partition(" "), (left[name], right[name])
     (a, b), number = map(str, values), float(argument) if argument[:1].isdigit() else 0
@@ -132,7 +132,7 @@ def level(field, left, right):
     for number, (low, high) in enumerate(field.bands, 1):
         if Decimal(str(low)) <= ((b - a).days if isinstance(a, date) else b - a) <= Decimal(str(high)):
             return number
-    passed = (number for number, text in enumerate(field.alike, 1) if is_alike(text, field.name, left, right))
+    passed = (number for number, text in enumerate(field.alike, 1) if passes(text, field.name, left, right))
     return next(passed, field.levels[-1])
 
 
@@ -151,8 +151,8 @@ def in_bands(field, counts, values):
     return {cell: (n - 1) / counts.total() for cell, n in hits.items()}
 
 
-def in_likenesses(field, counts, values):
-    """The same for each likeness: judged from a few right values near it in order, or from all that are common."""
+def in_similarities(field, counts, values):
+    """The same for each similarity level: from a few right values near it in order, or from all that are common."""
     counted = [(n, text) for n, text in enumerate(field.alike, 1) if text.split()[0] not in ("swapped", "sql")]
     common = {value for value, n in counts.items() if n >= max(counts.total() // 256, 3)}
     slots, spans, passed = [], {}, 0
@@ -161,16 +161,16 @@ def in_likenesses(field, counts, values):
         slots += [value] * (passed * SLOTS // max(counts.total(), 1) - first)
         spans[value] = first, len(slots) - 1
 
-    def likeness(a, b):
-        return next((n for n, text in counted if is_alike(text, "x", {"x": a}, {"x": b})), None)
+    def first_passed(a, b):
+        return next((n for n, text in counted if passes(text, "x", {"x": a}, {"x": b})), None)
 
     steps, shares = defaultdict(list), Counter()
     for a, step in product(values, STEPS):
         for slot in (spans[a][0] - step, spans[a][1] + step):
             if 0 <= slot < len(slots):
-                steps[a, likeness(a, slots[slot])].append(step)
+                steps[a, first_passed(a, slots[slot])].append(step)
     for a, b in permutations(common, 2):
-        shares[a, likeness(a, b)] += counts[b] / counts.total()
+        shares[a, first_passed(a, b)] += counts[b] / counts.total()
     return shares | Counter({cell: (sum(hits) - max(hits)) / SLOTS for cell, hits in steps.items()})
 
 
@@ -183,7 +183,9 @@ class Scorer:
         self.alone = {name: Shares(right, name, ()) for name in self.fields}
         self.counts = {name: Counter(b[name] for b in right if b[name] is not None) for name in self.fields}
         self.near = {
-            f.name: (in_likenesses if f.alike else in_bands)(f, self.counts[f.name], {a[f.name] for a in left} - {None})
+            f.name: (in_similarities if f.alike else in_bands)(
+                f, self.counts[f.name], {a[f.name] for a in left} - {None}
+            )
             for f in model.fields
             if f.own_u
         }
@@ -199,7 +201,7 @@ class Scorer:
         odds = sum(self.odds(each, levels, bits, rarities) for each in self.model.lookalikes)
         return sum(bits.values()) - millionths(1 + odds)
 
-    def weigh(self, field, levels, ours, theirs, rarities):
+    def weigh(self, field, levels, ours, tchildren, rarities):
         at, rarity, counts = levels[field.name], rarities[field.name], self.counts[field.name]
         if at < 0:
             return 0
@@ -213,7 +215,7 @@ class Scorer:
             rest = 0 if context.given in field.parents[:1] else rarity.other
             bits = millionths(context.m[at] / context.u[at - 1]) + rest
         if field.alike and 0 < at < field.levels[-1]:  # a near miss is no rarer than either of its values
-            bits = min(bits, m_bits + min(rarity.same, millionths(counts.total() / counts[theirs])))
+            bits = min(bits, m_bits + min(rarity.same, millionths(counts.total() / counts[tchildren])))
         if field.own_u and 0 < at < field.levels[-1] and (share := self.near[field.name].get((ours, at), 0)) > 0:
             bits = min(bits, m_bits - millionths(share))
         return min(bits, 0) if at == field.levels[-1] else bits
@@ -221,8 +223,8 @@ class Scorer:
     def agreement(self, field, levels, rarities):
         """How rare a value is that agrees. One child takes over the weight that its ancestors have not counted."""
         rarity = rarities[field.name]
-        heirs = [f.name for f in self.model.fields if f.parents[:1] == field.parents[:1] and not f.fixed_u]
-        if not field.parents or field.name != min((name for name in heirs if levels[name] == 0), key=str.casefold):
+        children = [f.name for f in self.model.fields if f.parents[:1] == field.parents[:1] and not f.fixed_u]
+        if not field.parents or field.name != min((name for name in children if levels[name] == 0), key=str.casefold):
             return rarity.same
         if all(levels[name] < 0 for name in self.ancestors(field, 1)):
             return rarity.alone

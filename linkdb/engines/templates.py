@@ -6,6 +6,8 @@ from typing import Any
 
 import jinja2
 
+from linkdb.model.model import BIT, MOST_BITS, YEAR
+
 
 class Sql(str):
     """An expression of linkdb's own that stands in for a value, where a script must compute it."""
@@ -53,6 +55,7 @@ _environment = jinja2.Environment(
 )
 _environment.context_class = Scope
 _environment.filters.update(name=name, literal=literal)
+_environment.globals.update(BIT=BIT, MOST_BITS=MOST_BITS, YEAR=YEAR)
 
 
 def render(template: str, /, **values: Any) -> str:

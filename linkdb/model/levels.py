@@ -1,101 +1,263 @@
-"""The ways in which two values can be alike without agreeing. Each can be a level of a field."""
+"""Similarity levels: the ways in which two values can be close without agreeing.
 
-from collections.abc import Sequence
+To add one, add a `LevelKind` to `LEVEL_KINDS`, and a macro named for it to sql_templates/stages/score/_levels.sql.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
 from linkdb.errors import InputError
 
+LARGEST_ARGUMENT = 10_000
 
-class Test(NamedTuple):
+
+class Argument(Enum):
+    """What a spec writes after a level's name."""
+
+    NONE = auto()
+    WHOLE_NUMBER = auto()
+    NUMBER = auto()
+    SHARE = auto()
+    FIELD = auto()
+    """The name of another text field."""
+    CONDITION = auto()
+    """The user's own SQL."""
+
+
+class Join(Enum):
+    """How the search finds the pairs at a level."""
+
+    NONE = auto()
+    """It cannot. The level is tested on the pairs that other fields have made."""
+    ON_KEY = auto()
+    """Two values pass if a part of each, its key, is equal. The macro `NAME_key` gives that part."""
+    ON_DELETIONS = auto()
+    """Two values that pass are equal once each has lost at most one character."""
+
+
+@dataclass(frozen=True, eq=False)
+class LevelKind:
+    """All that linkdb knows of one kind of level, apart from its SQL."""
+
+    name: str
     wording: str
+    """For users, with `{}` for the argument."""
     cost: int
-    """Roughly, in comparisons of two integers."""
-    takes: type | None = None
-    joins: bool = False
-    """The search can join on it. Any other level is bounded by its best weight."""
-    most: int = 10_000
-    kind: str | None = None
-    """The only kind of field that it suits."""
+    """The time that it takes, roughly, in comparisons of two integers."""
+    argument: Argument = Argument.NONE
+    tried_for: Mapping[str, tuple[float | None, ...]] = field(default_factory=dict)
+    """The kinds of field for which a fit tries it, each with the arguments to try. A spec may use it on others."""
+    only_for: str | None = None
+    """The one kind of field that a spec may use it on."""
+    join: Join = Join.NONE
+    has_measure: bool = False
+    """Whether it grades a slow measure, which the macro `NAME_measure` computes once for all of a field's levels."""
+    in_plain_spark: bool = True
+    """False if it calls a function that only DuckDB has. `linkdb sql` then writes no script for Spark."""
+    takes_fractions: bool = False
+    """Whether it can compare numbers that are not whole."""
+    is_distance: bool = False
+    """Whether it measures how far apart two quantities lie, so that they need never agree exactly."""
+    is_typing_error: bool = False
+    """A fit puts such a level first, and tries it even on years and ages."""
+    passes_on_a_part: bool = False
+    """Whether two full names can pass it only because they share a surname."""
+    wording_for_one: str | None = None
+    """In place of `wording`, where the argument is 1."""
 
 
-TESTS = {
-    "typo": Test("one typing error", 8, joins=True),
-    "edits": Test("within {:g} edits", 15, int),
-    "jaro_winkler": Test("Jaro-Winkler {:g} or more", 8, float, most=1),
-    "letters": Test("same letters", 20, joins=True),
-    "initial": Test("initial", 1),
-    "contains": Test("one holds the other", 3),
-    "tokens": Test("{:.0%} of words shared", 20, float, most=1),
-    "prefix": Test("same first {:g} characters", 3, int, joins=True),
-    "stem": Test("same but the last {:g} characters", 3, int, joins=True),
-    "mailbox": Test("same before the @", 5, joins=True),
-    "swapped": Test("swapped with {}", 1, str, kind="text"),
-    "day_month": Test("day and month swapped", 3, kind="date"),
-    "month": Test("same month", 3, joins=True, kind="date"),
-    "year": Test("same year", 3, joins=True, kind="date"),
-    "years": Test("within {:g} years", 1, int, kind="date"),
-    "gap": Test("within {:g}", 1, int, kind="number"),
-    "relative": Test("within {:.1%}", 1, float, most=1, kind="number"),
-    "km": Test("within {:g} km", 20, float, kind="point"),
-    "sql": Test("own level", 10, str),
+PLAIN = (None,)
+"""In `tried_for`, for a level that takes no argument."""
+
+LEVEL_KINDS = {
+    kind.name: kind
+    for kind in (
+        LevelKind(
+            "typo",
+            "one typing error",
+            cost=8,
+            tried_for=dict.fromkeys(("text", "code", "email", "number", "date"), PLAIN),
+            join=Join.ON_DELETIONS,
+            is_typing_error=True,
+        ),
+        LevelKind(
+            "edits",
+            "within {} edits",
+            wording_for_one="within 1 edit",
+            cost=15,
+            argument=Argument.WHOLE_NUMBER,
+            tried_for={"code": (2,), "number": (2,), "date": (2,)},
+        ),
+        LevelKind(
+            "jaro_winkler",
+            "Jaro-Winkler {:g} or more",
+            cost=8,
+            argument=Argument.SHARE,
+            tried_for={"text": (0.94, 0.88, 0.8, 0.7), "code": (0.88,), "email": (0.94, 0.88), "list": (0.94,)},
+            has_measure=True,
+            in_plain_spark=False,
+            passes_on_a_part=True,
+        ),
+        LevelKind(
+            "letters",
+            "same letters",
+            cost=20,
+            tried_for={"text": PLAIN, "code": PLAIN},
+            join=Join.ON_KEY,
+            in_plain_spark=False,
+        ),
+        LevelKind("initial", "initial", cost=1, tried_for={"text": PLAIN}),
+        LevelKind(
+            "stem",
+            "same but the last {} characters",
+            wording_for_one="same but the last character",
+            cost=3,
+            argument=Argument.WHOLE_NUMBER,
+            tried_for={"code": (1, 2, 3), "number": (1, 2, 3)},
+            join=Join.ON_KEY,
+        ),
+        LevelKind(
+            "prefix",
+            "same first {} characters",
+            wording_for_one="same first character",
+            cost=3,
+            argument=Argument.WHOLE_NUMBER,
+            tried_for={"text": (1,), "code": (2, 3, 4), "number": (2, 3, 4)},
+            join=Join.ON_KEY,
+            passes_on_a_part=True,
+        ),
+        LevelKind("contains", "one holds the other", cost=3, tried_for={"text": PLAIN}, passes_on_a_part=True),
+        LevelKind(
+            "tokens",
+            "{:.0%} of words shared",
+            cost=20,
+            argument=Argument.SHARE,
+            tried_for={"text": (1, 0.6, 0.3), "list": (1, 0.6, 0.3, 0.01)},
+            has_measure=True,
+            passes_on_a_part=True,
+        ),
+        LevelKind("mailbox", "same before the @", cost=5, tried_for={"email": PLAIN}, join=Join.ON_KEY),
+        LevelKind("swapped", "swapped with {}", cost=1, argument=Argument.FIELD, only_for="text"),
+        LevelKind("day_month", "day and month swapped", cost=3, tried_for={"date": PLAIN}, only_for="date"),
+        LevelKind("month", "same month", cost=3, tried_for={"date": PLAIN}, only_for="date", join=Join.ON_KEY),
+        LevelKind("year", "same year", cost=3, tried_for={"date": PLAIN}, only_for="date", join=Join.ON_KEY),
+        LevelKind("years", "within {} years", cost=1, argument=Argument.WHOLE_NUMBER, only_for="date"),
+        LevelKind("gap", "within {}", cost=1, argument=Argument.WHOLE_NUMBER, only_for="number"),
+        LevelKind(
+            "relative",
+            "within {:.1%}",
+            cost=1,
+            argument=Argument.SHARE,
+            tried_for={"number": (0.001, 0.01, 0.03, 0.1, 0.3)},
+            only_for="number",
+            takes_fractions=True,
+            is_distance=True,
+        ),
+        LevelKind(
+            "km",
+            "within {:g} km",
+            cost=20,
+            argument=Argument.NUMBER,
+            tried_for={"point": (0.03, 0.1, 0.3, 1, 3, 10, 30, 100)},
+            only_for="point",
+            has_measure=True,
+            is_distance=True,
+        ),
+        LevelKind("sql", "own level", cost=10, argument=Argument.CONDITION, takes_fractions=True),
+    )
 }
 
-
-class Likeness(NamedTuple):
-    test: str
-    argument: float | str | None = None
-
-    @property
-    def wording(self) -> str:
-        words = TESTS[self.test].wording.format(self.argument)
-        return words.replace(" 1 characters", " character").replace(" 1 edits", " 1 edit")
-
-
-@cache
-def likeness(text: str) -> Likeness:
-    """From a level as specs and models write it: `typo`, `jaro_winkler 0.9`, `swapped surname`, `sql l.x < r.x`."""
-    name, _, argument = text.strip().partition(" ")
-    if name not in TESTS:
-        raise ValueError(f"a level starts with one of {', '.join(TESTS)}, and not {name}")
-    takes, most, argument = TESTS[name].takes, TESTS[name].most, argument.strip()
-    if takes in (int, float):
-        if argument.replace(".", "", takes is float).isdecimal() and 0 < float(argument) <= most:
-            return Likeness(name, float(argument))
-        raise ValueError(f"the level {name} takes a {'whole ' * (takes is int)}number, over 0 and up to {most:,}")
-    if bool(takes) != bool(argument):
-        raise ValueError(f"the level {name} takes {'text' if takes else 'nothing'} after it")
-    return Likeness(name, argument or None)
-
-
-def check_levels(levels: Sequence[str], field: str, kind: str, has_fractions: bool) -> None:
-    """Refuse a level that would mean nothing on this field's values."""
-    for text, like in zip(levels, map(likeness, levels), strict=True):
-        where = f"field {field}: the level `{text}`"
-        if (needed := TESTS[like.test].kind) not in (None, kind):
-            raise InputError(f'{where} needs the kind {needed}, not {kind}. Remove it, or set kind = "{needed}".')
-        if has_fractions and like.test not in ("relative", "sql"):
-            raise InputError(f'{where} cannot compare numbers with fractions. Use `relative`, or set kind = "code".')
-        if like == ("swapped", field):
-            raise InputError(f"{where} names the field itself. Name the field that it may be swapped with.")
-
-
-WORDS = ("typo", "jaro_winkler 0.94", "jaro_winkler 0.88", "jaro_winkler 0.8", "jaro_winkler 0.7")
-DIGITS = ("typo", "edits 2", "stem 1", "stem 2", "stem 3", "prefix 2", "prefix 3", "prefix 4")
-TRIED = {
-    "text": (*WORDS, "letters", "initial", "prefix 1", "contains", "tokens 1", "tokens 0.6", "tokens 0.3"),
-    "code": (*DIGITS, "letters", "jaro_winkler 0.88"),
-    "email": (*WORDS[:3], "mailbox"),
-    "list": ("tokens 1", "tokens 0.6", "tokens 0.3", "tokens 0.01", "jaro_winkler 0.94"),
-    "point": ("km 0.03", "km 0.1", "km 0.3", "km 1", "km 3", "km 10", "km 30", "km 100"),
-    "number": (*DIGITS, "relative 0.001", "relative 0.01", "relative 0.03", "relative 0.1", "relative 0.3"),
-    "date": ("typo", "edits 2", "day_month", "month", "year"),
-}
-"""For each kind of field, the levels that a fit chooses from."""
-FIRST = {
+STARTING_LEVELS = {
     "text": ("typo", "jaro_winkler 0.88"),
     "email": ("typo",),
     "list": ("tokens 0.6",),
     "point": ("km 0.1", "km 1"),
 }
-"""The levels that a fit starts from, and keeps if the matches show no others."""
+"""For each kind of field, the levels that a fit starts from, and keeps if the matches show no others."""
+STRICT_ARGUMENTS = (1, 0.94)
+"""With these, a level that `passes_on_a_part` asks for more than a surname: every word, or the first letter."""
+
+
+class Level(NamedTuple):
+    """A kind of level with its argument, such as `jaro_winkler 0.9`."""
+
+    kind: LevelKind
+    argument: float | str | None = None
+
+    @property
+    def wording(self) -> str:
+        if self.argument == 1 and self.kind.wording_for_one:
+            return self.kind.wording_for_one
+        return self.kind.wording.format(self.argument)
+
+    @property
+    def other_field(self) -> str | None:
+        """The field that it compares this one with, if any."""
+        return str(self.argument) if self.kind.argument is Argument.FIELD else None
+
+    @property
+    def condition(self) -> str | None:
+        """The user's own SQL, if it is that."""
+        return str(self.argument) if self.kind.argument is Argument.CONDITION else None
+
+    @property
+    def reads_other_columns(self) -> bool:
+        return self.kind.argument in (Argument.FIELD, Argument.CONDITION)
+
+    @property
+    def passes_on_a_surname(self) -> bool:
+        """Whether the full names of two relatives may pass it."""
+        return self.kind.passes_on_a_part and self.argument not in STRICT_ARGUMENTS
+
+
+@cache
+def parse_level(text: str) -> Level:
+    """From a level as specs and models write it: `typo`, `jaro_winkler 0.9`, `swapped surname`, `sql l.x < r.x`."""
+    name, _, argument = text.strip().partition(" ")
+    if name not in LEVEL_KINDS:
+        raise ValueError(f"a level starts with one of {', '.join(LEVEL_KINDS)}, and not {name}")
+    kind = LEVEL_KINDS[name]
+    return Level(kind, _parse_argument(kind, argument.strip()))
+
+
+def tried_levels(field_kind: str) -> list[str]:
+    """The levels that a fit chooses from, as a spec writes them."""
+    return [
+        kind.name if argument is None else f"{kind.name} {argument:g}"
+        for kind in LEVEL_KINDS.values()
+        for argument in kind.tried_for.get(field_kind, ())
+    ]
+
+
+def check_levels(levels: Sequence[str], field: str, kind: str, has_fractions: bool) -> None:
+    """Refuse a level that would mean nothing on this field's values."""
+    for text in levels:
+        level, where = parse_level(text), f"field {field}: the level `{text}`"
+        needed = level.kind.only_for
+        if needed and needed != kind:
+            raise InputError(f'{where} needs the kind {needed}, not {kind}. Remove it, or set kind = "{needed}".')
+        if has_fractions and not level.kind.takes_fractions:
+            raise InputError(f'{where} cannot compare numbers with fractions. Use `relative`, or set kind = "code".')
+        if level.other_field == field:
+            raise InputError(f"{where} names the field itself. Name the field that it may be swapped with.")
+
+
+def _parse_argument(kind: LevelKind, text: str) -> float | str | None:
+    if kind.argument is Argument.NONE:
+        if text:
+            raise ValueError(f"the level {kind.name} takes nothing after it")
+        return None
+    if kind.argument in (Argument.FIELD, Argument.CONDITION):
+        if not text:
+            raise ValueError(f"the level {kind.name} takes text after it")
+        return text
+    is_whole = kind.argument is Argument.WHOLE_NUMBER
+    largest = 1 if kind.argument is Argument.SHARE else LARGEST_ARGUMENT
+    digits = text if is_whole else text.replace(".", "", 1)
+    if not (digits.isdecimal() and 0 < float(text) <= largest):
+        wanted = "whole number" if is_whole else "number"
+        raise ValueError(f"the level {kind.name} takes a {wanted}, over 0 and up to {largest:,}")
+    return int(float(text)) if is_whole else float(text)

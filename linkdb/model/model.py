@@ -8,15 +8,19 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from linkdb.errors import InputError
-from linkdb.model.levels import likeness
+from linkdb.model.levels import Level, parse_level
 from linkdb.model.relation import Relation
 from linkdb.model.spec import Band, Kind, Probability, Role, Spelling, Threshold, Value, check_bands
 
+BIT = 1_000_000
+"""Weights are whole millionths of a bit, so that their sum does not depend on its order."""
+MOST_BITS = 900
+"""Odds are kept between 2^-900 and 2^900, so that a double can hold their sums."""
 YEAR = 365.25
 LEAST_MATCHES = 1e-3
 """Even a model that found no matches expects this many, so that its prior odds are finite."""
 MISSING, AGREE = -1, 0
-"""Levels are numbered: missing, exact agreement, one for each band or likeness, then plain disagreement."""
+"""Levels are numbered: missing, exact agreement, one for each band or similarity level, then plain disagreement."""
 
 Share = Annotated[float, msgspec.Meta(gt=0, le=1)]
 Ratio = Annotated[float, msgspec.Meta(gt=0, le=10**12)]
@@ -40,13 +44,17 @@ class Field(Value, frozen=True):
     kind: Kind
     bands: tuple[Band, ...] = ()
     parents: tuple[str, ...] = ()
+    """The fields that say much about this one, as a region does about an area. u is counted within their values."""
     contexts: tuple[Context, ...] = ()
-    """A pair takes the first that holds for it. The last is given nothing, so it always holds."""
+    """A pair takes the first that holds for it. The last is given nothing, so it always holds.
+
+    The others are given the first parent, or a companion: a field whose errors come together with this one's.
+    """
     fixed_m: Probability | None = None
     fixed_u: Probability | None = None
     spelling: Spelling = Spelling()
     alike: tuple[str, ...] = ()
-    """Levels of near agreement, for a field that has no bands."""
+    """Its similarity levels, as a spec writes them. A field has these or bands, and not both."""
     without: tuple[str, ...] = ()
     """The fields whose words are taken out of this one."""
     category_m: dict[str, Probability] = msgspec.field(default_factory=dict)
@@ -66,14 +74,20 @@ class Field(Value, frozen=True):
         return range(len(self.bands) + len(self.alike) + 2)
 
     @property
+    def similarities(self) -> tuple[Level, ...]:
+        return tuple(map(parse_level, self.alike))
+
+    @property
     def level_names(self) -> list[str]:
         bands = (_band_name(low, high, self.kind == "date") for low, high in self.bands)
-        likes = map(likeness, self.alike)
-        alike = (f"{like.wording} {n}" if like.test == "sql" else like.wording for n, like in enumerate(likes, 1))
-        return ["agrees", *bands, *alike, "differs"]
+        similarities = (
+            f"{level.wording} {number}" if level.condition else level.wording
+            for number, level in enumerate(self.similarities, 1)
+        )
+        return ["agrees", *bands, *similarities, "differs"]
 
-    def parts_from_parent(self, context: Context) -> bool:
-        """Whether these are the pairs whose first parent does not agree."""
+    def is_given_parent(self, context: Context) -> bool:
+        """Whether the context is that of the pairs whose first parent does not agree."""
         return context.given in self.parents[:1]
 
 
@@ -88,7 +102,11 @@ LOOKS_LIKE: dict[LookalikeName, str] = {
 
 
 class Lookalike(Value, frozen=True):
-    """A class of pairs that are neither matches nor strangers. On a field that it does not list, they are strangers."""
+    """A class of pairs of two different people who agree on much, such as housemates.
+
+    It is a third class in the mixture, beside matches and strangers. On a field that it does not list, its pairs
+    compare as strangers do.
+    """
 
     name: LookalikeName
     rate: Annotated[float, msgspec.Meta(gt=0, le=10**6)]
@@ -134,11 +152,19 @@ class Model(Value, frozen=True, omit_defaults=False):
         return self.relation.prior_bits(left_rows, right_rows, matches, self.unseen, self.comparable)
 
     def index(self, name: str) -> int:
-        return [field.name for field in self.fields].index(name)
+        for i, field in enumerate(self.fields):
+            if field.name == name:
+                return i
+        raise ValueError(f"there is no field {name}")
 
     def parent(self, i: int) -> int | None:
         """The position of field i's first parent."""
         return next(map(self.index, self.fields[i].parents), None)
+
+    def parent_chain(self, i: int) -> tuple[int, ...]:
+        """The positions of field i's first parent, of that one's first parent, and so on."""
+        parent = self.parent(i)
+        return () if parent is None else (parent, *self.parent_chain(parent))
 
     def ancestors(self, i: int) -> list[int]:
         """The positions of field i's parents, of theirs, and so on."""
@@ -205,16 +231,19 @@ def _upgraded(stored: dict[str, Any]) -> Model:
 
 def _veto(field: Field) -> tuple[float, ...]:
     """A shared surname is enough to pass for a swap of names, so that level counts as differing."""
-    swaps = [level for level, text in enumerate(field.alike, 1) if likeness(text).test == "swapped"]
+    swaps = [number for number, level in enumerate(field.similarities, 1) if level.other_field]
     return tuple(1e12 if level in (*swaps, field.levels[-1]) else 1e-60 for level in field.levels)
 
 
 def _band_name(low: float, high: float, in_days: bool) -> str:
     if low != -high:
-        return f"gap {low:+g} to {high:+g}" + " days" * in_days
-    if in_days and high == math.ceil((years := round(high / YEAR)) * YEAR):
+        return f"gap {low:+g} to {high:+g}{' days' if in_days else ''}"
+    if not in_days:
+        return f"within {high:g}"
+    years = round(high / YEAR)
+    if high == math.ceil(years * YEAR):
         return "within a year" if years == 1 else f"within {years} years"
-    return f"within {high:g}" + (" day" if high == 1 else " days") * in_days
+    return "within 1 day" if high == 1 else f"within {high:g} days"
 
 
 def _check_lookalike(lookalike: Lookalike, model: Model) -> None:
@@ -234,8 +263,8 @@ def _check(field: Field, model: Model) -> None:
         raise ValueError(f"a context of {field.name} is given a level that the other field lacks")
     if not {*field.parents, *field.without} <= others.keys():
         raise ValueError(f"a parent or part of {field.name} is not another field")
-    if [likeness(text) for text in field.alike] and (field.bands or field.fixed_u):
-        raise ValueError(f"{field.name} has likenesses, and bands or a fixed u too")
+    if field.similarities and (field.bands or field.fixed_u):
+        raise ValueError(f"{field.name} has similarity levels, and bands or a fixed u too")
     if not field.contexts or [c for c in field.contexts if c.given is None] != [field.contexts[-1]]:
         raise ValueError(f"only the last context of {field.name} must be given nothing")
     if field.category_m and (field.fixed_u or field.bands or len(field.contexts) > 1 or field.contexts[0].m[0] == 1):

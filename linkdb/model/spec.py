@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, get_args
 import msgspec
 
 from linkdb.errors import InputError
-from linkdb.model.levels import likeness
+from linkdb.model.levels import parse_level
 
 Kind = Literal["category", "number", "date", "text", "code", "email", "list", "point"]
 Role = Literal[
@@ -75,7 +75,7 @@ class FieldSpec(Spelling, frozen=True):
     def __post_init__(self) -> None:
         if self.within and (self.kind not in (None, "number", "date") or self.m or self.u or self.levels):
             raise ValueError("`within` needs a number or a date, and cannot go with `levels`, `m` or `u`")
-        if len({likeness(text) for text in self.levels or ()}) < len(self.levels or ()):
+        if len({parse_level(text) for text in self.levels or ()}) < len(self.levels or ()):
             raise ValueError("`levels` lists a level twice")
         if self.levels and (self.m or self.u):
             raise ValueError("`levels` cannot go with `m` or `u`")
@@ -149,13 +149,6 @@ class Spec(Spelling, frozen=True):
             "recode": self.recode | field.recode,
         }
         return msgspec.structs.replace(field, **(self.spelling_options | field.spelling_options | both))
-
-    def relies_on(self, name: str) -> bool:
-        """Whether it says what the field means, or may read the field in SQL."""
-        sql = [each.block for each in self.passes] + [rule.where for rule in self.rules]
-        sql += [level for field in self.fields.values() for level in field.levels or ()]
-        is_read = any(name.casefold() in text.casefold() for text in sql if text)
-        return is_read or name in (self.personal or ()) or bool(self.fields.get(name, FieldSpec()).role)
 
     @property
     def ids(self) -> Ids:

@@ -12,7 +12,6 @@ from msgspec.structs import replace
 from spark_setup import QUICK, named_people
 
 import linkdb
-from linkdb.model.levels import TESTS
 from linkdb.model.model import Lookalike
 from linkdb.stages.search import tree
 
@@ -136,10 +135,6 @@ def test_the_script_discounts_lookalikes_and_passes_over_placeholders(deep_trees
     assert run.model.fields[run.model.index("surname")].placeholders
     for left, right in (fitted, others):
         assert_same_links(export(run), run, left, right)
-
-
-def test_every_level_is_tried():
-    assert {level.split()[0] for field in KINDS.values() for level in field.get("levels", ())} == set(TESTS)
 
 
 def test_a_search_that_was_not_exact_keeps_its_keys_and_says_so(deep_trees):

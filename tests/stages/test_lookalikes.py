@@ -8,8 +8,7 @@ from carry_over import World, trial
 from situations import headed, later_occupants, relative, short_names, stray_days
 
 import linkdb
-from linkdb.model.model import AGREE, MISSING
-from linkdb.stages.score.weights import BIT
+from linkdb.model.model import AGREE, BIT, MISSING
 
 
 @pytest.fixture(scope="module")

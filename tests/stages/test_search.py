@@ -26,7 +26,7 @@ VALUES = {
     "date": lambda k: date(1970, 1, 1) + timedelta(k),
     "text": lambda k: spelled(k),
 }
-LIKENESSES = {
+SIMILARITIES = {
     "text": ["typo"] * 4 + ["prefix 2", "stem 1", "letters", "jaro_winkler 0.8", "edits 2", "tokens 0.5", "initial"],
     "whole": ["typo", "prefix 1", "stem 1", "relative 0.25", "gap 3"],
     "tenths": ["relative 0.25"],
@@ -90,7 +90,7 @@ def random_field(rng, name, form, earlier):
         return Field(name, name, name, kind, contexts=(Context((m, 1 - m), (1.0,)),), fixed_m=m, fixed_u=u)
     bands = alike = ()
     if kind == "text" or (kind != "category" and rng.random() < 0.3):
-        alike = tuple(dict.fromkeys(rng.choices(LIKENESSES[form], k=rng.randint(1, 3))))
+        alike = tuple(dict.fromkeys(rng.choices(SIMILARITIES[form], k=rng.randint(1, 3))))
     elif kind != "category":
         bands = random_bands(rng, rng.choice([1, 2] if form != "tenths" else [1, 10]))
     near = len(bands + alike)
@@ -186,7 +186,7 @@ def plans(shapes, monkeypatch):
         ("whole", "typo"),
     ],
 )
-def test_a_join_on_a_likeness_loses_no_pair(plans, form, level):
+def test_a_join_on_a_similarity_level_loses_no_pair(plans, form, level):
     rng, kind = random.Random(0), "number" if form == "whole" else form
     contexts = (Context((0.6, 0.39, 0.009, 0.001), (0.01, 0.2, 0.79)),)
     model = Model(tuple(Field(n, n, n, kind, contexts=contexts, alike=(level, "edits 2")) for n in "xy"), 0.5)

@@ -7,11 +7,12 @@ import numpy as np
 from linkdb.engines import Table
 from linkdb.evaluate.estimators.simrate import chance_shares, run_prior
 from linkdb.model.findings import Check
+from linkdb.model.model import BIT
 from linkdb.runs.results import Results
 from linkdb.stages.score.matches import Matches, simulate_matches
 from linkdb.stages.score.probabilities import probabilities
 from linkdb.stages.score.sample import left_sample, sample_records
-from linkdb.stages.score.weights import BIT, Floats
+from linkdb.stages.score.weights import Floats
 from linkdb.stages.search import Budget, Joins, Search, pair_budget
 
 RECORDS, ROUNDS, BUDGET_SHARE = 5_000, 5, 0.25

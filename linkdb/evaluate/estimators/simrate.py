@@ -6,9 +6,10 @@ import numpy as np
 
 from linkdb.errors import InputError
 from linkdb.model.findings import ReviewBand
+from linkdb.model.model import BIT
 from linkdb.runs.results import Results
 from linkdb.stages.score.matches import simulate_matches, typical_records
-from linkdb.stages.score.weights import BIT, Floats
+from linkdb.stages.score.weights import Floats
 
 ROUNDS = 20
 TARGET = 0.005

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 lazy import tomlkit
 lazy from tomlkit.items import Table
 
-from linkdb.model.levels import FIRST, TRIED
+from linkdb.model.levels import STARTING_LEVELS, tried_levels
 from linkdb.model.model import Field
 from linkdb.model.spec import FieldSpec, Spec
 from linkdb.stages.blake import Quality
@@ -73,8 +73,8 @@ def _examples(field: Field, field_spec: FieldSpec) -> Iterator[str]:
         return
     if field.kind in EXAMPLE_BANDS:
         yield f"within = {EXAMPLE_BANDS[field.kind]}"
-    elif field.kind in TRIED:
-        yield f"levels = [{_quoted(FIRST.get(field.kind, TRIED[field.kind][:1]))}]"
+    elif tried := tried_levels(field.kind):
+        yield f"levels = [{_quoted(STARTING_LEVELS.get(field.kind, tried[:1]))}]"
 
 
 def _how_to_pair(unpaired: dict[str, list[str]]) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from linkdb.model.levels import FIRST
+from linkdb.model.levels import STARTING_LEVELS
 from linkdb.model.model import Field
 from linkdb.model.spec import Kind, Spec, Value
 from linkdb.present.profile.spec_text import spec_text
@@ -91,7 +91,7 @@ class Survey:
 
     def _notes(self) -> Iterator[str]:
         yield "The default method uses every field in the table, and allows for their dependence."
-        if near := ", ".join(field.name for field in self._fields if field.kind in FIRST or field.alike):
+        if near := ", ".join(field.name for field in self._fields if field.kind in STARTING_LEVELS or field.alike):
             yield f"Only exact agreement counts here. The default method also weighs near matches on {near}."
         if thin := ", ".join(
             quality.field for quality in self._qualities if quality.has_m and quality.pairs < FEW_PAIRS

@@ -6,13 +6,12 @@ from operator import itemgetter
 
 from linkdb.engines import Table
 from linkdb.engines.templates import name
-from linkdb.model.model import LOOKS_LIKE, MISSING
+from linkdb.model.model import BIT, LOOKS_LIKE, MISSING
 from linkdb.model.spec import KEY, Value
 from linkdb.present.review.earlier import Earlier
 from linkdb.present.review.identity import Identity, identify
 from linkdb.runs.explanation import REASONS
 from linkdb.runs.results import Results
-from linkdb.stages.score.weights import BIT
 
 LEAST_DOUBT = 0.01
 THRESHOLD_MARGIN = 3.0

@@ -7,12 +7,12 @@ from pathlib import Path
 from linkdb.errors import InputError
 from linkdb.evaluate.estimators import WeightDistribution
 from linkdb.model.findings import ReviewBand
+from linkdb.model.model import BIT
 from linkdb.present.review.cases import find_cases
 from linkdb.present.review.earlier import earlier_decisions
 from linkdb.present.review.page import review_page
 from linkdb.present.review.result import Review
 from linkdb.runs.results import Results, as_results, of_link
-from linkdb.stages.score.weights import BIT
 from linkdb.stages.write import check_outputs, input_files, save, text_writer
 
 OWNER_ONLY = 0o600

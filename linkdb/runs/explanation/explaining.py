@@ -4,13 +4,12 @@ from typing import NamedTuple
 
 from linkdb.engines import Engine
 from linkdb.errors import InputError
-from linkdb.model.model import LOOKS_LIKE, MISSING, LookalikeName
+from linkdb.model.model import BIT, LOOKS_LIKE, MISSING, LookalikeName
 from linkdb.model.spec import KEY, ROW
 from linkdb.runs.explanation.reasons import REASONS, REASONS_ALONE
 from linkdb.runs.explanation.result import MOST_LISTED, Candidate, Explanation, FieldWeight
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.scorer import Scorer
-from linkdb.stages.score.weights import BIT
 
 SURE = 0.99
 """A link that is less probable than this is told what else its two records could be."""

@@ -7,12 +7,10 @@ import sqlglot
 from sqlglot import exp
 
 from linkdb.errors import InputError
-from linkdb.model.levels import likeness
 from linkdb.model.model import Model
 from linkdb.model.spec import ROW, Spec
 from linkdb.stages.prepare import PreparedTables
 
-ONLY_IN_DUCKDB = ("jaro_winkler", "letters")
 FUNCTIONS = (
     *(exp.And, exp.Or, exp.Case, exp.If, exp.Coalesce, exp.Nullif, exp.Greatest, exp.Least),
     *(exp.Abs, exp.Round, exp.Floor, exp.Ceil, exp.Year, exp.Month, exp.Day, exp.Levenshtein),
@@ -28,7 +26,7 @@ def check_plain(data: PreparedTables, model: Model, spec: Spec, dates: Collectio
     if ROW in (data.ids.left, data.ids.right):
         raise InputError("This run's ids are row numbers, and Spark's tables have no order. Link again with --id.")
     for field in model.fields:
-        if beyond := [like.wording for like in map(likeness, field.alike) if like.test in ONLY_IN_DUCKDB]:
+        if beyond := [level.wording for level in field.similarities if not level.kind.in_plain_spark]:
             fault = f"plain Spark SQL cannot compute its level `{beyond[0]}`"
             raise InputError(f"field {field.name}: {fault}. Give it other `levels` {REMEDY}")
     types = (*data.left.types.items(), *data.right.types.items())
@@ -47,7 +45,7 @@ def _expressions(data: PreparedTables, model: Model, spec: Spec) -> Iterator[tup
             if (source := getattr(field, table.side)) and (not table.column(source) or _is_call(source, table.types)):
                 yield f"field {name}", source
     for each in model.fields:
-        yield from ((f"field {each.name}", str(x.argument)) for x in map(likeness, each.alike) if x.test == "sql")
+        yield from ((f"field {each.name}", level.condition) for level in each.similarities if level.condition)
     yield from ((f"rule {n}", rule.where) for n, rule in enumerate(spec.rules, 1) if rule.where)
     yield from ((f"pass {n}", each.block) for n, each in enumerate(spec.passes, 1) if each.block)
 

@@ -7,7 +7,7 @@ from linkdb.engines import Builder, Table
 from linkdb.engines.script import Script
 from linkdb.engines.templates import Sql, render
 from linkdb.errors import InputError
-from linkdb.model.model import LEAST_MATCHES
+from linkdb.model.model import BIT, LEAST_MATCHES
 from linkdb.model.plans import JoinPlan, Region, SearchPlan
 from linkdb.model.relation import Relation
 from linkdb.runs.results import Results
@@ -18,7 +18,6 @@ from linkdb.stages.resolve import resolve, take_decisions
 from linkdb.stages.resolve.linker import Linker, greedy
 from linkdb.stages.score.counts import count_values
 from linkdb.stages.score.probabilities import probabilities
-from linkdb.stages.score.weights import BIT
 from linkdb.stages.search import NEGLIGIBLE_ODDS, Joins
 from linkdb.stages.write import link_table
 

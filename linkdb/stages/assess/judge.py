@@ -56,7 +56,7 @@ def judge_pairs(engine: Engine, fitted: Fitted, spec: Spec, decisions: Table) ->
     free = {"left": scorer.left, "right": scorer.right}
     for side in model.relation.limited_sides:
         free[side] = engine.view("stages/assess/undecided", side=side, records=free[side], decisions=decisions)
-    search = Search.usual(engine, scorer, spec).among(**free, decisions=decisions)
+    search = Search.of_all_pairs(engine, scorer, spec).among(**free, decisions=decisions)
     found = search.near_best()
     scored = probabilities(engine, found.pairs, model, scorer.prior)
     pairs = engine.table("stages/assess/judged", scored=scored, decisions=decisions)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from linkdb.engines import Engine
-from linkdb.model.levels import likeness
 from linkdb.model.model import Field, Model
 from linkdb.model.notes import Note
 from linkdb.model.summary import Summary
@@ -82,6 +81,6 @@ def on_fields(data: PreparedTables, model: Model) -> Iterator[Note]:
 
 def _is_measurement(field: Field, profile: Profile, right_rows: int) -> bool:
     """Two measurements can be near without ever being equal. A few numbers that repeat may be codes instead."""
-    has_distances = bool(field.bands) or any(likeness(text).test in ("km", "relative") for text in field.alike)
+    has_distances = bool(field.bands) or any(level.kind.is_distance for level in field.similarities)
     may_be_codes = field.kind == "number" and has_few_values(profile.right_distinct, right_rows)
     return has_distances and not may_be_codes

@@ -2,9 +2,9 @@
 
 import math
 
+from linkdb.model.model import BIT
 from linkdb.stages.score.matches import Matches
 from linkdb.stages.score.scorer import Scorer
-from linkdb.stages.score.weights import BIT
 
 
 def unnoticed_matches(scorer: Scorer, simulated: Matches) -> float:

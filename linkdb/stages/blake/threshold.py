@@ -4,11 +4,11 @@ import numpy as np
 from msgspec.structs import replace
 
 from linkdb.engines import Engine
-from linkdb.model.model import Model, rounded
+from linkdb.model.model import BIT, Model, rounded
 from linkdb.model.spec import Spec
 from linkdb.stages.score.sample import left_sample
 from linkdb.stages.score.scorer import Scorer
-from linkdb.stages.score.weights import BIT, Floats
+from linkdb.stages.score.weights import Floats
 from linkdb.stages.search import Search
 
 LEFT_SAMPLE = 20_000
@@ -21,7 +21,7 @@ def with_threshold(engine: Engine, scorer: Scorer, seed: int) -> Model:
     """The model with its threshold, and the match rate that this implies."""
     data, model = scorer.data, scorer.model
     sample = left_sample(engine, scorer.left, data.by_values, LEFT_SAMPLE / min(data.left.rows, data.right.rows), seed)
-    search = Search.usual(engine, scorer, Spec(seed=seed)).among(left=sample)
+    search = Search.of_all_pairs(engine, scorer, Spec(seed=seed)).among(left=sample)
     best, records = engine.arrays("stages/blake/best_weights", pairs=search.near_best().pairs).values()
     matches = search.matches
 

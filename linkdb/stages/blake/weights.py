@@ -7,7 +7,8 @@ from linkdb.engines import Engine
 from linkdb.model.model import Context, Field, rounded
 from linkdb.model.spec import Band, Spec
 from linkdb.stages.blake.quality import FEW_CATEGORIES, SMOOTHING, Cells, Quality, smoothed
-from linkdb.stages.fit.bands import LEAST_RATIO, RandomPairs
+from linkdb.stages.fit.bands import LEAST_RATIO
+from linkdb.stages.fit.random_pairs import RandomPairs
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.sample import left_sample, sample_records
 from linkdb.stages.score.weights import Floats, bands_in_codes

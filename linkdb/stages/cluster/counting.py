@@ -6,7 +6,7 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from linkdb.engines import Engine, Table
-from linkdb.model.model import Context, Model
+from linkdb.model.model import BIT, Context, Model
 from linkdb.model.relation import Relation
 from linkdb.model.spec import Spec
 from linkdb.stages.fit import Start
@@ -16,7 +16,6 @@ from linkdb.stages.prepare import PreparedTables, prepare
 from linkdb.stages.read import InputTable
 from linkdb.stages.score.counts import count_values
 from linkdb.stages.score.sample import value_hash
-from linkdb.stages.score.weights import BIT
 from linkdb.stages.search import Search
 
 NO_UNIQUE_SOURCE_SHARED = "left_sources & right_sources = 0"
@@ -82,15 +81,15 @@ def _find_copies(engine: Engine, data: PreparedTables, start: Model, witnesses: 
     """
     fields = []
     for i, (field, profile) in enumerate(zip(data.fields, data.profiles, strict=True)):
-        m = profile.u if i in witnesses.idle else ROUGH_M
+        m = profile.u if i in witnesses.uncorroborated else ROUGH_M
         context = Context((m, max(1 - m, 1e-9)), (1.0,))
         fields.append(replace(field, bands=(), alike=(), contexts=(context,), fixed_m=None, fixed_u=None))
     rough = replace(start, fields=tuple(fields))
-    informative = [i for i in data.by_values if i not in witnesses.idle]
+    informative = [i for i in data.by_values if i not in witnesses.uncorroborated]
     counted = data.counted if is_strict else engine.table("stages/cluster/distinct", data=data, fields=informative)
     scorer = count_values(engine, dataclasses.replace(data, counted=counted), rough)
 
-    search = Search.usual(engine, scorer, Spec(), floor=round(-scorer.prior) * BIT).among(block=once_each(data))
+    search = Search.of_all_pairs(engine, scorer, Spec(), floor=round(-scorer.prior) * BIT).among(block=once_each(data))
     return engine.table(
         "stages/cluster/copies",
         scorer=scorer,

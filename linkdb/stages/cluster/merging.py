@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from linkdb.engines import Engine, Table
+from linkdb.model.model import BIT
 from linkdb.model.spec import Spec
 from linkdb.model.summary import PassCount
 from linkdb.stages.cluster.counting import once_each
@@ -11,7 +12,6 @@ from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.resolve import Outcome
 from linkdb.stages.score.probabilities import probabilities
 from linkdb.stages.score.scorer import Scorer
-from linkdb.stages.score.weights import BIT
 from linkdb.stages.search import Search
 
 MIN_PROBABILITY = 0.02
@@ -44,7 +44,7 @@ class Clustering(Outcome):
 def find_clusters(engine: Engine, scorer: Scorer, spec: Spec, decisions: Table) -> Clustering:
     data, model = scorer.data, scorer.model
     even_odds = round(-scorer.prior * BIT) if model.lookalikes else None
-    found = Search.usual(engine, scorer, spec).among(block=once_each(data), even_odds=even_odds).everything()
+    found = Search.of_all_pairs(engine, scorer, spec).among(block=once_each(data), even_odds=even_odds).everything()
     scored = probabilities(engine, found.pairs, model, scorer.prior)
     candidates = engine.table("stages/cluster/candidates", scored=scored, decisions=None)
     members, ties = merge(engine, data, candidates, found.floor, has_unique=bool(spec.unique))

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from linkdb.engines import Engine, Table
+from linkdb.model.model import BIT
 from linkdb.stages.prepare import PreparedTables
-from linkdb.stages.score.weights import BIT
 
 SAFE_PROBABILITY = 0.99
 SAFE_MARGIN = 3

@@ -3,103 +3,58 @@
 A numeric code has no such gaps, and gets no bands. A lag gets bands that lean one way.
 """
 
-from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from linkdb.model.model import YEAR
+from linkdb.stages.fit.random_pairs import RandomPairs
 from linkdb.stages.score.weights import Floats
 
 MAX_BANDS = 4
-MARGIN, LEAST_FAMILY = 3, 3
+"""Enough to grade a gap from slight to large. Each is one more way for the search to divide the pairs."""
 LEAST_GAIN = 8.0
-"""The log-likelihood that a band must add."""
-LEAST_LAG = 0.1
+"""The log-likelihood that a band must add: more than the best of all possible ends does by luck."""
 LEAST_RATIO = 2.0
-"""How many times likelier a band's gaps must be among matches, against chance, than those of the next level."""
+"""How many times likelier a band's gaps must be among matches, against chance, than those of the next level. So a
+level is worth a bit at least."""
+LEAST_LAG = 0.1
+"""Bands may start away from 0 only at a gap that holds this share of the matches. A few stray values make no lag."""
+MARGIN = 3
+"""While a fit goes on, a last band reaches this many widths further, to find any matches that lie there."""
+NEARLY_ZERO = 10
+"""A band that ends within one part in so many of its width from 0 is taken to reach it."""
+PRIOR_PAIRS = 0.1
+"""A pseudo-count, so that a step of gaps with no pairs has a finite ratio."""
 
 NUMBERS = np.outer(10 ** np.arange(16, dtype=float), [1, 2, 3, 5, 7]).ravel()
 DAYS = np.array([1, 2, 3, 5, 7, 10, 20, 30, 50, 70, 100, 200, *np.ceil(YEAR * np.array([1, 2, 3, 5, 10]))])
 """The round gaps at which a band may end."""
 
 
-@dataclass(frozen=True)
-class RandomPairs:
-    """All pairs of a sample from each side. A family is a value of the field's first parent."""
+class Gaps(NamedTuple):
+    """An entry for each candidate that does not agree on the field."""
 
-    left: Floats
-    right: Floats
-    left_family: Floats
-    right_family: Floats
-
-    def up_to(self, gaps: Floats) -> Floats:
-        """How many pairs have at most each gap: a row for the pairs within a family, and a row for the rest."""
-        values, right, starts, left, records = self._cells
-        ranks = np.searchsorted(values, left + gaps[:, None], side="right")
-        within = (np.searchsorted(right, starts + ranks) - np.searchsorted(right, starts)) @ records
-        everywhere = np.bincount(right % (len(values) + 1) + 1, minlength=len(values) + 1).cumsum()[ranks] @ records
-        return np.array([within, everywhere - within], float)
-
-    @cached_property
-    def _cells(self) -> tuple[Floats, NDArray[np.intp], NDArray[np.intp], Floats, NDArray[np.intp]]:
-        """The right values; each right record's family and rank as one number, in order; then for each left family and
-        value, where that family's numbers start, the value, and its records."""
-        on_left, on_right = ~np.isnan(self.left), ~np.isnan(self.right)
-        values, ranks = np.unique(self.right[on_right], return_inverse=True)
-        families = np.unique(np.append(self.left_family[on_left], self.right_family[on_right]), return_inverse=True)[1]
-        starts, right = np.split(families * (len(values) + 1), [on_left.sum()])
-        cells, records = np.unique(starts + 1j * self.left[on_left], return_counts=True)
-        return values, np.sort(right + ranks), cells.real.astype(np.intp), cells.imag, records
-
-    def draw(self, pairs: int, rng: np.random.Generator) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        """The left and right positions of about this many pairs within a family, and as many of any."""
-        order = np.argsort(self.right_family, kind="stable")
-        left = rng.integers(len(self.left), size=2 * pairs if self.right_family.any() else pairs)
-        low, high = (
-            np.searchsorted(self.right_family[order], self.left_family[left], side) for side in ("left", "right")
-        )
-        # A record that is nearly alone in its family would mostly draw its own partner.
-        anywhere = (high - low < LEAST_FAMILY) | (np.arange(len(left)) >= pairs)
-        return left, order[rng.integers(np.where(anywhere, 0, low), np.where(anywhere, len(order), high))]
-
-    def shares(self, bands: list[tuple[float, float]]) -> Floats:
-        """How the pairs that do not agree divide among the bands and beyond: in a family, and across families."""
-        lows, highs = np.array([*bands, (-np.inf, np.inf)]).T
-        under, to = np.split(self.up_to(np.concatenate([[-1], lows - 1, [0], highs])), 2, axis=1)
-        agreeing, held = np.split(to - under, [1], axis=1)
-        counts = np.diff(held - agreeing * ((lows <= 0) & (highs >= 0)), prepend=0) + 0.5
-        return np.asarray(counts / counts.sum(axis=1, keepdims=True))
+    gaps: Floats
+    parent_disagrees: NDArray[np.bool_]
+    probability: Floats
+    agreeing: float
+    """The expected matches that do agree."""
 
 
 def learn_bands(
-    gaps: Floats,
-    parent_disagrees: Floats,
-    matches: Floats,
-    agreeing: float,
-    chance: RandomPairs,
-    round_gaps: Floats,
-    may_lag: bool = True,
+    matches: Gaps, random: RandomPairs, round_gaps: Floats, may_lag: bool
 ) -> tuple[list[tuple[float, float]], float]:
-    """Nested bands, in codes, from the `matches` that show each gap, whose first parent has `parent_disagrees` or not.
-
-    `agreeing` more matches show none. Also returns the log-likelihood that they gain for each match.
-    """
-    if not len(gaps):
+    """Nested bands, in codes, and the log-likelihood that they gain for each match that does not agree."""
+    if not len(matches.gaps):
         return [], 0
-    # Gaps are first counted in steps: step k is ends[k] < gap <= ends[k + 1].
-    reached = round_gaps[round_gaps <= 2 * np.abs(gaps).max() + 1]
-    ends = np.concatenate([[-np.inf], -reached[::-1] - 1, [-1, 0], reached, [np.inf]])
-    random = np.diff(chance.up_to(ends))
-    steps = ends[1:] != 0
-    lows, highs, random = ends[:-1][steps] + 1, ends[1:][steps], random[:, steps] + 0.1
-    seen = np.bincount(np.searchsorted(highs, gaps), matches, len(highs)).astype(float)
-    by_chance = np.bincount(parent_disagrees.astype(int), matches, 2) @ (random / random.sum(axis=1, keepdims=True))
+    lows, highs, seen, by_chance = _count_in_steps(matches, random, round_gaps)
 
-    # Matches err around 0, unless most of them lie to one side. A few stray values make no lag.
-    is_lag = (seen >= LEAST_LAG * (seen.sum() + agreeing)) | (agreeing <= seen.sum())
-    order = _outward(seen, by_chance, (is_lag & may_lag) | (np.minimum(np.abs(lows), np.abs(highs)) == 1))
+    # Matches err around 0, unless many of them lie at one gap, or most do not agree.
+    is_beside_zero = np.minimum(np.abs(lows), np.abs(highs)) == 1
+    is_lag = (seen >= LEAST_LAG * (seen.sum() + matches.agreeing)) | (matches.agreeing <= seen.sum())
+    order = _outward(seen, by_chance, may_start=is_beside_zero | (is_lag & may_lag))
     cuts, gain = _cuts(seen[order], by_chance[order])
     bands = [(float(lows[order[:cut]].min()), float(highs[order[:cut]].max())) for cut in cuts]
     tidied = dict.fromkeys(_tidy(low, high) for low, high in bands if np.isfinite(high - low))
@@ -115,22 +70,37 @@ def with_margin(bands: list[tuple[float, float]]) -> list[tuple[float, float]]:
     return [*bands, (low - margin, high + margin)]
 
 
+def _count_in_steps(matches: Gaps, random: RandomPairs, round_gaps: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+    """For each step between round gaps: its lowest and highest gap, its matches, and those that chance would give."""
+    reached = round_gaps[round_gaps <= 2 * np.abs(matches.gaps).max() + 1]
+    ends = np.concatenate([[-np.inf], -reached[::-1] - 1, [-1, 0], reached, [np.inf]])
+    differs = ends[1:] != 0
+    lows, highs = ends[:-1][differs] + 1, ends[1:][differs]
+    seen = np.bincount(np.searchsorted(highs, matches.gaps), matches.probability, len(highs)).astype(float)
+    random_pairs = np.diff(random.up_to(ends))[:, differs] + PRIOR_PAIRS
+    by_parent = np.bincount(matches.parent_disagrees.astype(int), matches.probability, 2)
+    return lows, highs, seen, by_parent @ (random_pairs / random_pairs.sum(axis=1, keepdims=True))
+
+
 def _tidy(low: float, high: float) -> tuple[float, float]:
     """A band that nearly reaches 0 does."""
-    near = max(1, (high - low) / 10)
+    near = max(1, (high - low) / NEARLY_ZERO)
     return 0 if 0 < low <= near else low, 0 if -near <= high < 0 else high
 
 
 def _outward(seen: Floats, by_chance: Floats, may_start: NDArray[np.bool_]) -> list[int]:
     """The steps, from the one that is most surely above chance, always taking the better neighbour next."""
-    ratio = (seen + 0.1) / (by_chance + 0.1)
-    low = high = int(np.argmax(np.where(may_start, (seen - 2 * np.sqrt(seen)) / (by_chance + 0.1), -np.inf)))
+    ratio = (seen + PRIOR_PAIRS) / (by_chance + PRIOR_PAIRS)
+    least_ratio = (seen - 2 * np.sqrt(seen)) / (by_chance + PRIOR_PAIRS)  # two standard errors under the count
+    low = high = int(np.argmax(np.where(may_start, least_ratio, -np.inf)))
     order = [low]
     while len(order) < len(ratio):
         if high == len(ratio) - 1 or (low > 0 and ratio[low - 1] > ratio[high + 1]):
-            order.append(low := low - 1)
+            low -= 1
+            order.append(low)
         else:
-            order.append(high := high + 1)
+            high += 1
+            order.append(high)
     return order
 
 

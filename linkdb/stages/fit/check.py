@@ -1,4 +1,4 @@
-"""A check of a model against the witnesses, which no search of its own has chosen.
+"""The self-check: a model against the witnesses, pairs that share a rare value, and that it has not chosen.
 
 Pairs that agree on several strong fields, beyond any chance, and that the model rejects, bound the missed links from
 below. Pairs that it accepts although the fields that should confirm them plainly differ bound the false ones.
@@ -12,12 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linkdb.engines import Engine
-from linkdb.model.model import AGREE, MISSING, Model
+from linkdb.model.model import AGREE, BIT, MISSING, Model
 from linkdb.stages.fit.witnesses import Witnesses
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.patterns import Levels
 from linkdb.stages.score.scorer import Scorer
-from linkdb.stages.score.weights import BIT, Floats
+from linkdb.stages.score.weights import Floats
 
 LEAST_PAIRS, LEAST_SHARE = 10, 0.25
 """The witnesses contradict a model if this many of them do, and this share of those that could."""
@@ -26,6 +26,7 @@ STRONG_BITS = 5
 BEYOND_CHANCE = 2
 """A pair's strong values must hold this many bits more than single out one among all pairs."""
 SEVERAL = 3
+"""Of this many strong fields, a true match is close on more than one."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,8 @@ def check_model(engine: Engine, scorer: Scorer, witnesses: Witnesses) -> Check:
     data, model = scorer.data, scorer.model
     if len(witnesses.strong) < 2:
         return Check()
-    pairs = engine.arrays("stages/fit/checked", scorer=scorer, witnesses=witnesses.pairs, strong=witnesses.strong)
+    counted = [i for i in witnesses.strong if not model.fields[i].fixed_u]
+    pairs = engine.arrays("stages/fit/checked", scorer=scorer, witnesses=witnesses.pairs, counted=counted)
     levels = np.array([pairs[f"level{i}"] for i in range(len(model.fields))], np.int64).T
     accepted = pairs["weight"] > -scorer.prior * BIT
     # Where a record has one partner, it counts once, by its best pair.
@@ -54,30 +56,25 @@ def check_model(engine: Engine, scorer: Scorer, witnesses: Witnesses) -> Check:
     linked = best[accepted[best]]
     false_share = _contrary(int(unconfirmed(model, witnesses, levels[linked]).sum()), len(linked))
 
-    rarity = np.column_stack([pairs[f"agree_bits{i}"] / BIT for i in witnesses.strong])
+    rarity = np.column_stack([pairs.get(f"agree_bits{i}", np.zeros(len(levels))) / BIT for i in witnesses.strong])
     sure = _beyond_chance(data, witnesses, levels, rarity) & (accepted | np.isnan(pairs["lookalike"]))
     rejected = len(np.setdiff1d(units[sure], units[accepted]))
     missed_share = _contrary(rejected, len(np.unique(units[sure])))
     each_stands_for = data.left.rows / witnesses.left_rows / model.relation.sightings
-
-    compared, agreeing = (levels[sure] != MISSING).sum(axis=0), (levels[sure] == AGREE).sum(axis=0)
-    shares = {
-        int(i): max(agreeing[i] / compared[i], data.profiles[i].u) for i in np.flatnonzero(compared >= LEAST_PAIRS)
-    }
     missed = rejected * each_stands_for if missed_share else 0.0
-    return Check(missed, false_share, max(missed_share, false_share), shares)
+    return Check(missed, false_share, max(missed_share, false_share), _agreeing_shares(data, levels[sure]))
 
 
 def unconfirmed(model: Model, witnesses: Witnesses, levels: Levels) -> NDArray[np.bool_]:
-    """The pairs that are alike on only one of several strong fields, or that differ on every personal one."""
+    """The pairs that are close on only one of several strong fields, or that differ on every personal one."""
 
-    def compared_and_alike(fields: Sequence[int]) -> tuple[Levels, Levels]:
+    def compared_and_close(fields: Sequence[int]) -> tuple[Levels, Levels]:
         own, differs = levels[:, list(fields)], [model.fields[i].levels[-1] for i in fields]
         return (own != MISSING).sum(axis=1), ((own != MISSING) & (own != differs)).sum(axis=1)
 
-    strong, strong_alike = compared_and_alike(witnesses.strong)
-    personal, personal_alike = compared_and_alike(witnesses.personal)
-    return np.asarray(((strong >= SEVERAL) & (strong_alike <= 1)) | ((personal > 0) & (personal_alike == 0)))
+    strong, strong_close = compared_and_close(witnesses.strong)
+    personal, personal_close = compared_and_close(witnesses.personal)
+    return np.asarray(((strong >= SEVERAL) & (strong_close <= 1)) | ((personal > 0) & (personal_close == 0)))
 
 
 def _beyond_chance(data: PreparedTables, witnesses: Witnesses, levels: Levels, rarity: Floats) -> NDArray[np.bool_]:
@@ -89,5 +86,12 @@ def _beyond_chance(data: PreparedTables, witnesses: Witnesses, levels: Levels, r
     return np.asarray(has_personal & (bits >= math.log2(data.left.rows * data.right.rows) + BEYOND_CHANCE))
 
 
+def _agreeing_shares(data: PreparedTables, levels: Levels) -> dict[int, float]:
+    """How often each field agrees among these pairs, if enough of them have it, and at least by chance."""
+    compared, agreeing = (levels != MISSING).sum(axis=0), (levels == AGREE).sum(axis=0)
+    return {int(i): max(agreeing[i] / compared[i], data.profiles[i].u) for i in np.flatnonzero(compared >= LEAST_PAIRS)}
+
+
 def _contrary(pairs: int, of: int) -> float:
+    """The share of witnesses that contradict the model, or 0 if they are too few to count."""
     return float(pairs / of) if pairs >= max(LEAST_PAIRS, LEAST_SHARE * of) else 0.0

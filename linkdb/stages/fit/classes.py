@@ -1,26 +1,29 @@
 """EM's two steps for the classes of look-alikes."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from linkdb.model.model import MISSING, Lookalike, Model, rounded
+from linkdb.model.model import BIT, MISSING, MOST_BITS, Lookalike, Model, rounded
 from linkdb.model.spec import IDENTIFYING
-from linkdb.stages.fit.edges import Edges, Positions
+from linkdb.stages.fit.candidates import Candidates
 from linkdb.stages.fit.lookalikes import MOVED, NEVER, as_ratios, home, staying, telling_count
+from linkdb.stages.fit.random_pairs import Positions
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.matches import Matches, class_of
 from linkdb.stages.score.patterns import class_bits, m_bits, stranger_shares
-from linkdb.stages.score.weights import BIT, Floats
+from linkdb.stages.score.weights import Floats
 
 PRIOR_PAIRS = 0.5
 """A pseudo-count of a class's pairs. Where the search can hardly see them, it keeps their number as it was."""
 RATE_STEPS = 4
+"""EM moves a rate slowly, and its next steps need only the pairs' odds. So each round takes this many."""
 LARGEST_HOME = 20
 """The most people that a home is taken to hold, on average."""
 LEAST_FREE = 0.02
+"""At least this share of pairs is taken to be free of other matches, since a rate is divided by it."""
 NEAR, LEAST_RATE = 2.0, 0.1
 """A class is learned from the pairs whose common fields come within these bits of a link, at this match rate or more.
 Weaker pairs do no harm, and are so many that they would draw the class away from those that do."""
@@ -34,11 +37,9 @@ TOGETHER = 3.0
 Mask = NDArray[np.bool_]
 
 
-@dataclass(frozen=True)
-class _Witnessed:
-    """The rows that a class is learned from."""
-
-    telling: Mask
+class _ClassRows(NamedTuple):
+    informative: Mask
+    """The rows that the class is learned from."""
     complete: Mask
     """Those that have its home, and enough personal fields. Any other pair might be anything."""
     draws: Positions
@@ -46,60 +47,77 @@ class _Witnessed:
 
 
 class Classes:
-    """Its rows are the edges, and then each class's simulated pairs, which stand for those that the search missed."""
+    """Its rows are the candidates, and then each class's simulated pairs, which stand for those that were missed."""
+
+    # The E-step, `discounts`, sets these, with a row for each class.
+    bits: Floats
+    """log2 of how much likelier each row is in the class than among strangers."""
+    odds: Floats
+    """Each candidate's odds of being in the class, against strangers."""
+    membership: Floats
+    """Its probability of being in the class. The M-step sets this."""
 
     def __init__(
-        self, data: PreparedTables, left_rows: int, model: Model, edges: Edges, drawn: Matches, unseen: Matches
+        self,
+        data: PreparedTables,
+        left_rows: int,
+        model: Model,
+        candidates: Candidates,
+        drawn: Matches,
+        unseen: Matches,
     ) -> None:
-        self.data, self.left_rows, self.edges, self.found = data, left_rows, edges, slice(len(edges))
+        self.data, self.left_rows, self.candidates = data, left_rows, candidates
+        self.found = slice(len(candidates))
         if not model.lookalikes:
             return
         drawn = drawn.without(class_of(drawn.numbers) == 0)
-        self.patterns = np.asfortranarray(np.vstack([edges.patterns, drawn.levels]))
-        self.pattern = np.append(edges.pattern, len(edges.patterns) + np.arange(len(drawn.levels)))
+        self.patterns = np.asfortranarray(np.vstack([candidates.patterns, drawn.levels]))
+        self.pattern = np.append(candidates.pattern, len(candidates.patterns) + np.arange(len(drawn.levels)))
         self.levels = self.patterns.T.take(self.pattern, axis=1).T
-        self.weights = np.asfortranarray(np.vstack([edges.weights, drawn.field_weights / BIT]))
+        self.weights = np.asfortranarray(np.vstack([candidates.weights, drawn.field_weights / BIT]))
         self.rarity = self.weights - self._m_bits(model)
         # log2 of how much likelier each simulated pair is among strangers than it was to be drawn.
-        self.undrawn = np.append(np.zeros(len(edges)), -self.rarity[len(edges) :].sum(axis=1) - drawn.drawn_bits)
-        self.is_unseen = np.append(np.zeros(len(edges), bool), np.isin(drawn.numbers, unseen.numbers))
-        self.witnessed = [
-            self._witnessed(model, each, len(edges) + np.flatnonzero(class_of(drawn.numbers) == number))
+        self.importance_bits = np.append(
+            np.zeros(len(candidates)), -self.rarity[len(candidates) :].sum(axis=1) - drawn.drawn_bits
+        )
+        self.is_unseen = np.append(np.zeros(len(candidates), bool), np.isin(drawn.numbers, unseen.numbers))
+        self.class_rows = [
+            self._rows_of(model, each, len(candidates) + np.flatnonzero(class_of(drawn.numbers) == number))
             for number, each in enumerate(model.lookalikes, 1)
         ]
 
     def discounts(self, model: Model) -> Floats | float:
-        """For each edge, log2(1 + the sum of the classes' odds against strangers)."""
+        """For each candidate, log2(1 + the sum of the classes' odds against strangers)."""
         if not model.lookalikes:
             return 0.0
         self.weights = self.rarity + self._m_bits(model)
         self.bits = np.array([class_bits(model, each, self.levels, self.weights) for each in model.lookalikes])
         shares = np.log2([[each.rate / self.data.right.rows] for each in model.lookalikes])
-        self.odds = np.exp2(np.minimum(self.bits[:, self.found] + shares, 900))
+        self.odds = np.exp2(np.minimum(self.bits[:, self.found] + shares, MOST_BITS))
         return np.asarray(np.log2(1 + self.odds.sum(axis=0)))
 
     def maximise(self, model: Model) -> tuple[Lookalike, ...]:
-        """The classes again, from the pairs that the edges' probabilities leave to them."""
+        """The classes again, from the pairs that the candidates' probabilities leave to them."""
         if not model.lookalikes:
             return ()
-        self.chances = self.odds * ((1 - self.edges.probability) / (1 + self.odds.sum(axis=0)))
-        self.chances *= [each.telling[self.found] for each in self.witnessed]
-        return tuple(self._again(model, k) for k in range(len(model.lookalikes)))
+        self.membership = self.odds * ((1 - self.candidates.probability) / (1 + self.odds.sum(axis=0)))
+        self.membership *= [each.informative[self.found] for each in self.class_rows]
+        return tuple(self._maximised(model, k) for k in range(len(model.lookalikes)))
 
-    def shown(self, model: Model, least: float) -> Model:
+    def with_evidence(self, model: Model, least: float) -> Model:
         """The model with only the classes that add this much log-likelihood."""
 
-        def evidence(chances: Floats) -> float:
-            rivals = np.maximum(1 - chances + (TOGETHER - 1) * self.edges.probability, 1e-4)
-            return float((np.log(chances + rivals) - np.log(rivals) - chances).sum())
+        def evidence(membership: Floats) -> float:
+            rivals = np.maximum(1 - membership + (TOGETHER - 1) * self.candidates.probability, 1e-4)
+            return float((np.log(membership + rivals) - np.log(rivals) - membership).sum())
 
-        kept = (each for k, each in enumerate(model.lookalikes) if evidence(self.chances[k]) >= least)
+        kept = (each for k, each in enumerate(model.lookalikes) if evidence(self.membership[k]) >= least)
         return replace(model, lookalikes=tuple(kept))
 
     def _m_bits(self, model: Model) -> Floats:
         return m_bits(model, self.patterns).T.take(self.pattern, axis=1).T
 
-    def _witnessed(self, model: Model, lookalike: Lookalike, draws: Positions) -> _Witnessed:
+    def _rows_of(self, model: Model, lookalike: Lookalike, draws: Positions) -> _ClassRows:
         personal = [i for i, field in enumerate(model.fields) if field.role in IDENTIFYING]
         complete = (self.levels[:, personal] != MISSING).sum(axis=1) >= telling_count(self.data, personal)
         if name := home(lookalike):
@@ -107,16 +125,18 @@ class Classes:
         common = self.weights[:, list(map(model.index, lookalike.shared))].sum(axis=1)
         likely = replace(model, match_rate=max(model.match_rate, LEAST_RATE))
         is_near = common >= -likely.prior_bits(self.left_rows, self.data.right.rows) - NEAR
-        return _Witnessed(complete & (is_near | bool(lookalike.agrees)), complete, draws)
+        return _ClassRows(complete & (is_near | bool(lookalike.agrees)), complete, draws)
 
-    def _again(self, model: Model, k: int) -> Lookalike:
-        lookalike, witnessed = model.lookalikes[k], self.witnessed[k]
-        rows, draws = np.flatnonzero(self.chances[k] > 1e-6), witnessed.draws
-        shares = self._telling_shares(k)
-        found, unseen = self.chances[k, rows], shares * self.is_unseen[draws]
-        seen = shares.sum() - unseen.sum()
-        rate = self._rate(model, lookalike, rows, found, seen)
-        missed = unseen * (found.sum() + PRIOR_PAIRS) / (seen + PRIOR_PAIRS / (rate * self.left_rows))
+    def _maximised(self, model: Model, k: int) -> Lookalike:
+        lookalike, class_rows = model.lookalikes[k], self.class_rows[k]
+        rows, draws = np.flatnonzero(self.membership[k] > 1e-6), class_rows.draws
+        shares = self._informative_shares(k)
+        unseen_shares = shares * self.is_unseen[draws]
+        seen_share = shares.sum() - unseen_shares.sum()
+        found = self.membership[k, rows]
+        rate = self._rate(model, lookalike, rows, found, seen_share)
+        # The class has (found + prior) / (seen share + prior's share) pairs, of which the simulated ones were missed.
+        missed = unseen_shares * (found.sum() + PRIOR_PAIRS) / (seen_share + PRIOR_PAIRS / (rate * self.left_rows))
 
         rows, mass = np.append(rows, draws), np.append(found, missed)
         own = {name: self._ratios(model, lookalike, model.index(name), rows, mass) for name in lookalike.own}
@@ -125,45 +145,49 @@ class Classes:
         shared = {name: self._shared(model, name, share, rows, mass) for name, share in lookalike.shared.items()}
         return replace(lookalike, rate=rate, own=own, shared=shared)
 
-    def _telling_shares(self, k: int) -> Floats:
+    def _informative_shares(self, k: int) -> Floats:
         """The share of class k that each of its simulated pairs stands for, or 0 if it is not learned from such."""
-        telling, complete, draws = vars(self.witnessed[k]).values()
-        logs = self.bits[k, draws] + self.undrawn[draws]
+        informative, complete, draws = self.class_rows[k]
+        logs = self.bits[k, draws] + self.importance_bits[draws]
         shares = np.exp2(logs - logs.max(initial=-np.inf))
         shares /= shares.sum()
         # Values are drawn missing one record at a time, but records that are alike tend to lack the same ones.
-        matches = self.edges.probability
-        lift = (complete[self.found] @ matches / (matches.sum() + 1)) / max(shares @ complete[draws], 1e-12)
-        return np.asarray(shares * telling[draws] * max(lift, 1))
+        matches = self.candidates.probability
+        complete_among_matches = complete[self.found] @ matches / (matches.sum() + 1)
+        lift = complete_among_matches / max(shares @ complete[draws], 1e-12)
+        return np.asarray(shares * informative[draws] * max(lift, 1))
 
-    def _rate(self, model: Model, lookalike: Lookalike, rows: Positions, chances: Floats, seen: float) -> float:
-        """From the chances of its pairs, which are the share `seen` of the class."""
+    def _rate(self, model: Model, lookalike: Lookalike, rows: Positions, membership: Floats, seen: float) -> float:
+        """From the membership of its pairs, which are the share `seen` of the class."""
         # A later occupant takes the place of a match, so the class may be commoner among the records that have none.
-        free, free_share = np.ones(len(self.edges)), 1.0
+        free, free_share = np.ones(len(self.candidates)), 1.0
         name = home(lookalike)
         if name and self.data.profiles[model.index(name)].u * self.data.right.rows < LARGEST_HOME:
-            free, free_share = self.edges.free(self.left_rows, self.data.right.rows)
+            free, free_share = self.candidates.free(self.left_rows, self.data.right.rows)
         free_share, gain = max(free_share, LEAST_FREE), 1.0
-        for _ in range(RATE_STEPS):  # EM moves a rate slowly, and its next steps need only the pairs' odds
-            found = chances * gain / (1 + chances * (gain - 1))
+        for _ in range(RATE_STEPS):
+            found = membership * gain / (1 + membership * (gain - 1))
             pairs = max(float(found.sum()), float(found @ free[rows]) / free_share)
             gain = (pairs + PRIOR_PAIRS) / (lookalike.rate * self.left_rows * seen + PRIOR_PAIRS)
         records = 1 + model.match_rate if model.relation.is_dedupe else 1
         return rounded(min(gain * lookalike.rate, LARGEST_HOME * records / free_share))
 
     def _shared(self, model: Model, name: str, before: float, rows: Positions, mass: Floats) -> float:
+        """The share of the class that has the field in common. The share `before` counts as one more pair."""
         if before == 1:
             return before
         i = model.index(name)
-        mass, odds = mass * (self.levels[rows, i] != MISSING), before * np.exp2(self.weights[rows, i])
+        mass = mass * (self.levels[rows, i] != MISSING)
+        odds = before * np.exp2(self.weights[rows, i])
         share = (mass @ (odds / (odds + 1 - before)) + before) / (mass.sum() + 1)
         return rounded(min(max(share, LEAST_SHARED.get(model.fields[i].role, NEVER)), 1 - MOVED))
 
     def _ratios(self, model: Model, lookalike: Lookalike, i: int, rows: Positions, mass: Floats) -> tuple[float, ...]:
+        """How much likelier each level of field i is in the class than among strangers."""
         field = model.fields[i]
         before, width = lookalike.own[field.name], len(field.levels) + 1
         if field.name == home(lookalike):
-            matches = np.bincount(self.edges.levels[:, i] + 1, self.edges.probability, width)[1:]
+            matches = np.bincount(self.candidates.levels[:, i] + 1, self.candidates.probability, width)[1:]
             return staying(field, (matches[-1] + 1) / (matches.sum() + 2))
         if lookalike.name == "juniors" or field.kind == "date":
             return before

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from linkdb.model.model import Model, rounded
+from linkdb.stages.fit.candidates import Candidates
 from linkdb.stages.fit.classes import Classes
-from linkdb.stages.fit.edges import Edges
 from linkdb.stages.fit.maximise import Counts, maximise, with_movers
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.matches import Matches, class_of
@@ -21,25 +21,36 @@ SETTLED_BITS = 0.03
 """EM stops when a round moves the average match's weight, and the prior, by less than this."""
 PASSING = 0.002
 """Nor does it stop while a round passes this share of the matches to the classes, or back."""
-RATE_STEPS = 30
+RATE_STEPS, STEPS_CUT, MOST_RATE_GAIN = 30, 4, 2
+"""The match rate takes up to this many steps in a round, and so many times fewer after each overshoot. It stops once
+its odds have moved by this factor, since the pairs' probabilities are then out of date."""
 UNSEEN_TRUST, MOST_UNSEEN = 0.95, 0.9
-"""No pair shows the matches under the floor, so EM counts them a little short, lest they feed on themselves."""
+"""No pair shows the matches under the floor, so EM counts them a little short, lest they feed on themselves.
+Nor can they be more than this share."""
 RARE, LEAST_EVIDENCE = 0.01, 3.0
 """Matches rarer than this share of the smaller table must add this much log-likelihood, or they count as chance."""
 
 
 class Mixture:
-    """The edges of `left_rows` sampled records, and simulated pairs that stand for those which its search missed."""
+    """The candidates of `left_rows` sampled records, and simulated pairs that stand for those that were missed."""
 
     def __init__(
-        self, data: PreparedTables, left_rows: int, model: Model, edges: Edges, drawn: Matches, unseen: Matches
+        self,
+        data: PreparedTables,
+        left_rows: int,
+        model: Model,
+        candidates: Candidates,
+        drawn: Matches,
+        unseen: Matches,
     ) -> None:
-        self.data, self.left_rows, self.edges, self.seen = data, left_rows, edges, len(edges.patterns)
+        self.data, self.left_rows, self.candidates = data, left_rows, candidates
         missed = unseen.without(class_of(unseen.numbers) > 0)
-        self.patterns = np.asfortranarray(np.vstack([edges.patterns, missed.levels]))
-        # A new m shifts all pairs of a pattern alike.
-        self.loaded_bits, self.weights = m_bits(model, self.patterns).sum(axis=1), edges.weights.sum(axis=1)
-        self.unseen, self.classes = missed.shares, Classes(data, left_rows, model, edges, drawn, unseen)
+        self.patterns = np.asfortranarray(np.vstack([candidates.patterns, missed.levels]))
+        self.unseen = missed.shares
+        # A new m shifts all pairs of a pattern alike, so no pair need be weighed again.
+        self.weights = candidates.weights.sum(axis=1)
+        self.loaded_bits = m_bits(model, self.patterns).sum(axis=1)
+        self.classes = Classes(data, left_rows, model, candidates, drawn, unseen)
 
     def rule_out(self, patterns: NDArray[np.bool_]) -> None:
         self.loaded_bits += NO_CHANCE * patterns
@@ -50,38 +61,51 @@ class Mixture:
 
     def fit(self, model: Model, rounds: int) -> tuple[Model, Counts]:
         """Run EM from a model with the same levels and classes as the one loaded."""
-        shifts, steps, drift = self._shifts(model), RATE_STEPS, 0.0
+        candidates, shifts = self.candidates, self._shifts(model)
+        steps, drift = RATE_STEPS, 0.0
         for _ in range(rounds):
-            # Without the matches under the floor, m would look better than it is.
-            unseen = np.minimum(self.unseen * np.exp2(shifts[self.seen :]), np.maximum(self.unseen, MOST_DRAW))
-            unseen *= UNSEEN_TRUST * min(1, MOST_UNSEEN / max(unseen.sum(), 1e-9))
+            last_shifts, last_drift, last_probability = shifts, drift, candidates.probability
+
+            # The E-step.
+            unseen = self._unseen_shares(shifts)
             model = replace(model, unseen=rounded(unseen.sum()))
-            prior, before, chances = self._prior(model), shifts, self.edges.probability
-            self.edges.expect(self.weights + shifts[self.edges.pattern] + prior - self.classes.discounts(model))
+            prior = self._prior(model)
+            candidates.expect(self.weights + shifts[candidates.pattern] + prior - self.classes.discounts(model))
+
+            # The M-step.
             model = replace(model, match_rate=self._match_rate(model, steps), lookalikes=self.classes.maximise(model))
             counts = self._counts(model, unseen)
             model = maximise(model, counts)
-            shifts = self._shifts(model)
-            moved = float(np.abs(shifts - before) @ counts.matches[: len(shifts)]) / max(counts.matches.sum(), 1)
-            last_drift, drift = drift, self._prior(model) - prior
-            if drift * last_drift < 0:  # the last step overshot
-                steps = max(steps // 4, 1)
-            passing = np.abs(self.edges.probability - chances).sum() > PASSING * counts.matches.sum()
-            if max(moved, abs(drift)) <= SETTLED_BITS and not (model.lookalikes and passing):
+
+            shifts, drift = self._shifts(model), self._prior(model) - prior
+            if drift * last_drift < 0:  # the match rate overshot
+                steps = max(steps // STEPS_CUT, 1)
+            matches = counts.matches.sum()
+            moved = float(np.abs(shifts - last_shifts) @ counts.matches[: len(shifts)]) / max(matches, 1)
+            is_passing = (
+                model.lookalikes and np.abs(candidates.probability - last_probability).sum() > PASSING * matches
+            )
+            if max(moved, abs(drift)) <= SETTLED_BITS and not is_passing:
                 break
         return model, counts
 
     def could_be_chance(self) -> bool:
         """Whether the tables may well have nobody in common. Left alone, EM lets one look-alike vouch for itself."""
-        partnered, records = self.edges.partnered()
+        partnered, records = self.candidates.partnered()
         found = float(records @ partnered)
         # The log-likelihood ratio of a Poisson number of matches to none.
         evidence = float(records @ -np.log(np.maximum(1 - partnered, 1e-4))) - found
         return found < RARE * min(self.left_rows, self.data.right.rows) and evidence < LEAST_EVIDENCE
 
+    def _unseen_shares(self, shifts: Floats) -> Floats:
+        """The share of matches that each missed draw stands for now. Without them, m would look better than it is."""
+        shifted = self.unseen * np.exp2(shifts[len(self.candidates.patterns) :])
+        shares = np.minimum(shifted, np.maximum(self.unseen, MOST_DRAW))
+        return np.asarray(shares * (UNSEEN_TRUST * min(1, MOST_UNSEEN / max(shares.sum(), 1e-9))))
+
     def _counts(self, model: Model, unseen: Floats) -> Counts:
         """The matches found, and the model's share of unseen ones, divided as `unseen` is."""
-        found = self.edges.by_pattern(self.edges.probability)
+        found = self.candidates.by_pattern(self.candidates.probability)
         missed = found.sum() * model.unseen / (1 - model.unseen)
         matches = np.append(found, missed * unseen / max(unseen.sum(), 1e-12))
         return with_movers(model, self.data, Counts(self.patterns, matches))
@@ -90,17 +114,19 @@ class Mixture:
         return model.prior_bits(self.left_rows, self.data.right.rows)
 
     def _shifts(self, model: Model) -> Floats:
+        """How much more each pattern weighs under this model than under the one loaded."""
         return np.asarray(m_bits(model, self.patterns).sum(axis=1) - self.loaded_bits)
 
     def _match_rate(self, model: Model, steps: int) -> float:
         """EM moves this slowly. Its next steps need only each record's odds of a partner, so take many at once."""
-        partnered, records = self.edges.partnered()
-        sizes, seen, gain = (self.left_rows, self.data.right.rows), 1 - model.unseen, 1.0
+        partnered, records = self.candidates.partnered()
+        sizes, seen = (self.left_rows, self.data.right.rows), 1 - model.unseen
         start, most = model.expected_matches(*sizes) * seen, model.relation.most_matches(*sizes) * seen
         room = 2 * most if model.relation.is_dedupe else self.left_rows
+        gain = 1.0  # how many times the prior odds have risen
         for _ in range(steps):
             found = min(float(records @ (partnered * gain / (1 - partnered + partnered * gain))), most)
             gain = found / start * (room - start + 1) / (room - found + 1)
-            if not 0.5 < gain < 2:
+            if not 1 / MOST_RATE_GAIN < gain < MOST_RATE_GAIN:
                 break
         return rounded(found / seen / self.left_rows)

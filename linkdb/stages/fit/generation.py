@@ -11,13 +11,14 @@ from linkdb.model.spec import Band
 from linkdb.stages.prepare import Profile
 
 YEARS = 15
+"""Hardly any parent is closer than this in age to a child."""
 
 
 def generation_level(field: Field, profile: Profile, fields: Sequence[Field]) -> str | None:
-    """The level as a likeness, if the field is a whole birth date or year, beside a name and a home."""
+    """The level as a spec writes it, if the field is a whole birth date or year, beside a name and a home."""
     roles = {each.role for each in fields}
     if field.role == "birth_date" and roles & {"forename", "full_name"} and roles & {"place", "contact", "none"}:
-        return _likeness(field) if field.kind == "date" or profile.is_year else None
+        return _similarity(field) if field.kind == "date" or profile.is_year else None
     return None
 
 
@@ -27,10 +28,10 @@ def with_generation(field: Field, bands: Sequence[Band]) -> tuple[Band, ...]:
 
 
 def has_generation(field: Field) -> bool:
-    return field.role == "birth_date" and (_likeness(field) in field.alike[-1:] or _band(field) in field.bands[-1:])
+    return field.role == "birth_date" and (_similarity(field) in field.alike[-1:] or _band(field) in field.bands[-1:])
 
 
-def _likeness(field: Field) -> str:
+def _similarity(field: Field) -> str:
     return f"years {YEARS}" if field.kind == "date" else f"gap {YEARS}"
 
 

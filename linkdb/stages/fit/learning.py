@@ -11,14 +11,16 @@ from linkdb.model.model import Model
 from linkdb.model.relation import Relation
 from linkdb.model.spec import Spec
 from linkdb.stages.fit.check import Check, check_model
+from linkdb.stages.fit.cycles import Fitter
+from linkdb.stages.fit.idle import IDLE, fields_to_leave_out
 from linkdb.stages.fit.parents import learn_parents
-from linkdb.stages.fit.stages import Stages
 from linkdb.stages.fit.witnesses import Witnesses, find_witnesses
 from linkdb.stages.prepare import PreparedTables, prepare
 from linkdb.stages.score.counts import count_values
 from linkdb.stages.score.scorer import Scorer
 
-IDLE = "agrees no more among matches than by chance"
+STARTING_MATCH_SHARE = 0.5
+"""A fit starts as if this share of the smaller table's records had a partner, which favours neither answer."""
 
 
 class Start(NamedTuple):
@@ -34,8 +36,7 @@ class Fitted(NamedTuple):
 
 
 def start_link(engine: Engine, data: PreparedTables, spec: Spec) -> Start:
-    """A fit starts as if half of the smaller table's records had a partner."""
-    match_rate = 0.5 * min(1, data.right.rows / data.left.rows)
+    match_rate = STARTING_MATCH_SHARE * min(1, data.right.rows / data.left.rows)
     model = Model((), match_rate, relation=Relation(spec.relation or "one-to-one"))
     return Start(data, model, find_witnesses(engine, data, spec))
 
@@ -51,40 +52,43 @@ def fit_link(engine: Engine, data: PreparedTables, spec: Spec) -> Fitted:
 
 def fit(engine: Engine, start: Start, spec: Spec, without: Callable[[Collection[str]], Start] | None) -> Fitted:
     """The model for the prepared records. `without` prepares them again without some fields."""
-    data, witnesses, seed = start.data, start.witnesses, spec.seed
-    fields, right = learn_parents(engine, data, seed)
-    fields = tuple(replace(field, inherits=not field.fixed_u) for field in fields)
-    by_chance = {i: data.profiles[i].u for i in witnesses.idle}
+    data, witnesses = start.data, start.witnesses
+    fields, right_sample = learn_parents(engine, data, spec.seed)
+    model = replace(start.model, fields=tuple(replace(field, inherits=not field.fixed_u) for field in fields))
+    chance_m = {i: data.profiles[i].u for i in witnesses.uncorroborated}
 
-    def started(is_wary: bool) -> Stages:
-        return Stages(
-            engine, count_values(engine, data, replace(start.model, fields=fields)), right, witnesses, seed, is_wary
-        )
+    def new_fitter(rejects_unconfirmed: bool) -> Fitter:
+        scorer = count_values(engine, data, model)
+        return Fitter(engine, scorer, right_sample, witnesses, spec.seed, rejects_unconfirmed)
 
-    stages = started(is_wary=False)
-    rough, idle = stages.first(by_chance)
-    idle = [name for name in idle if not spec.relies_on(name)]
+    fitter = new_fitter(rejects_unconfirmed=False)
+    rough, counts = fitter.first_cycle(chance_m)
+    idle = fields_to_leave_out(rough.model, data, counts, spec)
+    # A model that fails its check may have taken the wrong pairs for the matches, and the wrong fields for idle.
     if idle and without and not check_model(engine, rough, witnesses).severity:
-        fewer = without(idle)
-        left_out = fewer.data.left_out | dict.fromkeys(idle, IDLE)
-        return fit(engine, fewer._replace(data=dataclasses.replace(fewer.data, left_out=left_out)), spec, None)
-    fitted = _checked(engine, stages.rest(rough.model), witnesses)
+        return fit(engine, _noting_idle(without(idle), idle), spec, without=None)
+    fitted = _checked(engine, fitter.later_cycles(rough.model), witnesses)
     if not fitted.check.severity:
         return fitted
 
-    stages = started(is_wary=True)
-    rough, _ = stages.first(by_chance | fitted.check.agreeing)
-    second = _checked(engine, stages.rest(rough.model), witnesses)
+    fitter = new_fitter(rejects_unconfirmed=True)
+    rough, _ = fitter.first_cycle(chance_m | fitted.check.agreeing)
+    second = _checked(engine, fitter.later_cycles(rough.model), witnesses)
     return second if second.check.severity < fitted.check.severity else fitted
 
 
 def apply(engine: Engine, start: Start, saved: Model) -> Fitted:
     """A model that was fitted before, for the relation of `start`. Its match rate holds for its own kind of run."""
     data, plain, witnesses = start
-    is_same_kind = (saved.relation.is_dedupe) == (plain.relation.is_dedupe)
+    is_same_kind = saved.relation.is_dedupe == plain.relation.is_dedupe
     rate = saved.match_rate if is_same_kind else plain.match_rate
     model = replace(saved, relation=plain.relation, match_rate=rate, comparable=plain.comparable)
     return _checked(engine, count_values(engine, data, model), witnesses)
+
+
+def _noting_idle(start: Start, idle: Collection[str]) -> Start:
+    left_out = start.data.left_out | dict.fromkeys(idle, IDLE)
+    return start._replace(data=dataclasses.replace(start.data, left_out=left_out))
 
 
 def _checked(engine: Engine, scorer: Scorer, witnesses: Witnesses) -> Fitted:

@@ -1,4 +1,4 @@
-"""Each field's levels during a fit: its bands or likenesses, their u, and m to start from."""
+"""Each field's levels during a fit: its bands or similarity levels, their u, and m to start from."""
 
 from collections.abc import Mapping
 
@@ -6,118 +6,99 @@ import numpy as np
 from msgspec.structs import replace
 
 from linkdb.engines import Engine, Table
-from linkdb.model.levels import FIRST, TESTS, likeness
+from linkdb.model.levels import STARTING_LEVELS, parse_level
 from linkdb.model.model import AGREE, Context, Field, Model, rounded
 from linkdb.model.spec import Band
-from linkdb.stages.fit.bands import DAYS, NUMBERS, learn_bands, with_margin
-from linkdb.stages.fit.edges import Edges
+from linkdb.stages.fit.bands import DAYS, NUMBERS, Gaps, learn_bands, with_margin
+from linkdb.stages.fit.candidates import Candidates
 from linkdb.stages.fit.generation import generation_level, with_generation
-from linkdb.stages.fit.likenesses import learn_levels
-from linkdb.stages.fit.trials import Trials
+from linkdb.stages.fit.level_tests import LevelTests
+from linkdb.stages.fit.similarities import PassedLevels, choose_levels
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.counts import with_levels
 from linkdb.stages.score.sample import left_sample
 from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.score.weights import Floats, Records, bands_in_codes
 
-PLAUSIBLE_M = 0.9
+STARTING_M, STARTING_M_WITHOUT_PARENT = 0.9, 0.5
+"""EM starts from matches that mostly agree, and from even chances where the first parent does not."""
 FULL_MARGIN = 0.005
 """With more than this share of matches in the outermost band, the next search looks wider."""
-LABELS = ("personal_number", "contact")
+UNORDERED_ROLES = ("personal_number", "contact")
 """The gap between two such numbers means nothing."""
 LIKELY_PAIRS, LEAST_LIKELY = 4_000, 0.02
+"""Every possible level is tested on about this many matches, which is slow. Less probable pairs would add little."""
 
 
-class Leveller:
+class LevelLearner:
+    """Holds the levels last learned for each field that the spec leaves open, until `with_learned_levels`."""
+
     def __init__(
         self, engine: Engine, data: PreparedTables, model: Model, left: Records, right: Records, seed: int
     ) -> None:
         self.engine, self.data, self.model, self.seed = engine, data, model, seed
-        self.trials = Trials(engine, data, model, left, right, seed)
-        self.bands: dict[int, list[Band]] = {
-            i: [] for i, each in enumerate(data.profiles) if each.learns_bands and model.fields[i].role not in LABELS
-        }
-        self.alike = {i: _first_levels(f) for i, f in enumerate(model.fields) if data.profiles[i].learns_alike}
-        self.alike_gain = dict.fromkeys(self.alike, 0.0)
+        self.tests = LevelTests(engine, data, model, left, right, seed)
+        self.bands: dict[int, list[Band]] = {}
+        self.similarities: dict[int, tuple[str, ...]] = {}
+        for i, (field, profile) in enumerate(zip(model.fields, data.profiles, strict=True)):
+            if profile.learns_bands and field.role not in UNORDERED_ROLES:
+                self.bands[i] = []
+            if profile.learns_alike:
+                self.similarities[i] = _starting_levels(field)
+        self.similarity_gain = dict.fromkeys(self.similarities, 0.0)
 
-    def started(self, scorer: Scorer, agreeing: Mapping[int, float]) -> Scorer:
+    def start(self, scorer: Scorer, agreeing: Mapping[int, float]) -> Scorer:
         """The records under a model with its first levels, and a plausible m where `agreeing` has none."""
-        model = scorer.model
-        fields = tuple(
-            replace(f, alike=self._alike(i) if i in self.alike else f.alike) for i, f in enumerate(model.fields)
-        )
-        scorer = with_levels(self.engine, scorer, replace(model, fields=fields))
-        self.trials.run(scorer, [i for i, field in enumerate(fields) if field.alike])
-        fields = tuple(
-            self._with(i, f, f.bands, f.alike, min(agreeing.get(i, 1), PLAUSIBLE_M)) for i, f in enumerate(fields)
-        )
-        return scorer.under(replace(model, fields=fields))
+        model, fields = scorer.model, list(scorer.model.fields)
+        for i in self.similarities:
+            fields[i] = replace(fields[i], alike=self._all_similarities(i))
+        scorer = with_levels(self.engine, scorer, replace(model, fields=tuple(fields)))
+        self.tests.run(scorer, [i for i, field in enumerate(fields) if field.alike])
+        started = (self._with_contexts(i, field, min(agreeing.get(i, 1), STARTING_M)) for i, field in enumerate(fields))
+        return scorer.under(replace(model, fields=tuple(started)))
 
-    def learn_alike(self, scorer: Scorer, sample: Table, edges: Edges) -> None:
-        """Learn likenesses from the likely pairs of a sample of left records."""
-        if not self.alike:
+    def learn_similarities(self, scorer: Scorer, sample: Table, candidates: Candidates) -> None:
+        """From the likely pairs of a sample of left records."""
+        if not self.similarities:
             return
-        is_likely = edges.probability > LEAST_LIKELY
-        probable = self.engine.put(
-            mass=edges.probability[is_likely],
-            left_record=edges.left_record[is_likely].astype(np.int32),
-            right_record=edges.right_record[is_likely].astype(np.int32),
-        )
-        share = LIKELY_PAIRS / max(edges.probability.sum(), 1)
-        few = left_sample(self.engine, sample, self.data.by_values, share, self.seed + 1)
-        pairs = self.engine.table("stages/fit/likely", probable=probable, few=few)
-        likely = self.trials.run(scorer, list(self.alike), pairs)
-        for i, seen in likely.items():
-            if not len(seen.mass):
-                continue
-            tried = self.trials.tried[i]
-            costs = {
-                k: TESTS[likeness(text).test].cost for k, text in enumerate(tried) if text not in self._generation(i)
-            }
-            # The search can join on a first level only, and without that it never sees a match whose fields all err.
-            typo = tried.index("typo") if "typo" in tried else None
-            chosen, self.alike_gain[i] = learn_levels(seen, self.trials.by_chance[i], costs, typo)
-            self.alike[i] = tuple(tried[k] for k in chosen) or FIRST.get(self.model.fields[i].kind, ())
+        likely = self._likely_pairs(sample, candidates)
+        for i, passed in self.tests.run(scorer, list(self.similarities), likely).items():
+            if len(passed.mass):
+                self._choose_similarities(i, passed)
 
-    def learn_bands(self, model: Model, edges: Edges) -> bool:
-        """Learn bands from the gaps of the likely pairs. Returns whether matches may lie beyond those searched."""
-
-        def learn(i: int) -> tuple[list[Band], float]:
-            rows, parent = edges.levels[:, i] > AGREE, model.parent(i)
-            parent_disagrees = (
-                np.zeros(len(edges)) if parent is None else (edges.levels[:, parent] > AGREE).astype(float)
-            )
-            gaps = edges.gaps[i][rows], parent_disagrees[rows], edges.probability[rows]
-            agreeing = edges.probability[edges.levels[:, i] == AGREE].sum()
-            round_gaps = DAYS if model.fields[i].kind == "date" else NUMBERS
-            may_lag = not model.relation.is_dedupe  # neither of two duplicates comes first
-            return learn_bands(*gaps, agreeing, self.trials.random[i], round_gaps, may_lag)
-
+    def learn_bands(self, model: Model, candidates: Candidates) -> bool:
+        """From the gaps of the likely pairs. Returns whether matches may lie beyond those searched."""
         grew = False
-        for i in self.bands:
-            field, (bands, gain) = model.fields[i], learn(i)
+        for i, before in self.bands.items():
+            field = model.fields[i]
+            bands, gain = learn_bands(
+                _gaps(model, i, candidates),
+                self.tests.random_pairs[i],
+                round_gaps=DAYS if field.kind == "date" else NUMBERS,
+                may_lag=not model.relation.is_dedupe,  # neither of two duplicates comes first
+            )
             # Gaps and typing errors overlap, so a field takes only the one that says more.
-            self.bands[i], before = bands if gain >= self.alike_gain.get(i, 0) else [], self.bands[i]
-            is_wider = self.bands[i][-1:] not in ([], before[-1:])
-            outermost = field.contexts[-1].m[-2 - len(self._generation(i))] if field.bands else 1
-            grew |= is_wider and outermost > FULL_MARGIN
+            if gain < self.similarity_gain.get(i, 0):
+                bands = []
+            self.bands[i] = bands
+            if bands and bands[-1:] != before[-1:] and self._outermost_m(i, field) > FULL_MARGIN:
+                grew = True
         return grew
 
-    def levelled(self, model: Model, *, margins: bool) -> Model:
+    def with_learned_levels(self, model: Model, *, margins: bool) -> Model:
         """The model with the levels last learned, and with u counted for each value."""
         fields = list(model.fields)
-        for i in self.bands.keys() | self.alike.keys():
-            scale, learned = self.data.profiles[i].scale, self.bands.get(i, [])
-            bands = tuple((low / scale, high / scale) for low, high in (with_margin(learned) if margins else learned))
-            if bands and self._generation(i):
-                bands = with_generation(fields[i], bands)
-            alike = () if bands else self._alike(i)
-            if (bands, alike) != (fields[i].bands, fields[i].alike):
-                fields[i] = self._with(i, fields[i], bands, alike, fields[i].contexts[-1].m[AGREE])
+        for i in self.bands.keys() | self.similarities.keys():
+            field = fields[i]
+            bands = self._all_bands(i, field, margins)
+            similarities = () if bands else self._all_similarities(i)
+            if (bands, similarities) != (field.bands, field.alike):
+                agree = field.contexts[-1].m[AGREE]
+                fields[i] = self._with_contexts(i, replace(field, bands=bands, alike=similarities), agree)
         counted = (replace(field, own_u=len(field.levels) > 2 and not field.fixed_u) for field in fields)
         return replace(model, fields=tuple(counted))
 
-    def named(self, model: Model) -> Model:
+    def with_categories(self, model: Model) -> Model:
         """The model, with the fields whose near misses meant nothing called what they are: categories."""
         fields = (
             replace(field, kind="category") if profile.may_be_category and len(field.levels) == 2 else field
@@ -125,44 +106,94 @@ class Leveller:
         )
         return replace(model, fields=tuple(fields))
 
-    def _alike(self, i: int) -> tuple[str, ...]:
-        learned = self.alike.get(i, ())
-        return (*learned, *(level for level in (*self._swap(i), *self._generation(i)) if level not in learned))
+    def _likely_pairs(self, sample: Table, candidates: Candidates) -> Table:
+        is_likely = candidates.probability > LEAST_LIKELY
+        probable = self.engine.put(
+            mass=candidates.probability[is_likely],
+            left_record=candidates.left_record[is_likely].astype(np.int32),
+            right_record=candidates.right_record[is_likely].astype(np.int32),
+        )
+        share = LIKELY_PAIRS / max(candidates.probability.sum(), 1)
+        few = left_sample(self.engine, sample, self.data.by_values, share, self.seed + 1)
+        return self.engine.table("stages/fit/likely", probable=probable, few=few)
 
-    def _swap(self, i: int) -> tuple[str, ...]:
+    def _choose_similarities(self, i: int, matches: PassedLevels) -> None:
+        tried = self.tests.tried[i]
+        kinds = {k: parse_level(text).kind for k, text in enumerate(tried) if text != self._generation(i)}
+        costs = {k: kind.cost for k, kind in kinds.items()}
+        # The search can join on a first level only, and without that it never sees a match whose fields all err.
+        typo = next((k for k, kind in kinds.items() if kind.is_typing_error), None)
+        chosen, self.similarity_gain[i] = choose_levels(matches, self.tests.on_random[i], costs, first=typo)
+        self.similarities[i] = tuple(tried[k] for k in chosen) or STARTING_LEVELS.get(self.model.fields[i].kind, ())
+
+    def _all_bands(self, i: int, field: Field, margins: bool) -> tuple[Band, ...]:
+        """Those learned, in the field's own units, and those that are added to them."""
+        learned, scale = self.bands.get(i, []), self.data.profiles[i].scale
+        bands = tuple((low / scale, high / scale) for low, high in (with_margin(learned) if margins else learned))
+        return with_generation(field, bands) if bands and self._generation(i) else bands
+
+    def _all_similarities(self, i: int) -> tuple[str, ...]:
+        """Those learned, and those that the field's role adds."""
+        learned = self.similarities.get(i, ())
+        added = [level for level in (self._swap(i), self._generation(i)) if level and level not in learned]
+        return (*learned, *added)
+
+    def _swap(self, i: int) -> str | None:
         """Swapped names look like another person's until they have a level, so they could never be learned."""
-        other = {"forename": "surname", "surname": "forename"}.get(self.model.fields[i].role)
-        swaps = (f"swapped {field.name}" for field in self.model.fields if field.role == other)
-        return tuple(level for level in swaps if level in self.trials.tried[i])[:1]
+        other_role = {"forename": "surname", "surname": "forename"}.get(self.model.fields[i].role)
+        swaps = (f"swapped {field.name}" for field in self.model.fields if field.role == other_role)
+        return next((level for level in swaps if level in self.tests.tried[i]), None)
 
-    def _generation(self, i: int) -> tuple[str, ...]:
+    def _generation(self, i: int) -> str | None:
         level = generation_level(self.model.fields[i], self.data.profiles[i], self.model.fields)
-        return (level,) if level in self.trials.tried[i] else ()
+        return level if level in self.tests.tried[i] else None
 
-    def _with(self, i: int, field: Field, bands: tuple[Band, ...], alike: tuple[str, ...], agree: float) -> Field:
+    def _outermost_m(self, i: int, field: Field) -> float:
+        """The share of matches in the widest band that was learned, or all of them if there was none."""
+        if not field.bands:
+            return 1
+        return field.contexts[-1].m[-3 if self._generation(i) else -2]
+
+    def _with_contexts(self, i: int, field: Field, agree: float) -> Field:
+        """The field with u for its levels, and with m to start from, in which the share `agree` of matches agree."""
         if field.fixed_m:
             return replace(field, contexts=(Context((field.fixed_m, 1 - field.fixed_m), (1.0,)),))
-        others, shares = len(bands) + len(alike) + 1, np.ones((2, 1))
-        if bands:
-            shares = self.trials.random[i].shares(list(bands_in_codes(bands, self.data.profiles[i].scale)))
-        elif alike:
-            shares = self.trials.by_chance[i].shares([self.trials.tried[i].index(text) for text in alike])
-
-        def context(agree: float, u: Floats, given: str | None) -> Context:
-            # A field that agrees only by chance starts with no weight at any level.
-            rest = u if agree <= self.data.profiles[i].u else np.full(others, 1 / others)
-            return Context(
-                (max(agree, 1e-9), *map(rounded, max(1 - agree, 1e-6) * rest)), tuple(map(rounded, u)), given
-            )
-
+        chance, parent = self.data.profiles[i].u, self.model.parent(i)
+        in_family, across_families = self._u(i, field)
+        general = _starting_context(agree, chance, in_family, given=None)
+        if parent is None:
+            return replace(field, contexts=(general,))
         # Near levels that hold most of a family say only which region a value is in, as the parent's own parent does.
-        parent = self.model.parent(i)
-        is_regional = parent is not None and self.model.fields[parent].parents and shares[0, -1] < 0.5
-        parent_disagrees = [
-            context(min(agree, 0.5), shares[0 if is_regional else 1], name) for name in field.parents[:1]
-        ]
-        return replace(field, bands=bands, alike=alike, contexts=(*parent_disagrees, context(agree, shares[0], None)))
+        is_regional = self.model.fields[parent].parents and in_family[-1] < 0.5
+        u = in_family if is_regional else across_families
+        parent_disagrees = _starting_context(min(agree, STARTING_M_WITHOUT_PARENT), chance, u, field.parents[0])
+        return replace(field, contexts=(parent_disagrees, general))
+
+    def _u(self, i: int, field: Field) -> Floats:
+        """How random pairs that do not agree divide among the field's levels: in a family, and across families."""
+        if field.bands:
+            return self.tests.random_pairs[i].shares(list(bands_in_codes(field.bands, self.data.profiles[i].scale)))
+        if field.alike:
+            return self.tests.on_random[i].shares([self.tests.tried[i].index(text) for text in field.alike])
+        return np.ones((2, 1))
 
 
-def _first_levels(field: Field) -> tuple[str, ...]:
-    return ("typo",) if field.role == "birth_date" and field.kind == "date" else FIRST.get(field.kind, ())
+def _starting_levels(field: Field) -> tuple[str, ...]:
+    if field.role == "birth_date" and field.kind == "date":
+        return ("typo",)
+    return STARTING_LEVELS.get(field.kind, ())
+
+
+def _starting_context(agree: float, chance: float, u: Floats, given: str | None) -> Context:
+    """The other levels start with equal m. But a field that agrees only by `chance` starts with no weight at any."""
+    rest = u if agree <= chance else np.full(len(u), 1 / len(u))
+    m = (max(agree, 1e-9), *map(rounded, max(1 - agree, 1e-6) * rest))
+    return Context(m, tuple(map(rounded, u)), given)
+
+
+def _gaps(model: Model, i: int, candidates: Candidates) -> Gaps:
+    levels, parent = candidates.levels, model.parent(i)
+    differ = levels[:, i] > AGREE
+    parent_disagrees = np.zeros(len(candidates), bool) if parent is None else levels[:, parent] > AGREE
+    agreeing = candidates.probability[levels[:, i] == AGREE].sum()
+    return Gaps(candidates.gaps[i][differ], parent_disagrees[differ], candidates.probability[differ], agreeing)

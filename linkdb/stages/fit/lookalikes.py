@@ -1,4 +1,8 @@
-"""The classes of look-alikes that the fields' roles allow, as a fit starts them."""
+"""The classes of look-alikes that the fields' roles allow, as a fit starts them.
+
+Look-alikes are two different people who agree on much, as housemates and twins do. Unless the mixture has a class for
+them, EM takes them for matches.
+"""
 
 from collections.abc import Collection, Iterator
 
@@ -6,7 +10,6 @@ import numpy as np
 from msgspec.structs import replace
 
 from linkdb.errors import InputError
-from linkdb.model.levels import likeness
 from linkdb.model.model import Field, Lookalike, LookalikeName, Model, rounded
 from linkdb.model.spec import IDENTIFYING, Role, Spec
 from linkdb.stages.prepare import PreparedTables, Profile
@@ -16,16 +19,22 @@ from linkdb.stages.score.weights import Floats
 FIRST_RATES = {"housemates": 0.5, "twins": 0.01, "juniors": 0.01, "peers": 0.1}
 """The pairs of each class that a left record is in, at the start."""
 FIRST_SHARED = {"place": 0.9, "surname": 0.8, "contact": 0.7, "none": 0.7}
-"""How often the people of a household have a field of each role in common, at the start. Otherwise it is a tenth."""
+"""How often the people of a household have a field of each role in common, at the start."""
+FIRST_SHARED_OTHERWISE, FIRST_SHARED_BY_PEERS = 0.1, 0.5
 MOVED = 0.02
 """At most this share of a household's pairs differ on their home. Matches may, which is what tells the two apart."""
 NEVER = 1e-4
-SPOUSES, NARROW = 4.0, 0.05
+"""Stands for a share or a ratio of 0, which would be a veto."""
+SPOUSE_RATIO, NARROW = 4.0, 0.05
 """Spouses are born a few years apart, so they take a birth date's narrow levels a few times as often as strangers."""
-LOOSE_TESTS, STRICT = ("tokens", "contains", "prefix", "jaro_winkler"), (1, 0.94)
-"""A shared surname can make two full names pass these tests, unless they are set as strictly as this."""
 NEARLY_UNIQUE = 0.8
+"""A field may be a system's own counter if it has this many values for each record."""
+OFTEN_PRESENT = 0.25
+"""A pair can be expected to have a personal field that this share of pairs has."""
+TWO_VALUED_U = 0.4
+"""A field that agrees this often by chance has about two values, as a sex does."""
 LENIENCY = 0.3
+"""A fit searches as if this share of the matches were strangers on each personal field."""
 
 
 def personal_fields(data: PreparedTables, spec: Spec) -> set[int]:
@@ -41,17 +50,17 @@ def personal_fields(data: PreparedTables, spec: Spec) -> set[int]:
 def telling_count(data: PreparedTables, personal: Collection[int]) -> int:
     """How many of the personal fields a pair needs, to show two people: two, if pairs often have as many."""
     both_have = ((1 - data.profiles[i].left_missing) * (1 - data.profiles[i].right_missing) for i in personal)
-    return min(sum(share > 0.25 for share in both_have), 2)
+    return min(sum(share > OFTEN_PRESENT for share in both_have), 2)
 
 
 def first_lookalikes(model: Model, data: PreparedTables, personal: set[int]) -> tuple[Lookalike, ...]:
     """A class exists only if some field tells it from the matches, and another from strangers."""
-    cast = _Cast(model, data, personal)
-    classes = (*cast.households(), *cast.peers(), *_paperwork(model, data))
+    parts = _Parts(model, data, personal)
+    classes = (*parts.households(), *parts.peers(), *_paperwork(model, data))
     return with_first_ratios(replace(model, lookalikes=classes), data, model.fields).lookalikes
 
 
-class _Cast:
+class _Parts:
     """The fields' positions, by the part that each plays in the classes."""
 
     def __init__(self, model: Model, data: PreparedTables, personal: set[int]) -> None:
@@ -60,7 +69,7 @@ class _Cast:
         self.births = self._having("birth_date") & personal
         self.years = {i for i in self.births if data.profiles[i].is_year}
         self.full_names = self._having("full_name") & personal
-        self.names = self._having("forename") & personal | self.full_names
+        self.names = (self._having("forename") & personal) | self.full_names
         self.numbers = personal - self.births - self.names
         self.surnames, self.sexes = self._having("surname") - personal, self._having("sex") - personal
         places = [i for i in data.by_values if i in self._having("place") - personal]
@@ -71,10 +80,10 @@ class _Cast:
         has_home = bool(self._having("place", "contact") - self.personal or unknown)
         whole_births = self.years | {i for i in self.births if self.fields[i].kind == "date"}
         # A field of no known role may be the sex, or a forename.
-        halves = {i for i in unknown if self.profiles[i].u > 0.4}
+        two_valued = {i for i in unknown if self.profiles[i].u > TWO_VALUED_U}
         has_name = self.names or (self.sexes and any(self.fields[i].kind == "text" for i in unknown))
         if self.personal - self.years and (has_home or self.surnames):
-            yield self._household("housemates", set(), whole_births | self.full_names | self.sexes | halves)
+            yield self._household("housemates", set(), whole_births | self.full_names | self.sexes | two_valued)
         if self.births - self.years and (self.numbers or (has_home and has_name)):
             yield self._household("twins", self.births | self.surnames, self.full_names)
         if self.names and whole_births and has_home:
@@ -84,14 +93,18 @@ class _Cast:
         """A birth date can go with a country or a town, as when one office fills in the same for all it cannot date."""
         if self.births - self.years and self.names and (self.full_names or self.surnames):
             groups = {i for i in self.others - self.surnames if self.profiles[i].is_group}
-            yield self._class("peers", dict.fromkeys(groups, 0.5) | dict.fromkeys(self.births, 1.0), set())
+            yield self._class(
+                "peers", dict.fromkeys(groups, FIRST_SHARED_BY_PEERS) | dict.fromkeys(self.births, 1.0), set()
+            )
 
     def _having(self, *roles: Role) -> set[int]:
         return {i for i, field in enumerate(self.fields) if field.role in roles}
 
     def _household(self, name: LookalikeName, same: set[int], own: set[int]) -> Lookalike:
         """They have their home and the fields `same` in common, and never the other personal fields."""
-        shared = {i: FIRST_SHARED.get(self.fields[i].role, 0.1) for i in self.others - self.sexes - own}
+        shared = {
+            i: FIRST_SHARED.get(self.fields[i].role, FIRST_SHARED_OTHERWISE) for i in self.others - self.sexes - own
+        }
         return self._class(name, shared | dict.fromkeys(same | self.homes, 1.0), own | self.homes)
 
     def _class(self, name: LookalikeName, shared: dict[int, float], own: set[int]) -> Lookalike:
@@ -133,22 +146,23 @@ def _first_ratios(lookalike: Lookalike, field: Field, profile: Profile) -> tuple
     if lookalike.name == "juniors":  # they are born a generation apart
         return (*[NEVER] * (len(field.levels) - 1), rounded(1 / strangers[-1]))
     if field.kind == "date":
-        return (1.0, *(SPOUSES if share < NARROW else 1.0 for share in strangers[1:]))
+        return (1.0, *(SPOUSE_RATIO if share < NARROW else 1.0 for share in strangers[1:]))
     return as_ratios(strangers + 1 / len(field.levels), strangers, field)
 
 
 def staying(field: Field, moved: float) -> tuple[float, ...]:
     """The ratios that take away all but a few of those who have moved, who are this share of the matches."""
     kept = min(moved, MOVED)
-    return (*[rounded((1 - kept) / max(1 - moved, NEVER))] * (len(field.levels) - 1), rounded(kept / moved))
+    stayed_ratio = rounded((1 - kept) / max(1 - moved, NEVER))
+    return (stayed_ratio,) * (len(field.levels) - 1) + (rounded(kept / moved),)
 
 
 def as_ratios(counts: Floats, strangers: Floats, field: Field) -> tuple[float, ...]:
     """A class's counts at each level, against strangers. Two full names agree, or nearly so, only by chance."""
     free = list(field.levels)
     if field.role == "full_name":
-        likes = enumerate(map(likeness, field.alike), 1)
-        free = [*(n for n, like in likes if like.test in LOOSE_TESTS and like.argument not in STRICT), free[-1]]
+        loose = (number for number, level in enumerate(field.similarities, 1) if level.passes_on_a_surname)
+        free = [*loose, field.levels[-1]]
     ratios = np.ones(len(counts))
     ratios[free] = counts[free] / counts[free].sum() * strangers[free].sum() / strangers[free]
     return tuple(map(rounded, np.maximum(ratios, NEVER)))

@@ -16,7 +16,8 @@ from linkdb.stages.score.weights import Floats
 PRIOR_AGREE, PRIOR_OTHER = 2.0, 0.5
 """Pseudo-counts of matches that agree, and that do not. They keep every weight finite."""
 MOST_UNLIKE = {"forename": 0.3, "full_name": 0.3, "birth_date": 0.15, "personal_number": 0.15, "sex": 0.1}
-"""The most that matches are taken to differ on a field of each role, or to be only loosely alike."""
+"""The most that matches are taken to differ on a field of each role, or to be only loosely similar.
+Without a limit, EM could take relatives for matches with errors."""
 LOOSE = 0.05
 """A level is loose if this share of strangers passes it."""
 LEAST_MOVERS, FEW_RIVALS = 0.06, 0.01
@@ -57,18 +58,19 @@ def with_movers(model: Model, data: PreparedTables, counts: Counts) -> Counts:
 
 
 def _with_m(model: Model, field: Field, counts: Counts) -> Field:
-    table, others, errs_alone = level_counts(model, field, counts), len(field.levels) - 1, _errs_alone(model, field)
+    table, errs_alone = level_counts(model, field, counts), _errs_alone(model, field)
     if errs_alone:
         table[:] = table.sum(axis=0)
     contexts = []
     for context, row in zip(field.contexts, table, strict=True):
         # Where another field has already disagreed, there is no reason to expect this one to agree.
-        is_usual = errs_alone or context.given is None
-        prior = [PRIOR_AGREE if is_usual else PRIOR_OTHER, *(PRIOR_OTHER * (np.array(context.u) + 1 / others) / 2)]
-        smoothed = row + prior
-        if has_generation(field):
+        is_general = errs_alone or context.given is None
+        # The other levels share their pseudo-count half as strangers do, and half evenly.
+        prior_others = PRIOR_OTHER * (np.array(context.u) + 1 / len(context.u)) / 2
+        smoothed = row + np.append(PRIOR_AGREE if is_general else PRIOR_OTHER, prior_others)
+        if has_generation(field):  # a wrong date lies beyond a generation no more often than a stranger's does
             smoothed[-1] = min(smoothed[-1], (smoothed[-2] + 1) * context.u[-1] / context.u[-2])
-        if is_usual and field.role in MOST_UNLIKE:
+        if is_general and field.role in MOST_UNLIKE:
             smoothed = _plausible(field, smoothed)
         contexts.append(replace(context, m=tuple(map(rounded, smoothed / smoothed.sum()))))
     return replace(field, contexts=tuple(contexts))

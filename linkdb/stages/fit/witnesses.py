@@ -1,8 +1,13 @@
-"""Pairs that share a rare value. They are found with no model, and their other fields show which fields corroborate."""
+"""Witnesses are pairs that share a rare value, so that many of them are matches.
+
+They are found with no model. So they can say which fields a fit should start from, and can check it afterwards. Two
+fields corroborate each other if the witnesses that share one also agree on the other, more often than by chance.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,9 +21,9 @@ from linkdb.stages.score.weights import Floats
 RECORDS, MOST_HOLDERS = 1_000, 20
 """The left records that are sampled, and how many right records may share a value for it to be rare."""
 SURE = 15.0
-"""The log-likelihood by which two fields must agree together more than chance has it."""
+"""The log-likelihood by which two fields must agree together beyond chance. It is high, as many are tried."""
 LEAST_M = 0.7
-"""A field counts as idle only where it would have shown, had it agreed in this share of the matches."""
+"""A field counts as uncorroborated only where it would have shown, had it agreed in this share of the matches."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +31,7 @@ class Witnesses:
     pairs: Table
     left_rows: int
     """The size of the sample that they were found for."""
-    idle: set[int]
+    uncorroborated: set[int]
     """The fields that agree together with no other more often than by chance, although that would have shown."""
     strong: list[int]
     """The others, if they seldom agree by chance."""
@@ -34,45 +39,64 @@ class Witnesses:
     """The others, if they tell housemates apart."""
 
 
+class _Evidence(NamedTuple):
+    """What the witnesses of one key show."""
+
+    key: list[int]
+    corroborated: set[int]
+    testable: set[int]
+    """The fields that would have agreed with the key surprisingly often, if matches agree on them."""
+
+
 def find_witnesses(engine: Engine, data: PreparedTables, spec: Spec) -> Witnesses:
     share = RECORDS / min(data.left.rows, data.right.rows)
     sample = left_sample(engine, data.left_records, data.by_values, share, spec.seed + 2)
-    keys, fields = list(_keys(data)), len(data.fields)
-    block = f"left_record <> right_record and {data.blocks[0]}" if data.is_one_table else "true"
-    pairs = engine.table("stages/fit/witnesses", data=data, sample=sample, keys=keys, most=MOST_HOLDERS, block=block)
+    keys, personal = list(_keys(data)), personal_fields(data, spec)
+    pairs = engine.table("stages/fit/witnesses", data=data, sample=sample, keys=keys, most=MOST_HOLDERS)
+    agreements = engine.rows("stages/fit/agreements", witnesses=pairs, fields=len(data.fields))
+    evidence = [_evidence(data, keys[number], counts) for number, *counts in agreements]
+    uncorroborated = _uncorroborated(data, evidence, personal)
+    strong = [
+        i
+        for i, field in enumerate(data.fields)
+        if not (i in uncorroborated or data.profiles[i].is_group or field.fixed_u)
+    ]
+    return Witnesses(pairs, sample.size, uncorroborated, strong, sorted(personal - uncorroborated))
 
-    personal, counted = (
-        personal_fields(data, spec),
-        engine.rows("stages/fit/agreements", witnesses=pairs, fields=fields),
-    )
-    found = [(keys[number], *_corroborated(data, keys[number], counts)) for number, *counts in counted]
+
+def _uncorroborated(data: PreparedTables, evidence: list[_Evidence], personal: set[int]) -> set[int]:
     # The columns of a visit corroborate each other too, so the pairs that share a personal value have the last word.
-    found = [each for each in found if each[1] and personal.intersection(each[0])] or found
-    backed, shown = ({i for each in found for i in each[part]} for part in (1, 2))
+    evidence = [each for each in evidence if each.corroborated and personal.intersection(each.key)] or evidence
+    corroborated = {i for each in evidence for i in each.corroborated}
+    failed = {i for each in evidence for i in each.testable} - corroborated
+    if personal & corroborated:
+        return failed
     # If nothing personal agrees, the pairs may all be housemates. A number may just be each system's own.
-    needed = set() if personal & backed else {i for i in personal if data.fields[i].role != "personal_number"}
-    idle = shown - backed - needed
-    strong = [i for i in range(fields) if not (i in idle or data.profiles[i].is_group or data.fields[i].fixed_u)]
-    return Witnesses(pairs, sample.size, idle, strong, sorted(personal - idle))
+    return failed - {i for i in personal if data.fields[i].role != "personal_number"}
 
 
-def _corroborated(data: PreparedTables, key: list[int], counts: Sequence[int]) -> tuple[set[int], set[int]]:
-    """The fields that agree together with the key, and those that would have shown it if they did."""
+def _evidence(data: PreparedTables, key: list[int], counts: Sequence[int]) -> _Evidence:
+    """`counts` has two for each field: the key's witnesses that have it, and those that agree on it."""
     chances = np.clip([profile.u for profile in data.profiles], 1e-9, 1 - 1e-9)
     compared, agreeing = np.array(counts, float).reshape(-1, 2).T
     others = _surprising(agreeing, compared, chances) - set(key)
     # Namesakes share their sex too. Only values that together single out a record point to matches.
     if not others or chances[[*key, *others]].prod() * data.right.rows > 1:
-        return set(), set()
-    # About this share of the key's pairs are matches.
-    share = np.median(((agreeing / np.maximum(compared, 1) - chances) / (1 - chances))[list(others)])
-    return {*key, *others}, _surprising(compared * (chances + (1 - chances) * LEAST_M * share), compared, chances)
+        return _Evidence(key, set(), set())
+    beyond_chance = (agreeing / np.maximum(compared, 1) - chances) / (1 - chances)
+    match_share = np.median(beyond_chance[list(others)])
+    would_agree = compared * (chances + (1 - chances) * LEAST_M * match_share)
+    return _Evidence(key, {*key, *others}, _surprising(would_agree, compared, chances))
 
 
 def _keys(data: PreparedTables) -> Iterator[list[int]]:
     """Each field whose values are rare enough by themselves, and then the others in groups that are."""
-    needed, key, bits = math.log2(max(data.right.rows / MOST_HOLDERS, 2)), list[int](), 0.0
-    for i in sorted(data.by_values, key=lambda i: data.fields[i].role != "none")[::-1]:
+    needed = math.log2(max(data.right.rows / MOST_HOLDERS, 2))
+    key: list[int] = []
+    bits = 0.0
+    # The fields that have a role come first, and within each part those with most values.
+    finest_first = data.by_values[::-1]
+    for i in sorted(finest_first, key=lambda i: data.fields[i].role == "none"):
         if math.log2(max(data.profiles[i].right_distinct, 1)) >= needed:
             yield [i]
             continue

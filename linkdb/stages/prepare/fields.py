@@ -9,7 +9,7 @@ from linkdb.engines import Builder, Engine, Table
 from linkdb.engines.templates import name as quoted
 from linkdb.errors import InputError
 from linkdb.model.encoding import Encoding
-from linkdb.model.levels import FIRST, check_levels
+from linkdb.model.levels import STARTING_LEVELS, check_levels
 from linkdb.model.model import Field
 from linkdb.model.spec import FieldSpec, Kind, Spelling
 from linkdb.stages.prepare.cautions import Overlap, find_caution
@@ -178,7 +178,7 @@ def _profile(
 def _may_learn_levels(kind: Kind, field_spec: FieldSpec, distinct: int) -> bool:
     if kind == "category" or field_spec.fixes_comparison:
         return False
-    return distinct > FEW_VALUES or kind in FIRST
+    return distinct > FEW_VALUES or kind in STARTING_LEVELS
 
 
 def _form(encoding: Encoding) -> Literal["text", "number", "date"]:

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from linkdb.engines import Engine
 from linkdb.errors import InputError
-from linkdb.model.levels import likeness
 from linkdb.model.model import Field, Model
 from linkdb.model.spec import FieldSpec, Ids, Spec, Spelling
 from linkdb.stages.prepare.fields import Coded, commonest, encode, source_sql
@@ -169,10 +168,10 @@ def _conditions(
     """Each pass's block, the SQL for each of the user's own levels, and the columns that they read on each side."""
     passes = {f"pass {n}": each.block for n, each in enumerate(spec.passes, 1)}
     own_levels = {
-        f"field {field.name}, level {n}": str(likeness(text).argument)
+        f"field {field.name}, level {n}": level.condition
         for field in fields
-        for n, text in enumerate(field.alike, 1)
-        if likeness(text).test == "sql"
+        for n, level in enumerate(field.similarities, 1)
+        if level.condition
     }
     if not passes and not own_levels:
         return (None,), {}, {"left": [], "right": []}

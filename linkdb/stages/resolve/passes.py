@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from linkdb.engines import Engine, Table
 from linkdb.errors import InputError
+from linkdb.model.model import BIT
 from linkdb.model.spec import Spec
 from linkdb.model.summary import PassCount, RuleCount
 from linkdb.stages.prepare import Rules
@@ -11,7 +12,6 @@ from linkdb.stages.resolve.linker import Linker
 from linkdb.stages.resolve.outcome import Outcome
 from linkdb.stages.score.probabilities import probabilities
 from linkdb.stages.score.scorer import Scorer
-from linkdb.stages.score.weights import BIT
 from linkdb.stages.search import Found, Search, pair_budget
 
 
@@ -21,7 +21,7 @@ def resolve(
     model = scorer.model
     linker = Linker(engine, scorer, spec)
     floor = None if spec.threshold is None else round(spec.threshold * BIT)
-    search = Search.usual(engine, scorer, spec, floor).among(decisions=decisions if decisions.size else None)
+    search = Search.of_all_pairs(engine, scorer, spec, floor).among(decisions=decisions if decisions.size else None)
 
     links: Table | None = None
     candidates: Table | None = None

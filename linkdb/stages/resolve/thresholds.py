@@ -28,5 +28,5 @@ def _under_threshold(engine: Engine, scorer: Scorer, spec: Spec) -> Table:
     for side in scorer.model.relation.limited_sides:
         free[side] = engine.table("stages/resolve/free_after_run", side=side, records=free[side], data=data)
     block = render("stages/resolve/in_any_block", blocks=data.blocks) if all(data.blocks) else None
-    found = Search.usual(engine, scorer, spec).among(**free, block=block).near_best()
+    found = Search.of_all_pairs(engine, scorer, spec).among(**free, block=block).near_best()
     return probabilities(engine, found.pairs, scorer.model, scorer.prior)

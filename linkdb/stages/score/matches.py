@@ -7,21 +7,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linkdb.engines import Engine
-from linkdb.model.model import AGREE, MISSING, Field, Lookalike
+from linkdb.model.model import AGREE, BIT, MISSING, Field, Lookalike
 from linkdb.stages.score.patterns import Levels, context_of, discounts, stranger_shares
 from linkdb.stages.score.sample import sample_records
 from linkdb.stages.score.scorer import Scorer
-from linkdb.stages.score.weights import BIT, Comparison, Floats, Records
+from linkdb.stages.score.weights import Fallback, Floats, Records
 
-RECORDS, DRAWS, LOOKALIKE_DRAWS = 2_000, 10_000, 1_500
-EVEN_FIELDS = 2.0
-"""About this many fields of each draw take any level alike, so that the rare, light matches are well sampled."""
+RECORDS = 2_000
+"""The left records that partners are drawn for."""
+DRAWS, LOOKALIKE_DRAWS = 10_000, 1_500
+"""The pairs that are drawn for the matches, and for each class of look-alikes."""
+UNIFORM_FIELDS, MOST_UNIFORM = 2.0, 0.3
+"""Importance sampling: about this many fields of each draw, and at most this share of them, take a level at random.
+The rare, light matches are those that a search loses, so they must be well sampled."""
 LOOKALIKE_WORTH = 0.03
 """What finding a class's pairs is worth to a fit's search, against finding the matches."""
 
 
 @dataclass(frozen=True)
 class Matches:
+    """A row for each simulated pair."""
+
     levels: Levels
     right_missing: NDArray[np.bool_]
     field_weights: Floats
@@ -55,35 +61,45 @@ def simulate_matches(scorer: Scorer, records: Records, seed: int, others: Sequen
 
     A fit draws the `others` too, to know how many of them its search cannot see.
     """
-    model, data, compared = scorer.model, scorer.data, scorer.comparisons
+    model, data = scorer.model, scorer.data
     numbers = np.arange(DRAWS + LOOKALIKE_DRAWS * len(others))
     classes, size = class_of(numbers), len(numbers)
     rows = np.random.default_rng(seed).integers(len(records["l0"]), size=size)
-    even = min(0.3, EVEN_FIELDS / len(model.fields))
+    uniform = min(MOST_UNIFORM, UNIFORM_FIELDS / len(model.fields))
     levels = np.zeros((size, len(model.fields)), np.int64, order="F")
-    absent, weights = np.zeros(levels.shape, bool, order="F"), np.zeros(levels.shape, order="F")
-    shares, chances = np.ones(size), np.zeros(size)
+    right_missing = np.zeros(levels.shape, bool, order="F")
+    shares, drawn_bits = np.ones(size), np.zeros(size)
     for i in model.in_order():
-        field, cases = model.fields[i], compared[i].cases
+        field, profile = model.fields[i], data.profiles[i]
         generator = np.random.default_rng([seed, 1 + data.by_values.index(i)])
-        absent[:, i] = generator.random(size) < data.profiles[i].right_missing
-        m = np.vstack([_level_shares(field, each, data.profiles[i].u) for each in (None, *others)])
-        drawn, context = (1 - even) * m + even / len(field.levels), context_of(model, field, levels)
-        row = classes * len(field.contexts) + context
-        level = (generator.random((size, 1)) > drawn.cumsum(axis=1)[row, :-1]).sum(axis=1)
-        present = ~np.isnan(records[f"l{i}"])[rows] & ~absent[:, i]
-        levels[:, i] = np.where(present, level, MISSING)
-        shares *= np.where(present, (m / drawn)[row, level], 1)
-        chances += present * np.log2(drawn)[row, level]
+        right_missing[:, i] = generator.random(size) < profile.right_missing
+        present = ~np.isnan(records[f"l{i}"])[rows] & ~right_missing[:, i]
 
-        terms = np.array([[term.on(records) for term in case.terms] for case in cases])
-        weights[:, i] = terms[context, level, rows] * present
-    for i, each in enumerate(compared):
-        if each.lineage or each.ancestors:
-            weights[:, i] += _inherited(i, each, levels, records, rows)
+        # Both have a row for each class and context, and a column for each level.
+        m = np.vstack([_level_shares(field, each, profile.u) for each in (None, *others)])
+        proposal = (1 - uniform) * m + uniform / len(field.levels)
+        row = classes * len(field.contexts) + context_of(model, field, levels)
+        level = (generator.random((size, 1)) > proposal.cumsum(axis=1)[row, :-1]).sum(axis=1)
+        levels[:, i] = np.where(present, level, MISSING)
+        shares *= np.where(present, (m / proposal)[row, level], 1)
+        drawn_bits += present * np.log2(proposal)[row, level]
     shares *= np.where(classes, LOOKALIKE_WORTH, 1) / np.bincount(classes, shares)[classes]
-    net = weights.sum(axis=1) - BIT * discounts(model, levels, weights / BIT, data.right.rows)
-    return Matches(levels, absent, weights, net, shares, chances, numbers)
+
+    field_weights = _field_weights(scorer, levels, records, rows)
+    weights = field_weights.sum(axis=1) - BIT * discounts(model, levels, field_weights / BIT, data.right.rows)
+    return Matches(levels, right_missing, field_weights, weights, shares, drawn_bits, numbers)
+
+
+def _field_weights(scorer: Scorer, levels: Levels, records: Records, rows: NDArray[np.intp]) -> Floats:
+    """As stages/score/_weights.sql gives them, for pairs whose left records are these `rows` of `records`."""
+    weights = np.zeros(levels.shape, order="F")
+    for i, comparison in enumerate(scorer.comparisons):
+        terms = np.array([[term.on(records) for term in case.terms] for case in comparison.cases])
+        context = context_of(scorer.model, scorer.model.fields[i], levels)
+        weights[:, i] = terms[context, levels[:, i], rows] * (levels[:, i] != MISSING)
+        if comparison.fallback:
+            weights[:, i] += _inherited(i, comparison.fallback, levels, records, rows)
+    return weights
 
 
 def _level_shares(field: Field, lookalike: Lookalike | None, chance: float) -> Floats:
@@ -98,14 +114,15 @@ def _level_shares(field: Field, lookalike: Lookalike | None, chance: float) -> F
     return np.asarray(shares / shares.sum(axis=1, keepdims=True))
 
 
-def _inherited(i: int, each: Comparison, levels: Levels, records: Records, rows: NDArray[np.intp]) -> Floats:
-    """As `inherited` in stages/score/_weights.sql."""
-    whole = (records[f"alone{i}"] - records[f"agree_bits{i}"])[rows]
-    rest, is_parted = whole.copy(), np.zeros(len(rows), bool)
-    for ancestor in each.ancestors:
-        is_apart = (levels[:, ancestor.field] == MISSING) | (levels[:, ancestor.field] == ancestor.differs)
-        rest -= ~is_apart * records[ancestor.alone][rows]
-        is_parted |= is_apart & ancestor.is_parent
-    is_orphan = bool(each.lineage) & (levels[:, list(each.lineage)] == MISSING).all(axis=1)
-    is_heir = (levels[:, i] == AGREE) & (levels[:, list(each.earlier_siblings)] != AGREE).all(axis=1)
-    return np.asarray(is_heir * np.where(is_orphan, whole, is_parted * np.maximum(rest, 0)))
+def _inherited(i: int, fallback: Fallback, levels: Levels, records: Records, rows: NDArray[np.intp]) -> Floats:
+    """What field i adds by agreeing where its parents do not."""
+    parents_bits = (records[f"marginal_bits{i}"] - records[f"agree_bits{i}"])[rows]
+    uncounted_bits, parent_fails = parents_bits.copy(), np.zeros(len(rows), bool)
+    for ancestor in fallback.ancestors:
+        fails = (levels[:, ancestor.field] == MISSING) | (levels[:, ancestor.field] == ancestor.differs)
+        uncounted_bits -= ~fails * records[ancestor.marginal_bits][rows]
+        if ancestor in fallback.parents:
+            parent_fails |= fails
+    chain_is_missing = bool(fallback.parent_chain) & (levels[:, list(fallback.parent_chain)] == MISSING).all(axis=1)
+    inherits = (levels[:, i] == AGREE) & (levels[:, list(fallback.earlier_siblings)] != AGREE).all(axis=1)
+    return np.asarray(inherits * np.where(chain_is_missing, parents_bits, parent_fails * np.maximum(uncounted_bits, 0)))

@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 from linkdb.model.model import AGREE, Field, Lookalike, Model
 from linkdb.stages.score.weights import Floats
 
+IMPOSSIBLE_BITS = -1000
+"""Stands for log2(0)."""
+
 Levels = NDArray[np.int64]
 """A row for each pair, and a column for each field. A table by level has a last entry for -1, which is missing."""
 
@@ -38,10 +41,9 @@ def class_bits(model: Model, lookalike: Lookalike, levels: Levels, weights: Floa
     for name, ratios in lookalike.own.items():
         bits += np.log2([*ratios, 1])[levels[:, model.index(name)]]
     for i in map(model.index, lookalike.agrees):
-        m = np.log2([context.m[AGREE] for context in model.fields[i].contexts])[
-            context_of(model, model.fields[i], levels)
-        ]
-        bits += np.where(levels[:, i] == AGREE, weights[:, i] - m, -1000)
+        field = model.fields[i]
+        m = np.log2([context.m[AGREE] for context in field.contexts])[context_of(model, field, levels)]
+        bits += np.where(levels[:, i] == AGREE, weights[:, i] - m, IMPOSSIBLE_BITS)
     return bits
 
 

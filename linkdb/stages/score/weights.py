@@ -1,4 +1,13 @@
-"""A model as the integer terms that a pair's weight sums. Both SQL and the planner read these."""
+"""A model as the integer terms that a pair's weight sums. Both SQL and the planner read these.
+
+A level weighs log2(m / u). The model gives a constant, and the part of u that depends on the left record's value is
+one of that record's columns. For field i, in BITs:
+
+    agree_bits{i}          -log2(p), where p is the value's share among the right records that have the same parents
+    differ_bits{i}         -log2(1 - p)
+    marginal_bits{i}       -log2 of the value's share among all right records, whatever their parents
+    near_bits{i}_{level}   -log2 of the share of right records at that level of the value
+"""
 
 import math
 from collections.abc import Mapping
@@ -8,40 +17,60 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from linkdb.errors import InputError
-from linkdb.model.levels import TESTS, Likeness, likeness
-from linkdb.model.model import AGREE, Context, Field, Model
+from linkdb.model.model import AGREE, BIT, Context, Field, Model
 from linkdb.model.spec import Band
 from linkdb.stages.prepare import PreparedTables
+from linkdb.stages.score.levels import BoundLevel, bind_levels, measured_levels
 
-BIT = 1_000_000
-"""Weights are whole millionths of a bit, so that their sum does not depend on its order."""
+PAIRS_FOR_EACH_COMPARED = 5
+"""About one pair in so many has its text compared. The others are dropped first, as too light whatever it holds."""
 
 Floats = NDArray[np.float64]
 Records = Mapping[str, Floats]
 """A sample of records, column by column."""
 
 
-class Term(NamedTuple):
-    """The weight of one level: a constant, plus a column of `left_weights`, and at most 0 if capped."""
+class Sum(NamedTuple):
+    """A constant, plus a column if there is one."""
 
     constant: int
-    column: str | None
-    capped: bool
-    ceiling: tuple[int, str] | None = None
-    """For a likeness: a constant plus a column that it cannot pass, so that it weighs less on a common value."""
-    own: tuple[int, str] | None = None
-    """The same for a value that has more right records at this level than most do."""
+    column: str | None = None
 
     def on(self, records: Records) -> Floats:
-        bits = self.constant + (records[self.column] if self.column else np.zeros(len(records["l0"])))
-        for constant, column in filter(None, (self.ceiling, self.own)):
-            bits = np.minimum(bits, constant + records[column])
-        return np.minimum(bits, 0) if self.capped else bits
+        return self.constant + (records[self.column] if self.column else np.zeros(len(records["l0"])))
+
+
+class Term(NamedTuple):
+    """The weight of one level: `base`, or the lowest of its caps if that is less."""
+
+    base: Sum
+    zero_cap: Sum | None = None
+    """Plain disagreement is never evidence for a match."""
+    left_value_cap: Sum | None = None
+    right_value_cap: Sum | None = None
+    """Being similar to a value is no rarer than agreeing with it, so a level weighs at most log2(m / p) of either."""
+    neighbour_cap: Sum | None = None
+    """For a value that has more right records at this level than most do."""
+
+    @property
+    def sums(self) -> list[Sum]:
+        return [each for each in self if each is not None]
+
+    def upper_bound(self) -> Term:
+        """Without the caps that depend on the values near the left one."""
+        return self._replace(right_value_cap=None, neighbour_cap=None)
+
+    def on(self, records: Records) -> Floats:
+        """For each of some left records, whatever the right value."""
+        base, *caps = self._replace(right_value_cap=None).sums
+        bits = base.on(records)
+        for cap in caps:
+            bits = np.minimum(bits, cap.on(records))
+        return bits
 
 
 class Case(NamedTuple):
-    """A term for each level, on the pairs where the field at position `given` is at `level` or beyond."""
+    """A `Context` in terms: one for each level, on the pairs whose field number `given` is at `level` or beyond."""
 
     given: int | None
     level: int
@@ -49,7 +78,7 @@ class Case(NamedTuple):
 
 
 class ClassTerms(NamedTuple):
-    """A class of look-alikes by the fields' positions, with its rate and its ratios as weights."""
+    """A `Lookalike` by the fields' positions, with its rate and its ratios in BITs."""
 
     rate: int
     shared: dict[int, float]
@@ -58,114 +87,85 @@ class ClassTerms(NamedTuple):
 
 
 class Ancestor(NamedTuple):
+    """A field's parent, a parent of that, or so on."""
+
     field: int
     differs: int
     """Its level of plain disagreement."""
-    is_parent: bool
-    alone: str
+    marginal_bits: str
     """The column that says how rare its value is, whatever its own parents."""
+
+
+class Fallback(NamedTuple):
+    """What a field that agrees takes over from parents that do not.
+
+    Agreeing on an area says that the regions agree too. So where the region is missing or mistyped, the area counts
+    as rare as it is among all records, and not only among those of its region.
+    """
+
+    parent_chain: tuple[int, ...]
+    """Its first parent, that one's, and so on. Where all are missing, the field weighs its `marginal_bits`."""
+    parents: tuple[Ancestor, ...]
+    ancestors: tuple[Ancestor, ...]
+    """Where a parent is missing or differs, it weighs those less the bits of the ancestors that still count."""
+    earlier_siblings: tuple[int, ...]
+    """Only one agreeing child takes over a parent's weight: the first by name. These come before this one."""
 
 
 @dataclass(frozen=True)
 class Comparison:
+    """How one field's two values get a level, and the level a weight."""
+
     bands: tuple[tuple[int, int], ...]
-    likes: tuple[Likeness, ...]
+    similarities: tuple[BoundLevel, ...]
     no_code: int
+    """A code that no value has."""
     cases: tuple[Case, ...]
-    lineage: tuple[int, ...]
-    """Where all of these fields are missing, agreement takes the column `alone{i}` in place of `agree_bits{i}`."""
-    ancestors: tuple[Ancestor, ...]
-    """Where a parent is missing or differs, it takes `alone{i}` less what these count, where they are alike."""
-    earlier_siblings: tuple[int, ...]
-    """It takes neither if one of these agrees too."""
+    fallback: Fallback | None
 
-
-def class_terms(model: Model) -> list[ClassTerms]:
-    return [
-        ClassTerms(
-            _bits(each.rate),
-            {model.index(name): share for name, share in each.shared.items()},
-            {model.index(name): list(map(_bits, ratios)) for name, ratios in each.own.items()},
-            list(map(model.index, each.agrees)),
-        )
-        for each in model.lookalikes
-    ]
+    @property
+    def measured(self) -> list[BoundLevel]:
+        return measured_levels(self.similarities)
 
 
 def comparisons(model: Model, data: PreparedTables) -> list[Comparison]:
     return [
         Comparison(
-            bands_in_codes(field.bands, profile.scale),
-            resolved(model, data, field.alike),
-            profile.no_code,
-            tuple(
-                Case(
-                    None if context.given is None else model.index(context.given),
-                    context.level,
-                    tuple(_term(i, field, context, level) for level in field.levels),
-                )
-                for context in field.contexts
-            ),
-            lineage(model, data, i),
-            ancestors(model, i),
-            _earlier_siblings(model, i),
+            bands=bands_in_codes(field.bands, data.profiles[i].scale),
+            similarities=bind_levels(model, data, field.similarities, i),
+            no_code=data.profiles[i].no_code,
+            cases=tuple(_case(model, i, context) for context in field.contexts),
+            fallback=_fallback(model, data, i),
         )
-        for i, (field, profile) in enumerate(zip(model.fields, data.profiles, strict=True))
+        for i, field in enumerate(model.fields)
+    ]
+
+
+def class_terms(model: Model) -> list[ClassTerms]:
+    return [
+        ClassTerms(
+            rate=in_bits(each.rate),
+            shared={model.index(name): share for name, share in each.shared.items()},
+            own={model.index(name): list(map(in_bits, ratios)) for name, ratios in each.own.items()},
+            agrees=list(map(model.index, each.agrees)),
+        )
+        for each in model.lookalikes
     ]
 
 
 def comparison_cost(model: Model) -> int:
-    """What a pair costs to weigh, in comparisons of two integers. Most are dropped before their text is compared."""
-    tests = ({likeness(text).test for text in field.alike} for field in model.fields)
-    return len(model.fields) + sum(TESTS[test].cost for each in tests for test in each) // 5
+    """What a pair costs to weigh, in comparisons of two integers. A field's levels of one kind count once."""
+    kinds = ({level.kind for level in field.similarities} for field in model.fields)
+    similarity_cost = sum(kind.cost for of_field in kinds for kind in of_field)
+    return len(model.fields) + similarity_cost // PAIRS_FOR_EACH_COMPARED
 
 
-def resolved(model: Model, data: PreparedTables, levels: tuple[str, ...]) -> tuple[Likeness, ...]:
-    """Likenesses as templates take them: with another field's position, or with SQL that has been checked."""
-    texts = {
-        field.name: i
-        for i, field in enumerate(model.fields)
-        if data.profiles[i].form == "text" and field.kind != "category"
-    }
-    likes = []
-    for like in map(likeness, levels):
-        if like.test == "swapped" and like.argument not in texts:
-            raise InputError(f"The level `swapped {like.argument}` needs a field of that name, whose kind is text.")
-        known = texts if like.test == "swapped" else data.own_levels if like.test == "sql" else None
-        likes.append(like._replace(argument=known[str(like.argument)]) if known else like)
-    return tuple(likes)
-
-
-def lineage(model: Model, data: PreparedTables, i: int) -> tuple[int, ...]:
-    """The field's first parent, that one's, and so on, if it can inherit their weight where they are all missing.
-
-    Agreeing on an area says that the regions agree too.
-    """
-    if model.fields[i].fixed_u:
+def inherited_from(model: Model, i: int) -> tuple[Ancestor, ...]:
+    """The field's ancestors, if it and all of them inherit."""
+    positions = model.ancestors(i)
+    if not all(model.fields[j].inherits for j in (i, *positions)):
         return ()
-    line, parent = [], model.parent(i)
-    while parent is not None:
-        line.append(parent)
-        parent = model.parent(parent)
-    return tuple(line) if all(data.profiles[j].may_be_missing for j in line) else ()
-
-
-def ancestors(model: Model, i: int) -> tuple[Ancestor, ...]:
-    above = {j: model.fields[j] for j in model.ancestors(i) if model.fields[i].inherits}
-    return tuple(
-        Ancestor(j, f.levels[-1], f.name in model.fields[i].parents, f"{'alone' if f.parents else 'agree_bits'}{j}")
-        for j, f in above.items()
-        if all(each.inherits for each in above.values())
-    )
-
-
-def _earlier_siblings(model: Model, i: int) -> tuple[int, ...]:
-    """The first parent's other children that inherit before this one, by name. Or the parent would count twice."""
-    field = model.fields[i]
-    siblings = (
-        j for j, other in enumerate(model.fields) if other.parents[:1] == field.parents[:1] and not other.fixed_u
-    )
-    return tuple(j for j in siblings if model.fields[j].name.casefold() < field.name.casefold())
+    return tuple(Ancestor(j, model.fields[j].levels[-1], _marginal_column(model, j)) for j in positions)
 
 
 def bands_in_codes(bands: tuple[Band, ...], scale: int) -> tuple[tuple[int, int], ...]:
@@ -173,28 +173,71 @@ def bands_in_codes(bands: tuple[Band, ...], scale: int) -> tuple[tuple[int, int]
     return tuple((math.ceil(round(low * scale, 3)), math.floor(round(high * scale, 3))) for low, high in bands)
 
 
-def _term(i: int, field: Field, context: Context, level: int) -> Term:
-    """u is p for agreement. The other levels share 1 - p, or 1 where the first parent has already disagreed."""
-    if field.fixed_u:
-        u, column = (field.fixed_u if level == AGREE else (1 - field.fixed_u) * context.u[level - 1]), None
-    elif level == AGREE:
-        u, column = 1, f"agree_bits{i}"
-    else:
-        u, column = context.u[level - 1], None if field.parts_from_parent(context) else f"differ_bits{i}"
-    bits, m_bits = _bits(context.m[level] / u), _bits(context.m[level])
-    if level == field.levels[-1]:
-        return Term(bits if column else min(bits, 0), column, capped=bool(column))
-    ceiling = (m_bits, f"agree_bits{i}") if field.alike and level != AGREE else None
-    return Term(bits, column, False, ceiling, (m_bits, f"near{i}_{level}") if level in counted_levels(field) else None)
-
-
 def counted_levels(field: Field) -> list[int]:
-    """The near levels at which each left value's right records are counted. The others read further columns."""
+    """The near levels at which each left value's right records are counted."""
     if not field.own_u:
         return []
-    tests = [likeness(text).test for text in field.alike] or ["band"] * len(field.bands)
-    return [level for level, test in enumerate(tests, 1) if test not in ("swapped", "sql")]
+    if field.bands:
+        return list(field.levels[1:-1])
+    return [number for number, level in enumerate(field.similarities, 1) if not level.reads_other_columns]
 
 
-def _bits(ratio: float) -> int:
+def near_column(i: int, level: int) -> str:
+    return f"near_bits{i}_{level}"
+
+
+def in_bits(ratio: float) -> int:
     return round(BIT * math.log2(ratio))
+
+
+def _marginal_column(model: Model, i: int) -> str:
+    return f"marginal_bits{i}" if model.fields[i].parents else f"agree_bits{i}"
+
+
+def _fallback(model: Model, data: PreparedTables, i: int) -> Fallback | None:
+    field, chain, ancestors = model.fields[i], model.parent_chain(i), inherited_from(model, i)
+    if field.fixed_u or not all(data.profiles[j].may_be_missing for j in chain):
+        chain = ()
+    if not chain and not ancestors:
+        return None
+    parents = tuple(each for each in ancestors if model.fields[each.field].name in field.parents)
+    earlier_siblings = tuple(
+        j
+        for j, other in enumerate(model.fields)
+        if other.parents[:1] == field.parents[:1]
+        and not other.fixed_u
+        and other.name.casefold() < field.name.casefold()
+    )
+    return Fallback(chain, parents, ancestors, earlier_siblings)
+
+
+def _case(model: Model, i: int, context: Context) -> Case:
+    field = model.fields[i]
+    given = None if context.given is None else model.index(context.given)
+    return Case(given, context.level, tuple(_term(i, field, context, level) for level in field.levels))
+
+
+def _term(i: int, field: Field, context: Context, level: int) -> Term:
+    base = _base(i, field, context, level)
+    if level == AGREE:
+        return Term(base)
+    if level == field.levels[-1]:
+        return Term(base, zero_cap=Sum(0)) if base.column else Term(Sum(min(base.constant, 0)))
+    m_bits = in_bits(context.m[level])
+    return Term(
+        base,
+        left_value_cap=Sum(m_bits, f"agree_bits{i}") if field.alike else None,
+        right_value_cap=Sum(m_bits, f"right_bits{i}") if field.alike else None,
+        neighbour_cap=Sum(m_bits, near_column(i, level)) if level in counted_levels(field) else None,
+    )
+
+
+def _base(i: int, field: Field, context: Context, level: int) -> Sum:
+    """log2(m / u). u is p for agreement. The other levels share 1 - p, or 1 where the first parent disagrees."""
+    m = context.m[level]
+    if level == AGREE:
+        return Sum(in_bits(m / field.fixed_u)) if field.fixed_u else Sum(in_bits(m), f"agree_bits{i}")
+    share = context.u[level - 1]
+    if field.fixed_u:
+        return Sum(in_bits(m / ((1 - field.fixed_u) * share)))
+    return Sum(in_bits(m / share), None if field.is_given_parent(context) else f"differ_bits{i}")

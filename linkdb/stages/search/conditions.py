@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from linkdb.engines import Table
-from linkdb.model.levels import Likeness
+from linkdb.model.model import AGREE
 from linkdb.model.plans import Region
+from linkdb.stages.score.levels import BoundLevel
 from linkdb.stages.score.weights import Comparison
 from linkdb.stages.search.regions import Space
 
@@ -18,39 +19,66 @@ class Buckets(NamedTuple):
     width: int
 
 
-class Limit(NamedTuple):
-    comparison: Comparison
-    level: int
+class UpTo(NamedTuple):
+    """Agreement, and a field's near levels up to some level. Bands are nested, so the widest stands for them all."""
+
+    bands: tuple[tuple[int, int], ...]
+    similarities: tuple[BoundLevel, ...]
 
 
 @dataclass
 class KeyJoin:
-    """Each is by the field's position."""
+    """Each condition is by the field's position."""
 
+    fields: list[int] = field(default_factory=list)
+    """Those that it joins on."""
+
+    # The equalities that make the pairs.
+    agree: list[int] = field(default_factory=list)
     buckets: dict[int, Buckets] = field(default_factory=dict)
     typos: dict[int, Table] = field(default_factory=dict)
     """The pairs of values that may be one typing error apart."""
-    same_key: dict[int, Likeness] = field(default_factory=dict)
-    """Likenesses that ask only whether a part of the two values is equal."""
-    within: dict[int, Limit] = field(default_factory=dict)
-    """The field is at this level or a better one."""
-    beyond: dict[int, Limit] = field(default_factory=dict)
-    """The field is at a worse level than this, or is missing."""
-    right_missing: dict[int, bool] = field(default_factory=dict)
+    same_key: list[BoundLevel] = field(default_factory=list)
+
+    # The filters that keep those of the region.
+    within: dict[int, UpTo] = field(default_factory=dict)
+    right_missing: list[int] = field(default_factory=list)
+    right_present: list[int] = field(default_factory=list)
+    not_agreeing: dict[int, int] = field(default_factory=dict)
+    """Each with a code that no value has."""
+    beyond: dict[int, UpTo] = field(default_factory=dict)
+    """The field is at none of these levels, or is missing."""
 
 
 def key_join(space: Space, region: Region, typos: Mapping[int, Table]) -> KeyJoin:
     join = KeyJoin(typos={i: typos[i] for i in space.typos(region)})
     for i, (slot, comparison) in enumerate(zip(region, space.comparisons, strict=True)):
-        if slot.joined and slot.worst and comparison.bands:
-            low, high = comparison.bands[slot.worst - 1]
-            join.buckets[i] = Buckets(min(low, 0), max(high, 0) - min(low, 0) + 1)
-        elif slot.joined and slot.worst and i not in join.typos:
-            join.same_key[i] = comparison.likes[slot.worst - 1]
         if slot.joined:
-            join.within[i] = Limit(comparison, slot.worst)
+            _join_on(join, i, comparison, slot.worst)
+        elif slot.right_missing == "always":
+            join.right_missing.append(i)
         elif slot.right_missing != space.whole[i].right_missing:
-            join.right_missing[i] = slot.right_missing == "always"
-        if slot.best:
-            join.beyond[i] = Limit(comparison, slot.best - 1)
+            join.right_present.append(i)
+
+        if slot.best == AGREE + 1:
+            join.not_agreeing[i] = comparison.no_code
+        elif slot.best > AGREE:
+            join.beyond[i] = _up_to(comparison, slot.best - 1)
     return join
+
+
+def _join_on(join: KeyJoin, i: int, comparison: Comparison, level: int) -> None:
+    join.fields.append(i)
+    if level == AGREE:
+        join.agree.append(i)
+        return
+    join.within[i] = _up_to(comparison, level)
+    if comparison.bands:
+        low, high = comparison.bands[level - 1]
+        join.buckets[i] = Buckets(min(low, 0), max(high, 0) - min(low, 0) + 1)
+    elif i not in join.typos:
+        join.same_key.append(comparison.similarities[level - 1])
+
+
+def _up_to(comparison: Comparison, level: int) -> UpTo:
+    return UpTo(comparison.bands[level - 1 : level], comparison.similarities[:level])

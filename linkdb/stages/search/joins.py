@@ -7,9 +7,9 @@ from itertools import chain
 
 from linkdb.engines import Builder, Table
 from linkdb.engines.templates import Sql
+from linkdb.model.model import BIT
 from linkdb.model.plans import JoinPlan
 from linkdb.stages.score.scorer import Scorer
-from linkdb.stages.score.weights import BIT
 from linkdb.stages.search.conditions import KeyJoin, key_join
 from linkdb.stages.search.regions import Space
 
@@ -68,7 +68,7 @@ class Joins:
             records=records,
             right=self.right,
             joins=[self._key_join(plan, number) for number in range(len(plan.keys))],
-            block=self.block,
+            block=self.block or "true",
             plan=plan,
             limit=limit,
         )
@@ -76,8 +76,8 @@ class Joins:
     def weighed(self, eligible: Table, joined: Table, plan: JoinPlan) -> Table:
         """The joined pairs that reach their floor. Narrow joins are faster, so the weights come only now."""
         model = self.scorer.model
-        # The few keys that are spent on duplicates hold too few hopeless pairs to be worth sifting.
-        sifts = any(field.alike for field in model.fields) and (plan.exact or not model.relation.is_dedupe)
+        # The few keys that are spent on duplicates hold too few hopeless pairs to be worth filtering.
+        filters_first = any(field.alike for field in model.fields) and (plan.exact or not model.relation.is_dedupe)
         return self.engine.table(
             "stages/search/weighed",
             scorer=self.scorer,
@@ -85,7 +85,7 @@ class Joins:
             right=self.right,
             joined=joined,
             plan=plan,
-            upper_bounds=self.space.upper_bounds() if sifts else None,
+            upper_bounds=self.space.upper_bounds() if filters_first else None,
             gaps=self.gaps,
             decisions=self.decisions,
             even_odds=self.even_odds,
@@ -94,7 +94,7 @@ class Joins:
     def gathered(self, parts: Sequence[Table], near_best: bool = False) -> Table:
         """The pairs of several plans as one table."""
         if not parts:
-            return self.engine.table("stages/search/no_pairs", fields=len(self.scorer.model.fields), gaps=self.gaps)
+            return self.engine.table("stages/search/no_pairs", scorer=self.scorer, gaps=self.gaps)
         if len(parts) == 1 and not near_best:
             return parts[0]
         return self.engine.table("stages/search/pairs", parts=parts, depth=DEPTH if near_best else None)

@@ -5,17 +5,25 @@ from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from linkdb.stages.score.matches import DRAWS
 from linkdb.stages.search.regions import with_slot
 from linkdb.stages.search.tree import Node, Trees
 
-MOST_KEYS, MOST_PARTS, BEAM = 30, 8, 3
+MOST_KEYS = 30
+"""Later keys add next to nothing, and each is a pass over the right table."""
+MOST_PARTS, BEAM = 8, 3
+"""A key is built by beam search: up to so many fields, keeping so many keys at each step."""
 CAUTION = 0.02
 """This share of matches is taken to be as noisy as the draws are, since a model knows only those that were found."""
 
+Shares = NDArray[np.float32]
+
 
 class Keys:
+    """A greedy cover of the simulated matches. A key's parts are fields, each joined up to some level."""
+
     def __init__(self, trees: Trees, floor: int) -> None:
         self.trees, self.root = trees, trees.root(floor)
         self.parts = [(i, slot) for i in range(len(self.root.region)) for slot in trees.space.joins(i)]
@@ -25,42 +33,47 @@ class Keys:
     def best(self, budget: float, worth: float, least: float) -> list[Node]:
         """Within the budget, the keys that cost less than `worth` pairs times the share of matches that they add.
 
-        The cheapest of keys must add the share `least`, and a dearer one more.
+        The cheapest of keys must add the share `least`, and a costlier one more, by the square root of its cost.
         """
-        unfound, keys = np.zeros(len(self.inside), np.float32), list[Node]()
-        is_match = self.trees.matches.numbers < DRAWS
-        unfound[self.root.draws] = (
-            self.trees.matches.shares[self.root.draws] + CAUTION / DRAWS * is_match[self.root.draws]
-        )
+        matches, draws = self.trees.matches, self.root.draws
+        unfound = np.zeros(len(self.inside), np.float32)
+        unfound[draws] = matches.shares[draws] + CAUTION / DRAWS * (matches.numbers[draws] < DRAWS)
+        keys: list[Node] = []
         while len(keys) < MOST_KEYS:
-            tried = [
-                (unfound[key.draws].sum() / self.trees.cost(key), key)
-                for key in self._tried(unfound)
-                if key.pairs <= budget
-                and unfound[key.draws].sum() >= least * math.sqrt(self.trees.cost(key) / self.trees.overhead)
-            ]
-            yield_, key = max(tried, key=lambda each: each[0], default=(0, self.root))
-            if yield_ * worth <= 1:
+            best, best_yield = None, np.float32(0)
+            for key in self._tried(unfound):
+                added, cost = unfound[key.draws].sum(), self.trees.cost(key)
+                is_allowed = key.pairs <= budget and added >= least * math.sqrt(cost / self.trees.overhead)
+                if is_allowed and added / cost > best_yield:
+                    best, best_yield = key, added / cost
+            if best is None or best_yield * worth <= 1:
                 break
-            keys.append(key)
-            unfound[key.draws], budget = 0, budget - self.trees.cost(key)
+            keys.append(best)
+            unfound[best.draws] = 0
+            budget -= self.trees.cost(best)
         return keys
 
-    def _tried(self, unfound: np.typing.NDArray[np.float32]) -> Iterator[Node]:
+    def _tried(self, unfound: Shares) -> Iterator[Node]:
         """Add one part at a time to the few best keys so far, until they are too small to gain from another."""
         beam = [self.root]
         for _ in range(MOST_PARTS):
             yield from (key for key in beam if len(key.rows))
-            options = {}
-            for key in (key for key in beam if key.pairs > self.trees.overhead / 4):
-                draws = key.draws[unfound[key.draws] > 0]
-                yields = unfound[draws] @ self.inside[draws] / self.prices(key)
-                for part in np.argsort(-yields, kind="stable")[:BEAM]:
-                    if yields[part]:
-                        options[with_slot(key.region, *self.parts[part])] = yields[part], key, part
-            best = sorted(options.values(), key=lambda option: -option[0])[:BEAM]
-            if not (beam := [self.child(key, *self.parts[part]) for _, key, part in best]):
+            # Once a key's pairs cost far less than the join itself, another part would only lose matches.
+            beam = self._extended([key for key in beam if key.pairs > self.trees.overhead / 4], unfound)
+            if not beam:
                 return
+
+    def _extended(self, keys: list[Node], unfound: Shares) -> list[Node]:
+        """Of these keys with one part more, those that find most for their price."""
+        options = {}
+        for key in keys:
+            draws = key.draws[unfound[key.draws] > 0]
+            yields = unfound[draws] @ self.inside[draws] / self.prices(key)
+            for part in np.argsort(-yields, kind="stable")[:BEAM]:
+                if yields[part]:
+                    options[with_slot(key.region, *self.parts[part])] = yields[part], key, part
+        best = sorted(options.values(), key=lambda option: -option[0])[:BEAM]
+        return [self.child(key, *self.parts[part]) for _, key, part in best]
 
     def _prices(self, key: Node) -> list[float]:
         """What the key would cost with each part more."""

@@ -10,19 +10,29 @@ from linkdb.model.model import Model
 from linkdb.stages.search.keys import Keys
 from linkdb.stages.search.tree import Node, Rows, Trees
 
+# What a match is worth, in pairs weighed. Where the search cannot be exact, these trade missed matches against time.
+MATCH_WORTH = 200_000
+FIT_WORTH, FIT_GAIN = 30_000, 0.002
+"""A fit needs shares and not the last match. So it pays less, and each of its keys must add this share of them."""
+DUPLICATE_WORTH, SMALL_TABLE_WORTH = 5_000, 500_000_000
+"""A record has several chances to meet its cluster, so a pair of duplicates is worth less. But any table may spend
+this many pairs in all, which take seconds."""
+WORTH_DECAY, LEAST_WORTH = 0.7, 500
+"""In a large cluster other pairs make up for a lost one. The worth about halves with each further duplicate."""
+LEAST_JOINS = 10
+"""However few the records, finding all their matches is worth this many joins."""
+LARGE_LOSS, FLOOR_STEPS = 0.05, (0.2, 0.5, 0.8, 0.95)
+"""If the keys lose this share of the matches, higher floors are tried, which give up these parts of that loss."""
+
+# These only trade speed.
 LEAST_SPLITS, MOST_SPLITS = 30, 200
 SMALL_SPACE = 200_000
-FIT_WORTH, MATCH_WORTH = 30_000, 200_000
-"""The pairs that one more match is worth: to a fit, and to the result."""
-FIT_GAIN = 0.002
-"""A fit needs shares and not the last match, so each of its keys must add this share of the matches."""
-DUPLICATE_WORTH, LEAST_WORTH, SMALL_TABLE_WORTH = 5_000, 500, 500_000_000
-"""The pairs that a pair of duplicates is worth: as a rule, in large clusters, and all of them in a small table."""
-LARGE_LOSS = 0.05
+"""So few pairs that even a fit searches them exactly."""
 
 
 class Budget(NamedTuple):
     most: float
+    """The pairs that a search may make."""
     exact: float
     """The pairs that exactness is worth. A fit sets none, and is exact only on a small space."""
 
@@ -50,25 +60,30 @@ def covering_plan(trees: Trees, floor: int, budget: Budget) -> Plan:
     allowed = budget.exact or SMALL_SPACE
     root = trees.grow(floor, int(np.clip(allowed / trees.overhead, LEAST_SPLITS, MOST_SPLITS)))
     leaves = _cheapest(trees, root)
-    if sum(leaf.pairs for leaf in leaves) <= allowed:
-        return Plan([n for n in leaves if len(n.rows)], floor, True, tuple(n for n in leaves if not len(n.rows)))
+    if sum(leaf.pairs for leaf in leaves) > allowed:
+        return _inexact_plan(trees, floor, budget.most, above_floor=trees.recall(root.draws))
+    reached = [leaf for leaf in leaves if len(leaf.rows)]
+    return Plan(reached, floor, exact=True, unplanned=tuple(leaf for leaf in leaves if not len(leaf.rows)))
 
-    worth = _match_worth(trees.space.model, trees.eligible_records)
-    plans, above = [best_within(trees, floor, budget.most, worth)], trees.recall(root.draws)
-    if (lost := above - trees.recall(plans[0].draws)) > LARGE_LOSS and not trees.space.model.relation.is_dedupe:
-        # A higher floor leaves out the records with common values, which make a key dear.
-        shares = np.clip(1 - above + lost * np.array([0.2, 0.5, 0.8, 0.95]), 0, 1)
-        floors = np.quantile(trees.matches.weights, shares, weights=trees.matches.shares, method="inverted_cdf")
-        plans += [best_within(trees, int(up), budget.most, worth) for up in sorted(set(floors)) if up > floor]
+
+def _inexact_plan(trees: Trees, floor: int, budget: float, above_floor: float) -> Plan:
+    """The best keys at this floor, or at a higher one. That leaves out the records whose common values cost most."""
+    model, matches = trees.space.model, trees.matches
+    worth = _match_worth(model, trees.eligible_records)
+    plans = [best_within(trees, floor, budget, worth)]
+    lost = above_floor - trees.recall(plans[0].draws)
+    if lost > LARGE_LOSS and not model.relation.is_dedupe:
+        given_up = np.clip(1 - above_floor + lost * np.array(FLOOR_STEPS), 0, 1)
+        floors = np.quantile(matches.weights, given_up, weights=matches.shares, method="inverted_cdf")
+        plans += [best_within(trees, int(higher), budget, worth) for higher in sorted(set(floors)) if higher > floor]
     return max(plans, key=lambda plan: trees.recall(plan.draws))
 
 
 def _match_worth(model: Model, records: float) -> float:
-    """A record has several chances to meet its cluster, and in a large one, other pairs make up for a lost one."""
     if not model.relation.is_dedupe:
         return MATCH_WORTH
     worth = min(max(DUPLICATE_WORTH, SMALL_TABLE_WORTH / records), MATCH_WORTH)
-    return max(worth * math.exp(-0.7 * max(model.match_rate - 1, 0)), LEAST_WORTH)
+    return max(worth * math.exp(-WORTH_DECAY * max(model.match_rate - 1, 0)), LEAST_WORTH)
 
 
 def _cheapest(trees: Trees, node: Node) -> list[Node]:
@@ -79,5 +94,5 @@ def _cheapest(trees: Trees, node: Node) -> list[Node]:
 
 def best_within(trees: Trees, floor: int, budget: float, pairs_each: float, least: float = 0) -> Plan:
     """The keys that find most matches within the budget, if a match is worth `pairs_each` pairs."""
-    worth = max(pairs_each * trees.eligible_records, 10 * trees.overhead)
+    worth = max(pairs_each * trees.eligible_records, LEAST_JOINS * trees.overhead)
     return Plan(Keys(trees, floor).best(budget, worth, least), floor, exact=False)

@@ -1,18 +1,19 @@
 """Regions of the space of pairs: the most that a pair in one can weigh, and how many pairs its join makes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from linkdb.model.levels import TESTS
-from linkdb.model.model import AGREE
+from linkdb.model.levels import Join
+from linkdb.model.model import AGREE, BIT
 from linkdb.model.plans import Region, Slot
 from linkdb.stages.score.scorer import Scorer
-from linkdb.stages.score.weights import BIT, Case, Floats, Records, Term
+from linkdb.stages.score.weights import Case, Floats, Records, Sum, Term
 
-UNREACHABLE = -(10**12)
+UNREACHABLE = -(10**6) * BIT
+"""The bound of a record that lacks a value which the join needs."""
 
 
 def with_slot(region: Region, i: int, slot: Slot) -> Region:
@@ -28,7 +29,7 @@ class Bound(NamedTuple):
 
 
 class Space:
-    """All pairs of a sample of left records with the right table."""
+    """All pairs under a model: how they can be divided into regions, and the bounds on each region's weights."""
 
     def __init__(self, scorer: Scorer) -> None:
         model, data = scorer.model, scorer.data
@@ -37,6 +38,7 @@ class Space:
             Slot(0, field.levels[-1], "maybe" if profile.right_missing else "never")
             for field, profile in zip(model.fields, data.profiles, strict=True)
         )
+        # For each field: those whose levels decide its case, and those whose bounds depend on its own slot.
         self.given = [[case.given for case in each.cases if case.given is not None] for each in self.comparisons]
         self.affected = [[i, *(j for j, given in enumerate(self.given) if i in given)] for i in range(len(self.given))]
         self.ancestors = [model.ancestors(i) for i in range(len(model.fields))]
@@ -50,70 +52,83 @@ class Space:
 
     def upper_bounds(self) -> list[tuple[Bound, Bound]]:
         """For each field, the most that it can weigh where it agrees, and where it does not."""
-        parts = ((Slot(AGREE, AGREE, "never"), Slot(1, slot.worst, "never")) for slot in self.whole)
-        return [
-            (self.bound(with_slot(self.whole, i, agrees), i), self.bound(with_slot(self.whole, i, differs), i))
-            for i, (agrees, differs) in enumerate(parts)
-        ]
+        bounds = []
+        for i, slot in enumerate(self.whole):
+            agrees = with_slot(self.whole, i, Slot(AGREE, AGREE, "never"))
+            disagrees = with_slot(self.whole, i, Slot(AGREE + 1, slot.worst, "never"))
+            bounds.append((self.bound(agrees, i), self.bound(disagrees, i)))
+        return bounds
 
     def typos(self, region: Region) -> list[int]:
         """The fields that the region joins on through typing errors."""
-        joined = (i for i, slot in enumerate(region) if slot.joined and slot.worst and self.comparisons[i].likes)
-        return [i for i in joined if self.comparisons[i].likes[region[i].worst - 1].test == "typo"]
+        return [i for i, slot in enumerate(region) if slot.joined and self._join_at(i, slot.worst) is Join.ON_DELETIONS]
 
     def joins(self, i: int) -> list[Slot]:
-        """The slots of a field that can be joined on."""
-        each = self.comparisons[i]
-        nested = [Slot(AGREE, level, "never", joined=True) for level in range(len(each.bands) + 1)]
-        # A join on a likeness also makes the pairs at better levels, but not all of them unless it is the first.
-        return nested + [Slot(AGREE, 1, "never", joined=True) for like in each.likes[:1] if TESTS[like.test].joins]
+        """The slots of a field that can be joined on, each from agreement to some level."""
+        last = len(self.comparisons[i].bands)
+        # A join on a similarity level is sure to make the pairs at better levels only if it is the first.
+        if self._join_at(i, 1) is not Join.NONE:
+            last = 1
+        return [Slot(AGREE, level, "never", joined=True) for level in range(last + 1)]
 
     def splits(self, i: int, slot: Slot) -> Iterator[tuple[Slot, ...]]:
         """The ways to divide a slot. The last part of each is what the others leave."""
-        absent = slot._replace(right_missing="always")
         if slot.right_missing == "always":
             return
+        absent = slot._replace(right_missing="always")
         if slot.right_missing == "maybe":
             yield absent, slot._replace(right_missing="never")
-        levels = range(slot.best, slot.worst)
-        if likes := self.comparisons[i].likes:  # they are not nested, so each needs a join of its own
-            joins = slot.best == AGREE or (slot.best <= len(likes) and TESTS[likes[slot.best - 1].test].joins)
-            levels = levels[:1] if joins else range(0)
-        for level in levels:
+        for level in self._split_levels(i, slot):
             near, rest = Slot(slot.best, level, "never", joined=True), slot._replace(best=level + 1)
             yield near, rest
             if slot.right_missing == "maybe":
                 yield near, absent, rest._replace(right_missing="never")
 
+    def _split_levels(self, i: int, slot: Slot) -> range:
+        """The levels up to which one join can take a slot's pairs."""
+        levels = range(slot.best, slot.worst)
+        if not self.comparisons[i].similarities:
+            return levels
+        # Unlike bands, similarity levels are not nested, so each needs a join of its own.
+        can_join = slot.best == AGREE or self._join_at(i, slot.best) is not Join.NONE
+        return levels[:1] if can_join else range(0)
+
+    def _join_at(self, i: int, level: int) -> Join:
+        """How to join on a similarity level. `Join.NONE` at any other level."""
+        similarities = self.comparisons[i].similarities
+        return similarities[level - 1].kind.join if 1 <= level <= len(similarities) else Join.NONE
+
     def _bound_given(self, i: int, slot: Slot, *given: Slot) -> Bound:
-        zero = Term(0, None, False)
-        terms = [] if slot.right_missing == "never" else [zero]
-        for case in self._possible(self.comparisons[i].cases, given) if slot.right_missing != "always" else ():
-            terms += [term._replace(own=None) for term in case.terms[slot.best : slot.worst + 1]]
-            if slot.best == AGREE:
-                terms += [case.terms[AGREE]._replace(column=column) for column in self._inherited(i, case, given)]
-        best: dict[tuple[str | None, bool, bool], Term] = {}
-        for term in terms:
-            other = best.setdefault(shape := (term.column, term.capped, bool(term.ceiling)), term)
-            ceiling = term.ceiling and other.ceiling and max(term.ceiling, other.ceiling)
-            best[shape] = term._replace(constant=max(term.constant, other.constant), ceiling=ceiling)
-        return Bound(i, tuple(best.values()), UNREACHABLE if slot.joined else 0)
+        terms = []
+        if slot.right_missing != "never":
+            terms.append(Term(Sum(0)))
+        if slot.right_missing != "always":
+            for case in self._possible(self.comparisons[i].cases, given):
+                terms += [term.upper_bound() for term in case.terms[slot.best : slot.worst + 1]]
+                if slot.best == AGREE:
+                    m_bits = case.terms[AGREE].base.constant
+                    terms += [Term(Sum(m_bits, column)) for column in self._inherited(i, case, given)]
+        return Bound(i, _merged(terms), UNREACHABLE if slot.joined else 0)
 
     def _inherited(self, i: int, case: Case, given: tuple[Slot, ...]) -> Iterator[str]:
         """The columns that bound what agreement takes over from the field's parents, in this case."""
-        each, parent = self.comparisons[i], self.model.parent(i)
+        fallback, parent = self.comparisons[i].fallback, self.model.parent(i)
+        if fallback is None or parent is None:
+            return
         joined = {j for j, slot in zip(self.given[i], given, strict=True) if slot.joined}
         present = {*joined, case.given}
-        if each.lineage and present.isdisjoint(each.lineage):
-            yield f"alone{i}"
-        if parent is None or not each.ancestors:
+        if fallback.parent_chain and present.isdisjoint(fallback.parent_chain):
+            yield f"marginal_bits{i}"
+        if not fallback.ancestors:
             return
         # A pair whose parent differs takes the first case that is given the parent, or one before it.
-        may_differ = parent not in joined and parent not in self.given[i][: each.cases.index(case)]
-        if may_differ or (parent not in present and self.profiles[parent].may_be_missing):
-            yield f"alone{i}"
-        if len(self.model.fields[i].parents) > 1:
-            yield f"beside{i}"
+        earlier_cases = self.given[i][: self.comparisons[i].cases.index(case)]
+        may_differ = parent not in joined and parent not in earlier_cases
+        may_be_missing = parent not in present and self.profiles[parent].may_be_missing
+        if may_differ or may_be_missing:
+            yield f"marginal_bits{i}"
+        if len(fallback.parents) > 1:
+            yield f"beyond_parent_bits{i}"
 
     def _possible(self, cases: tuple[Case, ...], given: tuple[Slot, ...]) -> Iterator[Case]:
         """The cases that a pair can take, when the fields that they are given lie in these slots."""
@@ -124,6 +139,17 @@ class Space:
             if slot.best >= case.level and slot.right_missing == "never" and left_present:
                 return
         yield cases[-1]
+
+
+def _merged(terms: Iterable[Term]) -> tuple[Term, ...]:
+    """Terms that differ only in their constants, as one that has the greatest of those."""
+    merged: dict[tuple[str | None, bool, bool], Term] = {}
+    for term in terms:
+        shape = term.base.column, bool(term.zero_cap), bool(term.left_value_cap)
+        other = merged.get(shape, term)
+        cap = term.left_value_cap and other.left_value_cap and max(term.left_value_cap, other.left_value_cap)
+        merged[shape] = term._replace(base=max(term.base, other.base), left_value_cap=cap)
+    return tuple(merged.values())
 
 
 class Sample:
@@ -144,13 +170,15 @@ class Sample:
         best = np.max([term.on(self.records) for term in bound.terms], axis=0)
         return np.where(np.isnan(self.records[f"l{bound.field}"]), bound.if_missing, best)
 
-    def _share_given(self, i: int, level: int, beside_parent: bool) -> Floats | float:
-        field, profile = self.space.model.fields[i], self.space.profiles[i]
-        agree = profile.chance if field.fixed_u else np.exp2(-self.records[f"agree_bits{i}"] / BIT)
-        if field.parents and not field.fixed_u and not beside_parent:
-            agree = np.exp2(-self.records[f"alone{i}"] / BIT)
-        if level and field.alike:
-            return np.minimum(agree + field.contexts[-1].u[level - 1], 1)
-        near = sum(field.contexts[-1].u[:level])
-        # A band's join makes two buckets' worth of pairs.
-        return np.minimum(2 * (agree + near), 1) if level else agree
+    def _share_given(self, i: int, level: int, ancestor_is_joined: bool) -> Floats | float:
+        field = self.space.model.fields[i]
+        agree: Floats | float = self.space.profiles[i].chance
+        if not field.fixed_u:
+            column = f"marginal_bits{i}" if field.parents and not ancestor_is_joined else f"agree_bits{i}"
+            agree = np.exp2(-self.records[column] / BIT)
+        u = field.contexts[-1].u
+        if level == AGREE:
+            return agree
+        if field.alike:
+            return np.minimum(agree + u[level - 1], 1)
+        return np.minimum(2 * (agree + sum(u[:level])), 1)  # a band's join makes two buckets' worth of pairs

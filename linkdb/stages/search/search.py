@@ -9,26 +9,35 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from linkdb.engines import Engine, Table
-from linkdb.model.model import AGREE, Model
+from linkdb.model.model import AGREE, BIT, Model
 from linkdb.model.plans import JoinPlan, Region, SearchPlan
 from linkdb.model.spec import Spec
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.matches import Matches, simulate_matches, typical_records
 from linkdb.stages.score.sample import value_hash
 from linkdb.stages.score.scorer import Scorer
-from linkdb.stages.score.weights import BIT, comparison_cost
+from linkdb.stages.score.weights import comparison_cost
 from linkdb.stages.search.joins import Joins
 from linkdb.stages.search.plan import Budget, Plan, best_within, covering_plan
 from linkdb.stages.search.regions import Sample
 from linkdb.stages.search.tree import Trees
 
 NEGLIGIBLE_ODDS = 0.01
-DOUBT_COST = 300
-"""The pairs that a record is spared once it has a strong candidate."""
+"""A pair with lower odds could hardly be linked, or move a rival's probability."""
 LEAST_COMPARISONS, RECORD_COMPARISONS = 400_000_000, 1_200
-LEAST_TEXT_PAIRS = 1_000_000
-OVERRUN, LEAST_OVERRUN, MAX_BLOCK_SIZE = 2, 1_000_000, 100
+"""The default budget, in comparisons of two integers: some seconds' work, or this many for each record."""
+LEAST_EXACT_PAIRS = 1_000_000
+"""Exactness is worth this many pairs, however slow they are to compare."""
+OVERRUN, LEAST_OVERRUN = 2, 1_000_000
+"""The joins are stopped at so many times the budget, which allows for a poor estimate, but not under so many pairs."""
+MAX_BLOCK_SIZE, BLOCK_SHRINKAGE = 100, 4
+"""Keys then leave out the values that more right records share, and so many times fewer after each further overrun."""
+
+# These only trade speed.
+STRONG_CANDIDATE_WORTH = 300
+"""The pairs that a record is spared once it has a strong candidate, where no text is compared."""
 SAMPLE_PER_OCTAVE = 32
+"""The planner takes about this many records from each doubling of their rank."""
 
 Planner = Callable[[Trees, Budget], Plan]
 
@@ -62,7 +71,7 @@ class _Round(NamedTuple):
 
     plan: Plan
     pairs: list[Table]
-    """None of them if the plan has no keys."""
+    """One table, or none if the plan has no keys."""
     waiting: Table | None
     """The records that the plan did not provide for."""
 
@@ -73,12 +82,25 @@ def negligible_weight(prior: float) -> int:
 
 
 def pair_budget(data: PreparedTables, model: Model, max_pairs: int | None = None) -> Budget:
-    """Where text is compared, a pair is dear, and the last pairs of an exact search hold next to no matches."""
+    """The pairs that a search may make, and those of them that it may spend on being exact."""
     if max_pairs:
         return Budget(max_pairs, max_pairs)
-    most = max(LEAST_COMPARISONS, RECORD_COMPARISONS * (data.left.rows + data.right.rows)) // comparison_cost(model)
-    dearness = 1 + (comparison_cost(model) - len(model.fields)) ** 2 / 4
-    return Budget(most, min(max(LEAST_TEXT_PAIRS, most / dearness), most))
+    cost = comparison_cost(model)
+    most = max(LEAST_COMPARISONS, RECORD_COMPARISONS * (data.left.rows + data.right.rows)) // cost
+    exact = max(LEAST_EXACT_PAIRS, most / _exactness_divisor(cost - len(model.fields)))
+    return Budget(most, min(exact, most))
+
+
+def _exactness_divisor(similarity_cost: int) -> float:
+    """The last pairs of an exact search hold next to no matches. Slow levels make them both more, as they cannot be
+    joined on, and costlier. So the budget for exactness falls with the square of that cost, and has halved at 2."""
+    return 1 + (similarity_cost / 2) ** 2
+
+
+def _strong_candidate_worth(model: Model) -> float:
+    """The pairs of the weak keys grow steeply with the cost of a field, as the slow levels cannot be joined on."""
+    cost_of_a_field = comparison_cost(model) / len(model.fields)
+    return STRONG_CANDIDATE_WORTH * cost_of_a_field**3
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +114,7 @@ class Search:
     budget: Budget
 
     @classmethod
-    def usual(cls, engine: Engine, scorer: Scorer, spec: Spec, floor: int | None = None) -> Search:
+    def of_all_pairs(cls, engine: Engine, scorer: Scorer, spec: Spec, floor: int | None = None) -> Search:
         """Of all pairs and, by default, down to the weight at which a pair's odds are negligible."""
         matches = simulate_matches(scorer, typical_records(engine, scorer, spec.seed), spec.seed)
         floor = negligible_weight(scorer.prior) if floor is None else floor
@@ -111,12 +133,11 @@ class Search:
         eligible, model = self.joins.eligible(self.floor), self.joins.scorer.model
         if not self.budget.exact or not eligible.size:  # in a rough search, every record joins on each key anyway
             return self._cover(eligible, near_best=True)
-        # The slow likenesses are those that cannot be joined on, so the weak keys grow steeply with a pair's cost.
-        first = self._strong_keys(eligible, DOUBT_COST * (comparison_cost(model) / len(model.fields)) ** 3)
+        first = self._strong_keys(eligible, _strong_candidate_worth(model))
         if first.pairs:
             eligible = self.joins.raised_floors(eligible, self.joins.gathered(first.pairs))
         strong_keys = self._joins_of(first.plan)
-        del first
+        del first  # its pairs are found again, and need not be held meanwhile
         return self._cover(eligible, near_best=True, strong_keys=strong_keys)
 
     def by_strong_keys(self, worth: float) -> Table:
@@ -128,35 +149,43 @@ class Search:
         return self._round(eligible, lambda trees, budget: best_within(trees, self.floor, budget.most / 2, worth))
 
     def _cover(self, eligible: Table | None, near_best: bool, strong_keys: JoinPlan | None = None) -> Found:
+        """Plan for the eligible records, and again for any that a plan has left waiting."""
+
+        def planner(trees: Trees, budget: Budget) -> Plan:
+            return covering_plan(trees, self.floor, budget)
+
         plans, parts = [], []
         while eligible and eligible.size:
-            plan, pairs, eligible = self._round(
-                eligible, lambda trees, budget: covering_plan(trees, self.floor, budget)
-            )
+            plan, pairs, eligible = self._round(eligible, planner)
             plans.append(plan)
             parts += pairs
         found = self.joins.gathered(parts, near_best)
         # The first plan is the one that counts. Any later ones are for a few stray records.
-        kept = SearchPlan(strong_keys, self._joins_of(plans[0]) if plans else None)
-        if plans and not plans[0].exact:
-            keys = tuple(key.region for key in plans[0].keys)
-            return Found(found, kept, plans[0].floor, False, self._unseen(plans[0]), keys)
+        main = plans[0] if plans else None
+        kept = SearchPlan(strong_keys, self._joins_of(main) if main else None)
+        if main and not main.exact:
+            keys = tuple(key.region for key in main.keys)
+            return Found(found, kept, main.floor, exact=False, unseen=self._unseen(main), keys=keys)
         return Found(found, kept, self.floor, all(plan.exact for plan in plans), self.matches.under(self.floor))
 
     def _round(self, eligible: Table, planner: Planner) -> _Round:
         """A plan's pairs are only estimated. If the joins make far more, give up exactness and the commonest values."""
         trees = self._trees(eligible)
-        if done := self._attempt(eligible, planner(trees, self.budget)):
+        done = self._attempt(eligible, planner(trees, self.budget))
+        if done:
             return done
+        # With one pair to spend on exactness the planner gives keys. With none it would plan as for a fit.
         plan = planner(trees, self.budget._replace(exact=min(self.budget.exact, 1)))
         block_size = MAX_BLOCK_SIZE
-        while not (done := self._attempt(eligible, Plan(plan.keys, plan.floor, False, max_block_size=block_size))):
-            block_size //= 4
+        while not done:
+            done = self._attempt(eligible, Plan(plan.keys, plan.floor, exact=False, max_block_size=block_size))
+            block_size //= BLOCK_SHRINKAGE
         return done
 
     def _attempt(self, eligible: Table, plan: Plan) -> _Round | None:
         """None if the joins overrun."""
-        joins, most = self._joins_of(plan), int(max(OVERRUN * self.budget.most, LEAST_OVERRUN))
+        joins = self._joins_of(plan)
+        most = int(max(OVERRUN * self.budget.most, LEAST_OVERRUN))
         records = self.joins.reach(eligible, joins) if plan.exact else eligible
         pairs = []
         if plan.keys:

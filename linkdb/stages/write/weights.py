@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from linkdb.engines import Engine
-from linkdb.model.model import AGREE, Context, Field, Model
+from linkdb.model.model import AGREE, BIT, Context, Field, Model
 from linkdb.stages.score.scorer import Scorer
-from linkdb.stages.score.weights import BIT, Case, Records
+from linkdb.stages.score.weights import Case, Records
 
 
 def weight_rows(engine: Engine, scorer: Scorer) -> Iterator[tuple[str | float | None, ...]]:
@@ -33,7 +33,7 @@ def _levels(
     field: Field, given: str | None, value: str | None, m: tuple[float, ...], case: Case, record: Records
 ) -> Iterator[tuple[str | float | None, ...]]:
     for level, share, term in zip(field.level_names, m, case.terms, strict=True):
-        weight = float(term._replace(own=None).on(record)[0]) / BIT
+        weight = float(term.upper_bound().on(record)[0]) / BIT
         yield field.name, level, given, value, share, float(f"{share / 2**weight:.5g}"), round(weight, 6)
 
 

@@ -1,5 +1,5 @@
 -- One row for each tenth of a bit: the left records whose best candidate weighs that much.
-select floor(weight / 1e5) / 10 as weight, count(*) as records
+select floor(weight / {{ BIT // 10 }}) / 10 as weight, count(*) as records
 from (select max(weight) as weight from {{ pairs }} group by left_record) as best
-group by floor(weight / 1e5)
+group by floor(weight / {{ BIT // 10 }})
 order by weight

@@ -1,2 +1,3 @@
 -- One row for each combination of values among the right records.
-select r{{ range(fields) | join(", r") }}, count(*) as n from {{ records }} group by r{{ range(fields) | join(", r") }}
+{% from "stages/score/_columns.sql" import codes %}
+select {{ codes("right", range(fields)) }}, count(*) as n from {{ records }} group by {{ codes("right", range(fields)) }}

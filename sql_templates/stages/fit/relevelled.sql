@@ -4,4 +4,4 @@ with compared as (
 {% include "stages/score/compared.sql" %}
 
 )
-select left_record, right_record, weight{{ levels_and_gaps(scorer.comparisons | length, gaps) }} from compared
+select left_record, right_record, weight{{ levels_and_gaps(scorer, gaps) }} from compared

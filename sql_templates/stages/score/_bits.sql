@@ -1,4 +1,6 @@
-{# Weights are whole millionths of a bit, so that their sum does not depend on its order. #}
+{# Weights are whole numbers, in which BIT is one bit. Every template can read BIT. #}
+
+{% macro log2(ratio) %}{{ BIT }} * ln({{ ratio }}) / ln(2){% endmacro %}
 
 {# How rare a share is: -log2(share). #}
-{% macro bits(share) %}cast(round(-1e6 * ln({{ share }}) / ln(2)) as integer){% endmacro %}
+{% macro rarity(share) %}cast(round(-{{ log2(share) }}) as integer){% endmacro %}

@@ -1,4 +1,4 @@
-{% from "stages/score/_bits.sql" import bits %}
+{% from "stages/score/_bits.sql" import rarity %}
 
 {# The table `counts`: each value of field i on either side, with the right records that hold it. #}
 {% macro counts(data, i) -%}
@@ -14,5 +14,13 @@ counts as (
 )
 {%- endmacro %}
 
-{# A share of none is one that limits no weight. #}
-{% macro near_bits(share) %}{{ bits("greatest(%s, 1e-30)" % share) }}{% endmacro %}
+{# The table `shares` as rarities, in each level's column. A share of 0 becomes one so small that it limits no weight. #}
+{% macro near_bits(columns) -%}
+select code
+    {% for level, column in columns.items() %}
+    , {{ rarity(at_least_tiny(level)) }} as {{ column }}
+    {% endfor %}
+from shares
+{%- endmacro %}
+
+{% macro at_least_tiny(level) %}greatest(share{{ level }}, 1e-30){% endmacro %}

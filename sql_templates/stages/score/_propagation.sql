@@ -12,7 +12,7 @@ coalesce(sum({{ value }}) over (
 
 {% macro propagated(edges, exclusive) -%}
 with_odds as (
-    select *, power(2, greatest(least(log_odds, 900), -900)) as odds from {{ edges }}
+    select *, power(2, greatest(least(log_odds, {{ MOST_BITS }}), -{{ MOST_BITS }})) as odds from {{ edges }}
 ),
 with_mu as (
     select *, odds / (1 + {{ others("odds * nu", "left_record", "right_record") }}) as mu from with_odds
@@ -29,6 +29,3 @@ propagated as (
     from with_mu
 )
 {%- endmacro %}
-
-{# The probability of a pair that has no rivals. #}
-{% macro alone(log_odds) %}1 / (1 + power(2, least(-({{ log_odds }}), 900))){% endmacro %}

@@ -2,7 +2,7 @@
 {% from "stages/score/_propagation.sql" import propagated %}
 with edges as (
     select
-        p.left_record, p.right_record, p.weight, p.weight / 1e6 + {{ prior | literal }} as log_odds,
+        p.left_record, p.right_record, p.weight, p.weight / {{ BIT }} + {{ prior | literal }} as log_odds,
         {{ "coalesce(contested.nu, 1)" if contested else "cast(1 as double)" }} as nu
     from {{ pairs }} as p
     {% if contested %}

@@ -2,6 +2,6 @@
 with rivals as (
     select right_record from {{ pairs }} group by right_record having count(*) > 1
 )
-select left_record, right_record, weight / 1e6 + {{ prior | literal }} as log_odds, cast(1 as double) as nu
+select left_record, right_record, weight / {{ BIT }} + {{ prior | literal }} as log_odds, cast(1 as double) as nu
 from {{ pairs }}
 where left_record in (select left_record from {{ pairs }} where right_record in (select right_record from rivals))

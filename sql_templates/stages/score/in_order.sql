@@ -4,4 +4,4 @@ from (
 {% include "stages/score/sample.sql" %}
 
 ) as drawn
-order by {{ (first + columns) | unique | join(", ") }} limit {{ size }}
+order by {{ order | join(", ") }} limit {{ size }}

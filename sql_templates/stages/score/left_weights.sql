@@ -1,55 +1,63 @@
--- One row for each left record, with the part of each field's u that its own value sets, in millionths of a bit.
+-- One row for each left record, with the part of each field's u that its own value sets.
 -- p is the share of right records that hold the value, among those with the same parents. Where none does, p is the
 -- value's mean share under other parents, or else that of a value which has not been seen.
-{% from "stages/score/_bits.sql" import bits %}
-{% macro own_m(i, by_code) -%}
-{% if by_code %} + case l{{ i }}{% for code, more in by_code.items() %} when {{ code }} then {{ more }}{% endfor %} else 0 end{% endif %}
+{% from "stages/score/_bits.sql" import rarity %}
+{% macro category_m(i, by_code) -%}
+{% if by_code %} + case l{{ i }}{% for code, bits in by_code.items() %} when {{ code }} then {{ bits }}{% endfor %} else 0 end{% endif %}
 {%- endmacro %}
 with sizes as (
     select
         (select count(*) from {{ data.counted }}) as counted_rows,
         (select count(*) from {{ data.right_records }}) as right_rows
 ),
-chances as (
+agreeing as (
     select
-        l.*, right_rows
-        {% for i, chance in chances.items() %}
-        , coalesce(own{{ i }}.share, {{ "elsewhere%d.share, " % i if chance.parents }}1e0 / (counted_rows + 1)) as p{{ i }}
-        , 1e0 / (coalesce(own{{ i }}.family_n, counted_rows) + 2) as least_q{{ i }}
-        {% if chance.plain_shares %}
-        , coalesce(plain{{ i }}.share, 1e0 / (counted_rows + 1)) as plain_p{{ i }}
+        l.*, 1e0 / right_rows as one_record
+        {% for i, field in frequencies.items() %}
+        {% if field.parents %}
+        , coalesce(own{{ i }}.share, elsewhere{{ i }}.share, 1e0 / (counted_rows + 1)) as p{{ i }}
+        , coalesce(marginal{{ i }}.share, 1e0 / (counted_rows + 1)) as marginal_p{{ i }}
+        {% else %}
+        , coalesce(own{{ i }}.share, 1e0 / (counted_rows + 1)) as p{{ i }}
         {% endif %}
+        , coalesce(own{{ i }}.family_n, counted_rows) as family_n{{ i }}
         {% endfor %}
     from {{ data.left_records }} as l
-    {% for i, chance in chances.items() %}
-    left join {{ chance.shares }} as own{{ i }}
-        on own{{ i }}.r{{ i }} = l{{ i }}{% for j in chance.parents %} and own{{ i }}.r{{ j }} = l{{ j }}{% endfor %}
-
-    {% if chance.parents %}
+    {% for i, field in frequencies.items() %}
+    left join {{ field.shares }} as own{{ i }}
+        on own{{ i }}.r{{ i }} = l{{ i }}{% for j in field.parents %} and own{{ i }}.r{{ j }} = l{{ j }}{% endfor +%}
+    {% if field.parents %}
     left join (
-        select r{{ i }}, sum(n * share) / sum(n) as share from {{ chance.shares }} group by r{{ i }}
+        select r{{ i }}, sum(n * share) / sum(n) as share from {{ field.shares }} group by r{{ i }}
     ) as elsewhere{{ i }} on elsewhere{{ i }}.r{{ i }} = l{{ i }}
-    left join {{ chance.plain_shares }} as plain{{ i }} on plain{{ i }}.r{{ i }} = l{{ i }}
+    left join {{ field.marginal_shares }} as marginal{{ i }} on marginal{{ i }}.r{{ i }} = l{{ i }}
     {% endif %}
     {% endfor %}
     cross join sizes
 ),
--- `any_one` is how rare one particular right record is, and `alone` how rare the value is whatever its parents.
+-- q is the chance of not agreeing. By Laplace's rule it is not 0, even if the whole family holds the value.
+differing as (
+    select *
+    {% for i in frequencies %}
+    , greatest(1 - p{{ i }}, 1e0 / (family_n{{ i }} + 2)) as q{{ i }}
+    {% endfor %}
+    from agreeing
+),
 rarities as (
     select
-        {{ data.left_columns | join(", ") }}, {{ bits("1e0 / right_rows") }} as any_one
-        {% for i, chance in chances.items() %}
-        , {{ bits("p%d" % i) }}{{ own_m(i, chance.agree_by_code) }} as agree_bits{{ i }}
-        , {{ bits("greatest(1 - p%d, least_q%d)" % (i, i)) }}{{ own_m(i, chance.differ_by_code) }} as differ_bits{{ i }}
-        {% if chance.plain_shares %}
-        , {{ bits("plain_p%d" % i) }} as alone{{ i }}
+        {{ data.left_columns | join(", ") }}, {{ rarity("one_record") }} as one_record_bits
+        {% for i, field in frequencies.items() %}
+        , {{ rarity("p" ~ i) }}{{ category_m(i, field.agree_by_code) }} as agree_bits{{ i }}
+        , {{ rarity("q" ~ i) }}{{ category_m(i, field.differ_by_code) }} as differ_bits{{ i }}
+        {% if field.parents %}
+        , {{ rarity("marginal_p" ~ i) }} as marginal_bits{{ i }}
         {% endif %}
         {% endfor %}
-    from chances
+    from differing
 )
--- `beside` is the most that a field can add to its first parent.
+-- The search needs the most that a field can add to its first parent.
 select *
-    {% for i, chance in chances.items() if chance.first_parent_bits %}
-    , alone{{ i }} - {{ chance.first_parent_bits }} as beside{{ i }}
+    {% for i, field in frequencies.items() if field.first_parent_bits %}
+    , marginal_bits{{ i }} - {{ field.first_parent_bits }} as beyond_parent_bits{{ i }}
     {% endfor %}
 from rarities

@@ -7,7 +7,7 @@ with likely as (
 swaps as (
     select
         ij.left_record, ij.right_record, ij.probability, il.right_record as other_right,
-        power(2, greatest(least((il.weight + kj.weight - ij.weight - kl.weight) / 1e6, 900), -900)) as odds
+        power(2, greatest(least((il.weight + kj.weight - ij.weight - kl.weight) / {{ BIT }}, {{ MOST_BITS }}), -{{ MOST_BITS }})) as odds
     from likely as ij
     join {{ beliefs }} as il on il.left_record = ij.left_record and il.right_record <> ij.right_record
     join likely as kl on kl.right_record = il.right_record

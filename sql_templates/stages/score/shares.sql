@@ -1,9 +1,11 @@
 -- One row for each value of a field and of its parents: the share of right records with those parents that hold it.
-{# Good-Turing: a count c under 8 becomes (c + 1) N(c + 1) / N(c), if N(c), the cells with that count, is 50 or more. #}
+-- A family is the right records that have the same parents.
+{% from "stages/score/_columns.sql" import codes %}
+{# Good-Turing: a small count c becomes (c + 1) N(c + 1) / N(c), where N(c) is the number of cells with that count. #}
 {% macro good_turing(cells) -%}
     select
         n,
-        case when n < 8 and cells >= 50
+        case when n < {{ smoothing.under }} and cells >= {{ smoothing.least_cells }}
             then (n + 1) * cast(case when next_n = n + 1 then next_cells else 1 end as double) / cells
             else n
         end as smooth_n
@@ -13,15 +15,14 @@
     ) as frequencies
 {%- endmacro %}
 with cells as (
-    select {% for p in parents %}r{{ p }}, {% endfor %}r{{ i }}, count(*) as n
+    select {{ codes("right", parents + [i]) }}, count(*) as n
     from {{ data.counted }} where r{{ i }} is not null
-    group by {% for p in parents %}r{{ p }}, {% endfor %}r{{ i }}
+    group by {{ codes("right", parents + [i]) }}
 ),
 families as (
     select {% for p in parents %}r{{ p }}, {% endfor %}cast(sum(n) as bigint) as n
     from cells
-    {% if parents %}group by {% for p in parents %}r{{ p }}{{ ", " if not loop.last }}{% endfor %}{% endif %}
-
+    {% if parents %}group by {{ codes("right", parents) }}{% endif +%}
 ),
 smooth_cells as (
 {{ good_turing("cells") }}
@@ -31,8 +32,7 @@ smooth_families as (
 )
 select cells.*, families.n as family_n, least(smooth_cells.smooth_n / smooth_families.smooth_n, 1) as share
 from cells
-join families on true{% for p in parents %} and cells.r{{ p }} is not distinct from families.r{{ p }}{% endfor %}
-
+join families on true{% for p in parents %} and cells.r{{ p }} is not distinct from families.r{{ p }}{% endfor +%}
 join smooth_cells on smooth_cells.n = cells.n
 join smooth_families on smooth_families.n = families.n
 {% if is_sparse %}

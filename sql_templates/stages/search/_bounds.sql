@@ -1,5 +1,6 @@
 {% from "stages/score/_weights.sql" import term %}
 
+{# The greatest of a bound's terms. #}
 {% macro best(each) -%}
 cast({% if each.terms | length > 1 %}greatest{% endif %}(
     {%- for one in each.terms %}{{ term(one) }}{{ ", " if not loop.last }}{% endfor %}) as bigint)
@@ -11,4 +12,4 @@ case when l{{ each.field }} is null then {{ each.if_missing }} else {{ best(each
 {%- endmacro %}
 
 {# What a pair must weigh: its left record's own floor, or the plan's if that was raised. #}
-{% macro least_weight(plan) %}{{ "floor" if plan.floor is none else "greatest(floor, %d)" % plan.floor }}{% endmacro %}
+{% macro least_weight(plan) %}{% if plan.floor is none %}floor{% else %}greatest(floor, {{ plan.floor }}){% endif %}{% endmacro %}

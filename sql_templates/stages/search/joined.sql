@@ -1,7 +1,12 @@
 -- One row for each pair that each key makes. The keys of an exact search never overlap.
-{% from "stages/score/_weights.sql" import within %}
-{% from "stages/score/_likeness.sql" import key %}
+{% from "stages/score/_compare.sql" import in_band, key, passes %}
 {% from "stages/search/_bounds.sql" import least_weight %}
+{# Whether field i agrees, or is at one of these levels. Null where a side is missing. #}
+{% macro at_any(i, levels) -%}
+(l{{ i }} = r{{ i }}
+    {%- for band in levels.bands %} or {{ in_band(i, band) }}{% endfor %}
+    {%- for level in levels.similarities %} or {{ passes(level) }}{% endfor %})
+{%- endmacro %}
 {% for join in joins %}
 select left_record, right_record
 {% if plan.exact %}
@@ -16,35 +21,44 @@ cross join (values (0), (1)) as bucket{{ i }}(step)
 join {{ typos }} as typos{{ i }} on typos{{ i }}.typed = l{{ i }}
 {% endfor %}
 {% if plan.max_block_size is none %}
-join {{ right }} as r on {{ block or "true" }}
+join {{ right }} as r on {{ block }}
 {% else %}
 join (
-    select *, count(*) over (partition by 0{% for i in join.within %}, r{{ i }}{% endfor %}) as block_size from {{ right }}
-) as r on {{ block or "true" }} and block_size <= {{ plan.max_block_size }}
+    select *, count(*) over (partition by 0{% for i in join.fields %}, r{{ i }}{% endfor %}) as block_size from {{ right }}
+) as r on {{ block }} and block_size <= {{ plan.max_block_size }}
 {% endif %}
+{# The equalities that make the pairs. #}
 {% for i, (low, width) in join.buckets.items() %}
     and r{{ i }} // {{ width }} = (cast(l{{ i }} as bigint) + {{ low }}) // {{ width }} + bucket{{ i }}.step
 {% endfor %}
 {% for i in join.typos %}
     and r{{ i }} = typos{{ i }}.meant
 {% endfor %}
-{% for i, like in join.same_key.items() %}
-    and {{ key(like, "right_text" ~ i) }} = {{ key(like, "left_text" ~ i) }}
+{% for level in join.same_key %}
+    and {{ key(level, level.right) }} = {{ key(level, level.left) }}
 {% endfor %}
-{% for i, (comparison, level) in join.within.items() %}
-    and {{ within(i, comparison, level) }}
+{% for i in join.agree %}
+    and l{{ i }} = r{{ i }}
 {% endfor %}
-{% for i, is_missing in join.right_missing.items() %}
-    and r{{ i }} is {{ "null" if is_missing else "not null" }}
+{# The filters that keep those of the region. #}
+{% for i, levels in join.within.items() %}
+    and {{ at_any(i, levels) }}
 {% endfor %}
-{% for i, (comparison, level) in join.beyond.items() %}
-    {% if level == 0 %}
-    {# A join checks a plain comparison before it gathers the pair, and any other condition after. #}
-    and coalesce(l{{ i }}, {{ comparison.no_code }}) is distinct from r{{ i }}
-    {% else %}
-    and not coalesce({{ within(i, comparison, level) }}, false)
-    {% endif %}
+{% for i in join.right_missing %}
+    and r{{ i }} is null
+{% endfor %}
+{% for i in join.right_present %}
+    and r{{ i }} is not null
+{% endfor %}
+{# A join checks a plain comparison such as this before it gathers the pair, and any other condition after. #}
+{% for i, no_code in join.not_agreeing.items() %}
+    and coalesce(l{{ i }}, {{ no_code }}) is distinct from r{{ i }}
+{% endfor %}
+{% for i, levels in join.beyond.items() %}
+    and not coalesce({{ at_any(i, levels) }}, false)
 {% endfor %}
 {{ "union all" if not loop.last }}
 {% endfor %}
-{{ "limit %d" % limit if limit }}
+{% if limit %}
+limit {{ limit }}
+{% endif %}

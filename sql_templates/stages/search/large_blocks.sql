@@ -1,6 +1,6 @@
 -- One row for each way that right records fare under the keys, with how many do. Under a key, a record's block is too large (1),
 -- it joins (0), or lacks one of its values (null).
-with fates as (
+with outcomes as (
     select
         {% for fields in keys %}
         case when true{% for i in fields %} and r{{ i }} is not null{% endfor %} then
@@ -9,5 +9,5 @@ with fates as (
         {% endfor %}
     from {{ right }}
 )
-{% set columns = "key" ~ range(keys | length) | join(", key") %}
-select count(*) as records, {{ columns }} from fates group by {{ columns }}
+{% set columns %}{% for _ in keys %}key{{ loop.index0 }}{{ ", " if not loop.last }}{% endfor %}{% endset %}
+select count(*) as records, {{ columns }} from outcomes group by {{ columns }}

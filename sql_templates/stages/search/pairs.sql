@@ -1,6 +1,8 @@
 -- One row for each pair that reaches the floor{{ ", and is near enough to its left record's best" if depth }}.
 with found as not materialized (
-    select * from {{ parts | join(" union all select * from ") }}
+    {% for part in parts %}
+    select * from {{ part }}{{ " union all" if not loop.last }}
+    {% endfor %}
 )
 select * from found
 {% if depth %}

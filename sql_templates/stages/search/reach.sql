@@ -1,10 +1,10 @@
 -- One row for each eligible left record: the keys through which it can reach its floor, and whether it must wait for another plan.
 {% from "stages/search/_bounds.sql" import bound %}
-{% macro reaches(numbers) %}b{{ numbers | join(" + b") }} >= floor{% endmacro %}
+{% macro reaches(numbers) %}{% for number in numbers %}bound{{ number }}{{ " + " if not loop.last }}{% endfor %} >= floor{% endmacro %}
 with bounds as (
     select *
     {% for each in bounds %}
-    , {{ bound(each) }} as b{{ loop.index0 }}
+    , {{ bound(each) }} as bound{{ loop.index0 }}
     {% endfor %}
     from {{ eligible }}
 )

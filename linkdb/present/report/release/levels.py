@@ -82,8 +82,8 @@ def _field_levels(run: Results, screen: Screen, field: Field, rows: list[_Row], 
 def _chances(
     screen: Screen, field: Field, context: Context, agreeing: Share, records: int, has_few_values: bool
 ) -> list[Share]:
-    """u at each level. Those after agreement share the rest, and a likeness is no rarer than agreement."""
-    rest = Share.exactly(1) if field.parts_from_parent(context) else agreeing.rest
+    """u at each level. Those after agreement share the rest, and a near level is no rarer than agreement."""
+    rest = Share.exactly(1) if field.is_given_parent(context) else agreeing.rest
     if len(context.u) == 1:
         return [agreeing, rest]
     if has_few_values:

@@ -68,7 +68,7 @@ class Overview:
     blocks: list[str | None]
     fields: dict[str, str]
     graded: list[str]
-    """The fields that have levels of likeness."""
+    """The fields that have similarity levels."""
     parts: dict[str, tuple[str, ...]]
     """For a field that is built from others, those whose words are taken out of it."""
     judged: bool

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 lazy import tomlkit
 
-from linkdb.model.levels import likeness
+from linkdb.model.levels import parse_level
 from linkdb.present.report import masking
 from linkdb.present.report.disclosure import Screen
 from linkdb.runs.results import Results
@@ -33,5 +33,5 @@ def _masked(screen: Screen, key: str, value: Any, columns: Collection[str]) -> A
 
 
 def _level(screen: Screen, text: str) -> str:
-    like = likeness(text)
-    return f"sql {masking.sql(screen, str(like.argument))}" if like.test == "sql" else text
+    condition = parse_level(text).condition
+    return f"sql {masking.sql(screen, condition)}" if condition else text

@@ -1,6 +1,6 @@
--- One row for each of these fields and each set of tests that its values pass, where they do not agree: the pairs of
--- `pairs` that do so. The fields are stacked, so that the tests are planned and compiled once.
-{% from "stages/score/_likeness.sql" import alike, measures %}
+-- One row for each of these fields and each set of levels that its values pass, where they do not agree: the pairs of
+-- `pairs` that do so. The fields are stacked, so that the levels are planned and compiled once.
+{% from "stages/score/_compare.sql" import measures, passes %}
 {% from "stages/score/_texts.sql" import text, looked_up %}
 with both_sides as (
     select l.*, r.*, p.mass{{ ", drawn_for" if drawn_by_field }}
@@ -11,8 +11,8 @@ with both_sides as (
 differing as materialized (
 {% for i, parent in parents.items() %}
     select
-        both_sides.*, {{ i }} as field, {{ 0 if parent is none else "cast(l%d <> r%d as integer)" % (parent, parent) }} as parent_disagrees,
-        l{{ i }} as l, r{{ i }} as r,
+        both_sides.*, {{ i }} as field, l{{ i }} as l, r{{ i }} as r,
+        {% if parent is none %}0{% else %}cast(l{{ parent }} <> r{{ parent }} as integer){% endif %} as parent_disagrees,
     {% if i in scorer.texts %}
         left_text{{ i }} as left_text, right_text{{ i }} as right_text
     from both_sides
@@ -21,21 +21,26 @@ differing as materialized (
     from both_sides
     {{ looked_up(scorer.data, "left", i, "join") }}{{ looked_up(scorer.data, "right", i, "join") }}
     {% endif %}
-    where l{{ i }} <> r{{ i }}{{ " and drawn_for = " ~ i if drawn_by_field }}
-    {{- "" if parent is none else " and l%d is not null and r%d is not null" % (parent, parent) }}
+    where l{{ i }} <> r{{ i }}
+    {% if drawn_by_field %}
+        and drawn_for = {{ i }}
+    {% endif %}
+    {% if parent is not none %}
+        and l{{ parent }} is not null and r{{ parent }} is not null
+    {% endif %}
     {{ "union all" if not loop.last }}
 {% endfor %}
 ),
 measured as (
     select *
-    {{ measures("", likes) }}
+    {{ measures(measured) }}
     from differing
 )
 select * from (
     select
         field, parent_disagrees,
-        {% for like in likes %}
-        cast(coalesce({{ alike("", like) }}, false) as integer) as test{{ loop.index0 }},
+        {% for level in levels %}
+        cast(coalesce({{ passes(level) }}, false) as integer) as passes{{ loop.index0 }},
         {% endfor %}
         round(sum(mass), 6) as mass
     from measured group by all

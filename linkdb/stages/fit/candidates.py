@@ -3,33 +3,42 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from linkdb.engines import Engine, Table
-from linkdb.model.model import Model
+from linkdb.model.model import BIT, MOST_BITS, Model
+from linkdb.stages.fit.random_pairs import Positions
 from linkdb.stages.score.patterns import Levels
-from linkdb.stages.score.weights import BIT, Floats
+from linkdb.stages.score.weights import Floats
 
 MOST_MESSAGES, UNSETTLED = 5, 0.01
-MOST_BITS = 900
+"""In each round of EM, messages pass until the expected matches move by less than this share, or so many times."""
+PROBABILITY_STEPS = 1e4
+"""Probabilities are pooled to one part in so many, which makes sums over them fast."""
 
-Positions = NDArray[np.intp]
 
+class Candidates:
+    """A pair that was among the `earlier` candidates keeps its message and its probability."""
 
-class Edges:
-    """A pair that the `earlier` edges held keeps its message and its probability."""
+    def __init__(
+        self, engine: Engine, pairs: Table, model: Model, gaps: Sequence[int], earlier: Candidates | None
+    ) -> None:
+        columns, fields = engine.arrays("stages/fit/candidates", pairs=pairs), range(len(model.fields))
+        self.relation = model.relation
+        self.left_record = columns["left_record"].astype(np.intp)
+        self.right_record = columns["right_record"].astype(np.intp)
+        self.keys = self.left_record << 32 | self.right_record
+        # The same records, numbered from 0.
+        self.left = np.unique(self.left_record, return_inverse=True)[1]
+        self.right = np.unique(self.right_record, return_inverse=True)[1]
 
-    def __init__(self, engine: Engine, pairs: Table, model: Model, gaps: Sequence[int], earlier: Edges | None) -> None:
-        columns, fields = engine.arrays("stages/fit/edges", pairs=pairs), range(len(model.fields))
-        self.left_record, self.right_record = (columns[f"{side}_record"].astype(np.intp) for side in ("left", "right"))
-        self.left, self.right = (np.unique(r, return_inverse=True)[1] for r in (self.left_record, self.right_record))
         self.levels: Levels = np.array([columns[f"level{i}"] for i in fields], np.int64).T
         self.weights: Floats = np.array([columns[f"weight{i}"] for i in fields]).T / BIT
-        self.gaps, self.relation = {i: columns[f"gap{i}"] for i in gaps}, model.relation
-        self.pattern, first = _numbered(self.levels)
-        self.patterns = self.levels[first]
-        self.keys = self.left_record << 32 | self.right_record
-        self.nu, self.probability = np.ones(len(self.keys)), np.zeros(len(self.keys))
+        self.gaps = {i: columns[f"gap{i}"] for i in gaps}
+        # A pattern is a row of levels. Each pair has the number of its own among the distinct ones.
+        self.pattern, examples = _numbered(self.levels)
+        self.patterns = self.levels[examples]
+
+        self.nu, self.probability = np.ones(len(self)), np.zeros(len(self))
         if earlier:
             _, ours, theirs = np.intersect1d(self.keys, earlier.keys, assume_unique=True, return_indices=True)
             self.nu[ours], self.probability[ours] = earlier.nu[theirs], earlier.probability[theirs]
@@ -49,7 +58,8 @@ class Edges:
             self.probability = mu * self.nu / (1 + mu * self.nu)
             if self.relation.is_exclusive:
                 self.nu = 1 / (1 + _others(mu, self.right))
-            if abs((mu * self.nu / (1 + mu * self.nu)).sum() / max(self.probability.sum(), 1e-9) - 1) <= UNSETTLED:
+            next_matches = (mu * self.nu / (1 + mu * self.nu)).sum()
+            if abs(next_matches / max(self.probability.sum(), 1e-9) - 1) <= UNSETTLED:
                 return
 
     def free(self, left_rows: int, right_rows: int) -> tuple[Floats, float]:
@@ -65,16 +75,16 @@ class Edges:
         return np.bincount(self.pattern, mass, len(self.patterns)).astype(float)
 
     def partnered(self) -> tuple[Floats, Floats]:
-        """Each probability, to four places, and the left records that have it of a partner, or the duplicate pairs."""
+        """Each probability of having a partner, and the left records that have it. Among duplicates, the pairs."""
         chances = self.probability if self.relation.is_dedupe else np.bincount(self.left, self.probability)
-        counts = np.bincount(np.round(1e4 * chances).astype(np.intp))
-        return np.flatnonzero(counts) / 1e4, counts[counts > 0].astype(float)
+        counts = np.bincount(np.round(PROBABILITY_STEPS * chances).astype(np.intp))
+        return np.flatnonzero(counts) / PROBABILITY_STEPS, counts[counts > 0].astype(float)
 
 
 def _others(values: Floats, record: Positions) -> Floats:
-    """The sum over a record's other edges. "Total minus self" would lose the small ones beside a large one."""
+    """The sum over a record's other candidates. "Total minus self" would lose the small ones beside a large one."""
     total = np.bincount(record, values)[record]
-    is_most = values > 0.75 * total
+    is_most = values > 0.75 * total  # true of one pair at most
     return np.where(is_most, np.bincount(record, np.where(is_most, 0, values))[record], total - values)
 
 
@@ -82,7 +92,7 @@ def _numbered(levels: Levels) -> tuple[Positions, Positions]:
     """A number for each row's pattern, and a row that shows each pattern."""
     key, span = np.zeros(len(levels), np.int64), 1
     for column in levels.T:
-        if span > 2**50:
+        if span > 2**50:  # another field could overflow the key
             key, span = np.unique(key, return_inverse=True)[1], len(key)
         width = int(column.max(initial=0)) + 2
         key, span = key * width + column + 1, span * width

@@ -5,13 +5,12 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from linkdb.engines import Engine, Table
-from linkdb.model.model import Model
+from linkdb.model.model import BIT, Model
+from linkdb.stages.fit.candidates import Candidates
 from linkdb.stages.fit.check import unconfirmed
 from linkdb.stages.fit.companions import learn_companions
-from linkdb.stages.fit.edges import Edges
 from linkdb.stages.fit.em import Mixture
-from linkdb.stages.fit.idle import idle_fields
-from linkdb.stages.fit.levels import Leveller
+from linkdb.stages.fit.levels import LevelLearner
 from linkdb.stages.fit.lookalikes import first_lookalikes, lenient, with_first_ratios
 from linkdb.stages.fit.maximise import Counts
 from linkdb.stages.fit.witnesses import Witnesses
@@ -19,82 +18,107 @@ from linkdb.stages.score.counts import with_levels
 from linkdb.stages.score.matches import Matches, simulate_matches, typical_records
 from linkdb.stages.score.sample import left_sample
 from linkdb.stages.score.scorer import Scorer
-from linkdb.stages.score.weights import BIT, Records, comparison_cost
+from linkdb.stages.score.weights import Records, comparison_cost
 from linkdb.stages.search import Budget, Found, Joins, Search, negligible_weight
 
-FIRST_SAMPLE, LEFT_SAMPLE, SAMPLE_MATCHES = 5_000, 12_000, 10_000
-COMPARISONS = 50_000_000
-"""The budget of each search, in pairs times fields."""
-MAX_STAGES, FIRST_ROUNDS, ROUNDS = 6, 3, 12
-RELEARN = 1.25
-"""Likenesses are learned again if a search raises the match rate this many times."""
 FIRST_EVIDENCE, LEAST_EVIDENCE = 0.2, 4.0
-"""The log-likelihood that a class must add to be kept: after the first stage, and after the others."""
-OTHERS = "left_place <> right_place"
+"""The log-likelihood that a class must add to be kept. It is low after the first cycle, whose model is still rough."""
 SETTLED = 0.15
 """No further search is needed once one moves the match rate by less than this share, and no band has grown."""
+RELEARN_RATE = 1.25
+"""Similarity levels are learned again if a search raises the match rate this many times, as it found new errors."""
+RELEARN_MISSES, LEAST_MISSES = 2, 0.05
+"""The same if it finds so many times the matches beyond a personal field's levels, and they are over this share."""
+
+# The size of a fit. More would make the estimates a little less noisy, and take longer.
+FIRST_SAMPLE, LEFT_SAMPLE = 5_000, 12_000
+"""The left records that are searched: in the first cycle, and in the others."""
+SAMPLE_MATCHES = 10_000
+"""Fewer records are taken if they would hold more matches than this."""
+COMPARISONS = 50_000_000
+"""The budget of each search, in comparisons of two integers."""
+MAX_CYCLES = 6
+FIRST_ROUNDS, ROUNDS = 3, 12
+"""The most rounds of EM at a time: in the first cycle, and in the others."""
+
+NOT_ITSELF = "left_place <> right_place"
 
 
-class Stages:
-    """Each stage searches a sample of left records, fits m, learns the levels, and fits m again.
+class Fitter:
+    """Each cycle searches a sample of left records, fits m by EM, learns the levels, and fits m again.
 
-    The searches weigh pairs by their fields alone, so that they find the look-alikes too.
+    The searches weigh pairs by their fields alone, so that they find the look-alikes too. If `rejects_unconfirmed`, no
+    pair is taken for a match that the self-check would hold against the model.
     """
 
+    sample: Table
+    """The left records of the last search."""
+    mixture: Mixture
+    """Their candidates."""
+
     def __init__(
-        self, engine: Engine, start: Scorer, right: Records, witnesses: Witnesses, seed: int, is_wary: bool = False
+        self, engine: Engine, start: Scorer, right: Records, witnesses: Witnesses, seed: int, rejects_unconfirmed: bool
     ) -> None:
-        """A wary fit takes no pair for a match that the check would call unconfirmed."""
         self.engine, self.scorer, self.data = engine, start, start.data
-        self.seed, self.witnesses, self.is_wary = seed, witnesses, is_wary
+        self.seed, self.witnesses, self.rejects_unconfirmed = seed, witnesses, rejects_unconfirmed
         self.personal = set(witnesses.personal)
         self.typical = typical_records(engine, start, seed)
-        self.leveller = Leveller(engine, start.data, start.model, self.typical, right, seed)
-        self.gaps = list(self.leveller.bands)
+        self.levels = LevelLearner(engine, start.data, start.model, self.typical, right, seed)
+        self.gaps = list(self.levels.bands)
         self.largest_share = SAMPLE_MATCHES / (start.model.match_rate * start.data.left.rows)
         # Were a low match rate to raise the floor, the matches that could correct it would never be seen.
         self.highest_floor = negligible_weight(start.prior) + BIT
-        self.edges: Edges | None = None
+        self.candidates: Candidates | None = None
 
-    def first(self, agreeing: Mapping[int, float]) -> tuple[Scorer, list[str]]:
-        """The widest search, on fewer records. It shows roughly what matches look like, and which fields are idle.
+    def first_cycle(self, agreeing: Mapping[int, float]) -> tuple[Scorer, Counts]:
+        """The widest search, on fewer records. It gives a rough model, and the matches' counts by pattern.
 
         `agreeing` is the m to start from, for the fields that have one of their own.
         """
-        self.scorer = self.leveller.started(self.scorer, agreeing)
+        self.scorer = self.levels.start(self.scorer, agreeing)
         model = self._with_first_lookalikes(self.scorer.model)
         found = self._search(model, FIRST_SAMPLE)
         model, counts = self.mixture.fit(model, FIRST_ROUNDS)
-        self.leveller.learn_alike(self.scorer, self.sample, self.mixture.edges)
-        self.leveller.learn_bands(model, self.mixture.edges)
-        model, counts = self._relevel(model, counts, found, FIRST_ROUNDS, margins=True)
-        idle = idle_fields(model, self.data, counts)
+        self.levels.learn_similarities(self.scorer, self.sample, self.mixture.candidates)
+        self.levels.learn_bands(model, self.mixture.candidates)
+        model, counts = self._with_learned_levels(model, counts, found, FIRST_ROUNDS, margins=True)
         model = self._with_companions(model, counts, FIRST_ROUNDS)
         if any(field.role == "full_name" for field in model.fields):  # only its learned levels show a shared surname
-            return self.scorer.under(self._with_first_lookalikes(model)), idle
-        return self.scorer.under(self.mixture.classes.shown(model, FIRST_EVIDENCE)), idle
+            model = self._with_first_lookalikes(model)
+        else:
+            model = self.mixture.classes.with_evidence(model, FIRST_EVIDENCE)
+        return self.scorer.under(model), counts
 
-    def rest(self, model: Model) -> Scorer:
-        for stage in range(2, MAX_STAGES + 1):
-            model, settled = self._next(model, is_last=stage == MAX_STAGES)
+    def later_cycles(self, model: Model) -> Scorer:
+        for cycle in range(2, MAX_CYCLES + 1):
+            model, settled = self._cycle(model, is_last=cycle == MAX_CYCLES)
             if settled:
                 break
         if self.mixture.could_be_chance():
             model = replace(model, match_rate=0.0)
-        return self.scorer.under(self.leveller.named(model))
+        return self.scorer.under(self.levels.with_categories(model))
 
-    def _next(self, before: Model, is_last: bool) -> tuple[Model, bool]:
+    def _cycle(self, before: Model, is_last: bool) -> tuple[Model, bool]:
         """Also returns whether the model has settled."""
         found = self._search(before, LEFT_SAMPLE)
         model, counts = self.mixture.fit(before, ROUNDS)
-        if min(model.match_rate, 1) > RELEARN * before.match_rate or _outgrown(before, model, self.personal):
-            self.leveller.learn_alike(self.scorer, self.sample, self.mixture.edges)
-        grew = self.leveller.learn_bands(model, self.mixture.edges)
+        if self._shows_new_errors(before, model):
+            self.levels.learn_similarities(self.scorer, self.sample, self.mixture.candidates)
+        grew = self.levels.learn_bands(model, self.mixture.candidates)
         # Where records have many duplicates, a few more change little.
         moved = abs(model.match_rate - before.match_rate) / max(before.match_rate, 1)
         settled = is_last or (not grew and moved <= SETTLED * before.match_rate)
-        model, counts = self._relevel(model, counts, found, ROUNDS, margins=not settled)
-        return self.mixture.classes.shown(self._with_companions(model, counts, ROUNDS), LEAST_EVIDENCE), settled
+        model, counts = self._with_learned_levels(model, counts, found, ROUNDS, margins=not settled)
+        model = self._with_companions(model, counts, ROUNDS)
+        return self.mixture.classes.with_evidence(model, LEAST_EVIDENCE), settled
+
+    def _shows_new_errors(self, before: Model, model: Model) -> bool:
+        """Whether the last search found matches unlike those that the similarity levels were learned from."""
+        for i in self.personal:
+            was, now = before.fields[i].contexts[-1].m[-1], model.fields[i].contexts[-1].m[-1]
+            if model.fields[i].alike and now > max(RELEARN_MISSES * was, LEAST_MISSES):
+                return True
+        return min(model.match_rate, 1) > RELEARN_RATE * before.match_rate
 
     def _search(self, model: Model, size: int) -> Found:
         """Draw a sample of about this many left records, and load its pairs."""
@@ -106,10 +130,10 @@ class Stages:
 
         floor = min(negligible_weight(model.prior_bits(self.sample.size, data.right.rows)), self.highest_floor)
         model = lenient(model, data, self.personal)
-        budget, drawn = Budget(COMPARISONS / comparison_cost(model), exact=0), self._simulate(model)
-        block = f"{OTHERS} and {data.blocks[0]}" if model.relation.is_dedupe else None
+        drawn = self._simulate(model)
+        block = f"{NOT_ITSELF} and {data.blocks[0]}" if model.relation.is_dedupe else None
         joins = Joins(self.engine, self._by_fields(model), self.sample, right, block, gaps=self.gaps)
-        search = Search(self.engine, joins, drawn, floor, budget)
+        search = Search(self.engine, joins, drawn, floor, Budget(COMPARISONS / comparison_cost(model), exact=0))
         found = search.everything() if model.relation.is_dedupe or model.lookalikes else search.near_best()
         self._load(found.pairs, model, drawn, found.unseen)
         return found
@@ -120,14 +144,17 @@ class Stages:
         return self.engine.view("stages/fit/thinned", side=side, records=records, surplus=self.data.surplus)
 
     def _load(self, pairs: Table, model: Model, drawn: Matches, unseen: Matches) -> None:
-        self.edges = Edges(self.engine, pairs, model, self.gaps, self.edges)
-        self.mixture = Mixture(self.data, self.sample.size, model, self.edges, drawn, unseen)
-        if self.is_wary:
+        self.candidates = Candidates(self.engine, pairs, model, self.gaps, earlier=self.candidates)
+        self.mixture = Mixture(self.data, self.sample.size, model, self.candidates, drawn, unseen)
+        if self.rejects_unconfirmed:
             self.mixture.rule_out(unconfirmed(model, self.witnesses, self.mixture.patterns))
 
-    def _relevel(self, model: Model, counts: Counts, found: Found, rounds: int, margins: bool) -> tuple[Model, Counts]:
-        """Take up the levels last learned."""
-        if (levelled := self.leveller.levelled(model, margins=margins)) == model:
+    def _with_learned_levels(
+        self, model: Model, counts: Counts, found: Found, rounds: int, margins: bool
+    ) -> tuple[Model, Counts]:
+        """Take up the levels last learned: compare the same pairs again, and fit m again."""
+        levelled = self.levels.with_learned_levels(model, margins=margins)
+        if levelled == model:
             return model, counts
         changed = [new for new, old in zip(levelled.fields, model.fields, strict=True) if new.contexts != old.contexts]
         levelled = with_first_ratios(levelled, self.data, changed)
@@ -154,11 +181,3 @@ class Stages:
 
     def _simulate(self, model: Model) -> Matches:
         return simulate_matches(self._by_fields(model), self.typical, self.seed, model.lookalikes)
-
-
-def _outgrown(before: Model, model: Model, personal: set[int]) -> bool:
-    """Whether many more matches now lie beyond the likenesses of a personal field."""
-    was, now = (
-        [each.fields[i].contexts[-1].m[-1] for i in personal if each.fields[i].alike] for each in (before, model)
-    )
-    return any(new > max(2 * old, 0.05) for old, new in zip(was, now, strict=True))
