@@ -37,8 +37,8 @@ LEAST_REPEATS, MOST_MISSING = 3, 0.1
 """It is drawn by the field with most values, if they would repeat less often in it, and are seldom missing."""
 
 # This only trades speed against memory.
-SLOTS = 262_139
-"""A prime. Codes up to this are counted directly."""
+MOST_BINS = 2**18
+"""Larger codes are numbered afresh before they are counted."""
 
 Codes = NDArray[np.int64]
 Shares = NDArray[np.float32]
@@ -142,16 +142,6 @@ def _combine(first: Codes, second: Codes) -> Codes:
 
 def _others(codes: Codes) -> Shares:
     """How many other records have each record's code."""
-    if codes.max() > SLOTS:
-        codes = _renumbered(codes)
+    if codes.max() > MOST_BINS:
+        codes = np.unique(codes, return_inverse=True)[1]
     return np.bincount(codes)[codes].astype(np.float32) - 1
-
-
-def _renumbered(codes: Codes) -> Codes:
-    """Small numbers that are equal where the codes are. Sorting is slow, so only codes that share a slot get it."""
-    slots, holders = codes % SLOTS, np.empty(SLOTS, np.int64)
-    holders[slots] = np.arange(len(codes))
-    numbers = holders[slots]
-    ousted = codes[numbers] != codes
-    numbers[ousted] = len(codes) + np.unique(codes[ousted], return_inverse=True)[1]
-    return numbers
