@@ -9,8 +9,12 @@ from linkdb.model.spec import Value
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.common import CommonValue, common_values
 
-FEW_CATEGORIES, LEAST_PAIRS = 10, 10
+FEW_CATEGORIES = 10
+"""With more values than this, u is 1 over their number. With fewer, it comes from their shares."""
 MOST_MISSING, LEAST_DIFFERENCE = 0.05, 4.5
+"""A field is selected if it is missing less often than this, and agreeing weighs so many bits more than differing."""
+LEAST_PAIRS = 10
+"""m is estimated from the pairs that agree on all the other fields. Fewer would say next to nothing."""
 SMOOTHING = 0.5
 """A pseudo-count that keeps m away from 0 and 1."""
 
@@ -78,19 +82,25 @@ def qualities(engine: Engine, data: PreparedTables, cells: Cells | None = None) 
     """A row for each of the prepared fields, in their order. By default, all their pairs show m."""
     fields = len(data.fields)
     cells = cells or cells_of(engine, data.left_records, data.right_records, fields)
-    selves = (
-        engine.rows("stages/blake/complete", records=cells.left, fields=fields)[0][0] if data.is_one_table else None
-    )
-    return tuple(_quality(engine, data, cells, i, selves) for i in range(fields))
+    complete = 0
+    if data.is_one_table:
+        [(complete,)] = engine.rows("stages/blake/complete", records=cells.left, fields=fields)
+    return tuple(_quality(engine, data, i, *_agreements(engine, data, cells, i, complete)) for i in range(fields))
 
 
-def _quality(engine: Engine, data: PreparedTables, cells: Cells, i: int, selves: int | None) -> Quality:
-    profile, others = data.profiles[i], [j for j in range(len(data.fields)) if j != i]
-    pairs = agreeing = 0
-    if others:
-        pairs, agreeing = engine.rows("stages/blake/agreements", cells=cells, i=i, others=others, by_value=False)[0]
-    if selves is not None and others:  # each complete record has met itself, and each pair has met twice
-        pairs, agreeing = (pairs - selves) // 2, (agreeing - selves) // 2
+def _agreements(engine: Engine, data: PreparedTables, cells: Cells, i: int, complete: int) -> tuple[int, int]:
+    """The pairs that agree on all the other fields, and those of them that agree on this one."""
+    others = [j for j in range(len(data.fields)) if j != i]
+    if not others:
+        return 0, 0
+    [(pairs, agreeing)] = engine.rows("stages/blake/agreements", cells=cells, i=i, others=others, by_value=False)
+    if data.is_one_table:  # each complete record has met itself, and each pair has met twice
+        return (pairs - complete) // 2, (agreeing - complete) // 2
+    return pairs, agreeing
+
+
+def _quality(engine: Engine, data: PreparedTables, i: int, pairs: int, agreeing: int) -> Quality:
+    profile = data.profiles[i]
     u = 1 / profile.distinct if profile.distinct > FEW_CATEGORIES else min(max(profile.u, 1e-6), 1 - 1e-6)
     missing = round(profile.left_missing * data.left.rows), round(profile.right_missing * data.right.rows)
     agree, differ = weights(smoothed(agreeing, pairs), u)

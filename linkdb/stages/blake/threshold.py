@@ -12,7 +12,11 @@ from linkdb.stages.score.weights import Floats
 from linkdb.stages.search import Search
 
 LEFT_SAMPLE = 20_000
+"""The left records whose best weights make the histogram."""
 SMOOTHING_BITS = 2.0
+"""A few fields give only a few distinct weights. A Gaussian this wide closes the gaps between them."""
+LEAST_SEEN = 0.5
+"""The match rate is raised for the matches under the threshold, but as if at least this share lay above it."""
 MOST_LOST = 0.15
 """The valley is sought only under this share of the model's matches, whose own weights have valleys too."""
 
@@ -27,7 +31,7 @@ def with_threshold(engine: Engine, scorer: Scorer, seed: int) -> Model:
 
     highest = np.quantile(matches.weights, MOST_LOST, weights=matches.shares, method="inverted_cdf") / BIT
     threshold = valley(best, records, -scorer.prior, highest)
-    seen = max(1 - matches.under(threshold * BIT).shares.sum(), 0.5)
+    seen = max(1 - matches.under(threshold * BIT).shares.sum(), LEAST_SEEN)
     most = model.relation.most_matches(data.left.rows, data.right.rows) / data.left.rows
     rate = min(records[best >= threshold].sum() / sample.size / seen, most)
     return replace(model, threshold=threshold, match_rate=rounded(rate))
@@ -35,6 +39,7 @@ def with_threshold(engine: Engine, scorer: Scorer, seed: int) -> Model:
 
 def valley(weights: Floats, records: Floats, lowest: float, highest: float) -> float:
     """The lowest point of the smoothed histogram, to half a bit. Under `lowest`, a pair is less likely than not."""
-    steps = np.arange(np.ceil(2 * lowest), max(np.ceil(2 * lowest), 2 * highest) + 1) / 2
+    first_half = np.ceil(2 * lowest)
+    steps = np.arange(first_half, max(first_half, 2 * highest) + 1) / 2
     density = np.exp(-0.5 * ((steps[:, None] - weights) / SMOOTHING_BITS) ** 2) @ records
     return float(steps[np.argmin(density)])
