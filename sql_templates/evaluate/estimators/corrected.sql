@@ -2,7 +2,7 @@
 select
     left_record, right_record,
     weight - [{{ shifts | map("int") | join(", ") }}][
-        1 + least(greatest(weight - {{ floor | literal }}, 0) // 1000000, {{ shifts | length - 1 }})
+        1 + least(greatest(weight - {{ floor | literal }}, 0) // {{ BIT }}, {{ shifts | length - 1 }})
     ] as weight
 from {{ run_pairs }}
 where not fixed

@@ -4,5 +4,5 @@ with pairs as (
     union all
     select left_id, right_id, weight, probability, false, false from candidates where not linked
 )
-select left_record, right_record, cast(round(weight * 1e6) as bigint) as weight, probability, linked, fixed
+select left_record, right_record, cast(round(weight * {{ BIT }}) as bigint) as weight, probability, linked, fixed
 from pairs join {{ data.left_ids }} using (left_id) join {{ data.right_ids }} using (right_id)

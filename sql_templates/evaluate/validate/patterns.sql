@@ -11,7 +11,7 @@ compared as (
 )
 select
     [{% for each in scorer.comparisons %}level{{ loop.index0 }} = 0{{ ", " if not loop.last }}{% endfor %}] as agrees,
-    count(*) as pairs, sum(weight) / count(*) / 1e6, min(weight) / 1e6, max(weight) / 1e6
+    count(*) as pairs, sum(weight) / count(*) / {{ BIT }}, min(weight) / {{ BIT }}, max(weight) / {{ BIT }}
 from compared
 group by agrees
 order by pairs desc, agrees desc

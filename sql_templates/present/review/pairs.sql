@@ -4,7 +4,7 @@ with compared as (
 
 )
 select
-    left_id, reason, candidates, right_id, coalesce(p.weight, compared.weight / 1e6), probability, linked, fair, lookalike
+    left_id, reason, candidates, right_id, coalesce(p.weight, compared.weight / {{ BIT }}), probability, linked, fair, lookalike
     {% for i in range(scorer.comparisons | length) %}
     , level{{ i }}, weight{{ i }}
     {% endfor %}

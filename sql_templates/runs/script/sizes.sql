@@ -14,4 +14,4 @@ odds as (
     select right_rows, ln(matches / (left_rows - found + 1) / {{ "(right_rows - found + 1)" if exclusive else "right_rows" }}) / ln(2) as prior
     from seen
 )
-select right_rows, prior, cast(round(ln({{ negligible | literal }}) / ln(2) - prior) as bigint) * 1000000 as floor from odds
+select right_rows, prior, cast(round(ln({{ negligible | literal }}) / ln(2) - prior) as bigint) * {{ BIT }} as floor from odds

@@ -11,10 +11,10 @@ select
     case
         when count(weight) = 0 then 'no candidate'
         when {{ is_likely("max(probability)") }} then 'loosely tied'
-        when bool_or(weight / 1e6 < {{ floor | literal }} and pass = 1) then 'housemate'
+        when bool_or(weight / {{ BIT }} < {{ floor | literal }} and pass = 1) then 'housemate'
         else 'too weak'
     end as reason,
-    count(weight) as candidates, max(weight) / 1e6 as best_weight, round(max(probability), 6) as best_probability
+    count(weight) as candidates, max(weight) / {{ BIT }} as best_weight, round(max(probability), 6) as best_probability
 from (select min(record) as record from {{ members }} group by cluster having count(*) = 1) as alone
 join {{ data.left_ids }} on left_record = alone.record
 left join both_ways on both_ways.record = alone.record

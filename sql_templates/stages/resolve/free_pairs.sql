@@ -3,11 +3,11 @@
 {% from "stages/resolve/_ids.sql" import by_id %}
 with free as (
 {% if scored %}
-    select left_id, right_id, weight / 1e6 as weight, round(probability, 6) as probability
+    select left_id, right_id, weight / {{ BIT }} as weight, round(probability, 6) as probability
     from {{ scored }} as p
     join {{ data.left_ids }} as left_ids on left_ids.left_record = p.left_record
     join {{ data.right_ids }} as right_ids on right_ids.right_record = p.right_record
-    where weight / 1e6 < {{ threshold | literal }}
+    where weight / {{ BIT }} < {{ threshold | literal }}
         and not exists (select 1 from decisions as d where d.left_id = left_ids.left_id and d.right_id = right_ids.right_id)
 {% else %}
     select left_id, right_id, weight, probability from candidates

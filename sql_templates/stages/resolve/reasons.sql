@@ -36,7 +36,7 @@ select
         {% endif %}
     end as reason,
     count(*) as candidates,
-    max(weight) / 1e6 as best_weight,
+    max(weight) / {{ BIT }} as best_weight,
     round(max(probability), 6) as best_probability
 from of_unlinked
 group by left_record

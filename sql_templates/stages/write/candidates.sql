@@ -5,13 +5,13 @@ with compared as (
 
 )
 select
-    left_id, right_id, c.weight / 1e6 as weight, round(c.probability, 6) as probability, c.pass,
+    left_id, right_id, c.weight / {{ BIT }} as weight, round(c.probability, 6) as probability, c.pass,
     links.left_record is not null as linked
     {% for field in scorer.model.fields %}
     {% set i = loop.index0 %}
     , case level{{ i }}{% for name in field.level_names %} when {{ loop.index0 }} then {{ name | literal }}{% endfor %} else 'missing' end
         as {{ (field.name ~ "_level") | name }}
-    , weight{{ i }} / 1e6 as {{ (field.name ~ "_weight") | name }}
+    , weight{{ i }} / {{ BIT }} as {{ (field.name ~ "_weight") | name }}
     {% endfor %}
 from {{ pairs }} as c
 join compared on compared.left_record = c.left_record and compared.right_record = c.right_record
