@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import duckdb
+import pandas as pd
 
 import linkdb
 
@@ -17,6 +18,17 @@ def examples(page, *languages):
     """The page's blocks of code in these languages. "" is a block that names none."""
     blocks = re.findall(r"^```(\w*)\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
     return [code for language, code in blocks if language in languages]
+
+
+def small_cohort(folder):
+    """Write a.csv, b.csv, truth.csv and run.duckdb. Each column costs time, so few but those of the examples stay."""
+    wanted = {"id", "lsoa", "trust", "surgery_date", "age", "sex", "emergency", "stage", "death_2y", "a_id", "b_id"}
+    paths = linkdb.synth("cohort", folder, scale=0.05)[:3]
+    tables = [pd.read_csv(path, dtype=str, usecols=lambda column: column in wanted) for path in paths]
+    for path, table in zip(paths, tables, strict=True):
+        table.to_csv(path, index=False)
+    linkdb.link(*paths[:2]).save(folder / "run.duckdb")
+    return tables
 
 
 def check_docstring(docstring):

@@ -11,7 +11,9 @@ from linkdb.cli.group import commands
 from linkdb.model.spec import load_spec
 
 
-@pytest.mark.parametrize("page", USER_PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [page for page in USER_PAGES if examples(page, "python", "toml")], ids=lambda page: page.name
+)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
@@ -33,7 +35,8 @@ def test_links_lead_somewhere():
 
 def test_every_command_has_a_function_and_is_documented_with_its_options():
     manual = "".join(page.read_text("utf-8") for page in PAGES)
+    flags = set(re.findall(r"(?<![\w-])--?[a-z][\w-]*", manual))
     for name, command in commands.commands.items():
         assert callable(getattr(linkdb, name)) and f"linkdb {name}" in manual
         for option in (p for p in command.params if p.param_type_name == "option"):
-            assert any(flag in manual for flag in option.opts), f"{name} {option.opts}"
+            assert flags & set(option.opts), f"{name} {option.opts}"

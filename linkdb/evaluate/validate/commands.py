@@ -57,8 +57,8 @@ def validate(
 def bias(run: Results | str | Path, *, columns: Names = None, outcomes: Names = None) -> BiasResult:
     """Compare a run's linked left records with its unlinked ones, and keep the result in the run.
 
-    >>> [each.label for each in linkdb.bias("run.duckdb", columns="site").differences]
-    ['colon', 'rectosigmoid', 'rectum']
+    >>> [each.label for each in linkdb.bias("run.duckdb", columns="stage").differences]
+    ['1', '2', '3', '4']
     """
     run = of_link(as_results(run), "`bias`")
     found = linked_against_unlinked(run, columns, outcomes)
