@@ -1,10 +1,9 @@
 """Links are mostly right, and the expected errors are near the actual ones."""
 
-import math
-
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import poisson
 
 import linkdb
 
@@ -18,16 +17,23 @@ def errors(run, truth):
     return len(found - true), len(true - found)
 
 
+def is_plausible(actual, expected):
+    """Errors are rare and nearly independent, so their count should lie in the central 99% of a Poisson's."""
+    return poisson.cdf(actual, expected) > 0.005 and poisson.sf(actual - 1, expected) > 0.005
+
+
 def assert_honest(run, truth):
-    """Within 25% in all, and each kind within a factor of 2, give or take two standard deviations of the count."""
     (false, missed), summary = errors(run, truth), run.summary
-    for actual, expected, factor in [
-        (false + missed, summary.expected_false + summary.expected_missed, 1.25),
-        (false, summary.expected_false, 2),
-        (missed, summary.expected_missed, 2),
-    ]:
-        low, high = sorted([actual, expected])
-        assert high - 2 * math.sqrt(high) <= factor * low
+    assert is_plausible(false, summary.expected_false), "false links"
+    assert is_plausible(missed, summary.expected_missed), "missed links"
+    assert is_plausible(false + missed, summary.expected_false + summary.expected_missed), "all errors"
+
+
+@pytest.mark.parametrize(
+    ("expected", "fewest", "most"), [(0, 0, 0), (0.1, 0, 1), (1, 0, 4), (10, 3, 19), (100, 75, 127)]
+)
+def test_only_counts_near_the_expected_one_are_plausible(expected, fewest, most):
+    assert [count for count in range(300) if is_plausible(count, expected)] == list(range(fewest, most + 1))
 
 
 @pytest.fixture(scope="module")
@@ -40,12 +46,25 @@ def cohort(tmp_path_factory):
     return generated("cohort", tmp_path_factory.mktemp("cohort"), 0.25)
 
 
-def test_the_cohort(cohort):
-    left, right, truth = cohort
-    run = linkdb.link(left, right)
+@pytest.fixture(scope="module")
+def cohort_run(cohort):
+    return linkdb.link(*cohort[:2])
+
+
+def test_the_cohort(cohort, cohort_run):
+    run, truth = cohort_run, cohort[2]
     assert run.summary.search_exact
     assert sum(errors(run, truth)) <= 0.02 * len(truth)
     assert_honest(run, truth)
+
+
+def test_a_run_with_fifteen_more_errors_than_it_expects_is_not_honest(cohort, cohort_run):
+    truth = cohort[2]
+    with pytest.raises(AssertionError, match="false links"):
+        assert_honest(cohort_run, truth[15:])
+    unfound = pd.DataFrame({"a_id": [f"unfound {n}" for n in range(15)], "b_id": "unfound"})
+    with pytest.raises(AssertionError, match="missed links"):
+        assert_honest(cohort_run, pd.concat([truth, unfound]))
 
 
 def test_the_census(census):
@@ -77,13 +96,12 @@ def test_groups_of_fields_missing_together_cost_only_the_records_that_lack_them(
 
 
 @pytest.mark.parametrize("max_pairs", [3_000, 10_000])
-def test_a_search_over_its_budget_says_so_and_estimates_its_loss(cohort, max_pairs):
+def test_a_search_over_its_budget_says_so_and_estimates_its_loss(cohort, cohort_run, max_pairs):
     left, right, truth = cohort
-    whole = linkdb.link(left, right)
-    run = linkdb.link(left, right, model=whole.model, spec={"max_pairs": max_pairs})
+    run = linkdb.link(left, right, model=cohort_run.model, spec={"max_pairs": max_pairs})
     assert not run.summary.search_exact
     assert "max_pairs" in str(run.summary)
-    assert errors(run, truth)[1] > errors(whole, truth)[1] + 50
+    assert errors(run, truth)[1] > errors(cohort_run, truth)[1] + 50
     assert_honest(run, truth)
 
 
