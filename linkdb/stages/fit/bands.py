@@ -116,7 +116,8 @@ def _cuts(seen: Floats, by_chance: Floats) -> tuple[list[int], float]:
 
     cuts: list[int] = []
     while len(cuts) < min(MAX_BANDS, len(seen) - 1):
-        more = max(([*cuts, cut] for cut in range(1, len(seen)) if cut not in cuts), key=likelihood)
+        options = [[*cuts, cut] for cut in range(1, len(seen)) if cut not in cuts]
+        more = max(options, key=likelihood)
         if likelihood(more) < likelihood(cuts) + LEAST_GAIN:
             break
         cuts = sorted(more)

@@ -49,15 +49,19 @@ def check_model(engine: Engine, scorer: Scorer, witnesses: Witnesses) -> Check:
     pairs = engine.arrays("stages/fit/checked", scorer=scorer, witnesses=witnesses.pairs, counted=counted)
     levels = np.array([pairs[f"level{i}"] for i in range(len(model.fields))], np.int64).T
     accepted = pairs["weight"] > -scorer.prior * BIT
-    # Where a record has one partner, it counts once, by its best pair.
+    # Where a record has one partner, it counts once, however many pairs it has.
     units = np.arange(len(levels)) if model.relation.is_dedupe else pairs["left_record"]
-    by_weight = np.argsort(-pairs["weight"], kind="stable")
-    best = by_weight[np.unique(units[by_weight], return_index=True)[1]]
+
+    # False links: the best pairs that the model accepts, and that the other fields do not confirm.
+    best = _heaviest_of_each(units, pairs["weight"])
     linked = best[accepted[best]]
     false_share = _contrary(int(unconfirmed(model, witnesses, levels[linked]).sum()), len(linked))
 
-    rarity = np.column_stack([pairs.get(f"agree_bits{i}", np.zeros(len(levels))) / BIT for i in witnesses.strong])
-    sure = _beyond_chance(data, witnesses, levels, rarity) & (accepted | np.isnan(pairs["lookalike"]))
+    # Missed links: the pairs beyond chance that the model rejects, and does not explain as look-alikes.
+    uncounted = np.zeros(len(levels))
+    rarity = np.column_stack([pairs.get(f"agree_bits{i}", uncounted) / BIT for i in witnesses.strong])
+    is_lookalike = ~accepted & ~np.isnan(pairs["lookalike"])
+    sure = _beyond_chance(data, witnesses, levels, rarity) & ~is_lookalike
     rejected = len(np.setdiff1d(units[sure], units[accepted]))
     missed_share = _contrary(rejected, len(np.unique(units[sure])))
     each_stands_for = data.left.rows / witnesses.left_rows / model.relation.sightings
@@ -77,8 +81,18 @@ def unconfirmed(model: Model, witnesses: Witnesses, levels: Levels) -> NDArray[n
     return np.asarray(((strong >= SEVERAL) & (strong_close <= 1)) | ((personal > 0) & (personal_close == 0)))
 
 
+def _heaviest_of_each(units: NDArray[np.number], weights: Floats) -> NDArray[np.intp]:
+    """The position of each unit's heaviest pair."""
+    by_weight = np.argsort(-weights, kind="stable")
+    _, firsts = np.unique(units[by_weight], return_index=True)
+    return by_weight[firsts]
+
+
 def _beyond_chance(data: PreparedTables, witnesses: Witnesses, levels: Levels, rarity: Floats) -> NDArray[np.bool_]:
-    """No one value counts for more than singles out a right record, so a pair needs several. One must be personal."""
+    """No one value counts for more bits than it takes to single out a right record, so a pair needs several.
+
+    One of them must be personal, if any strong field is.
+    """
     counts = (levels[:, witnesses.strong] == AGREE) & (rarity >= STRONG_BITS)
     bits = (counts * np.minimum(rarity, math.log2(data.right.rows))).sum(axis=1)
     is_personal = np.isin(witnesses.strong, witnesses.personal)

@@ -13,7 +13,7 @@ from linkdb.stages.fit.lookalikes import MOVED, NEVER, as_ratios, home, staying,
 from linkdb.stages.fit.random_pairs import Positions
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.matches import Matches, class_of
-from linkdb.stages.score.patterns import class_bits, m_bits, stranger_shares
+from linkdb.stages.score.patterns import class_bits, m_bits, mass_by_level, stranger_shares
 from linkdb.stages.score.weights import Floats
 
 PRIOR_PAIRS = 0.5
@@ -22,17 +22,21 @@ RATE_STEPS = 4
 """EM moves a rate slowly, and its next steps need only the pairs' odds. So each round takes this many."""
 LARGEST_HOME = 20
 """The most people that a home is taken to hold, on average."""
-LEAST_FREE = 0.02
+LEAST_FREE_SHARE = 0.02
 """At least this share of pairs is taken to be free of other matches, since a rate is divided by it."""
-NEAR, LEAST_RATE = 2.0, 0.1
+NEAR_BITS, LEAST_MATCH_RATE = 2.0, 0.1
 """A class is learned from the pairs whose common fields come within these bits of a link, at this match rate or more.
 Weaker pairs do no harm, and are so many that they would draw the class away from those that do."""
 LEAST_SHARED = {"place": 0.5, "surname": 0.2, "contact": 0.2, "none": 0.2}
 """A class that has next to nothing in common is only strangers again."""
-FIXED = ("twins", "juniors")
+FIXED_CLASSES = ("twins", "juniors")
 """These differ from matches on so little that, if they could choose what they share, they would take noisy matches."""
-TOGETHER = 3.0
+ERROR_CLUSTERING = 3.0
 """A class must stand out even if the matches' errors come together this many times as often as the model has it."""
+
+# This only trades speed.
+LEAST_MEMBERSHIP = 1e-6
+"""A pair that is less likely to be in a class is left out of its sums."""
 
 Mask = NDArray[np.bool_]
 
@@ -73,13 +77,12 @@ class Classes:
         drawn = drawn.without(class_of(drawn.numbers) == 0)
         self.patterns = np.asfortranarray(np.vstack([candidates.patterns, drawn.levels]))
         self.pattern = np.append(candidates.pattern, len(candidates.patterns) + np.arange(len(drawn.levels)))
-        self.levels = self.patterns.T.take(self.pattern, axis=1).T
+        self.levels = self._by_row(self.patterns)
         self.weights = np.asfortranarray(np.vstack([candidates.weights, drawn.field_weights / BIT]))
-        self.rarity = self.weights - self._m_bits(model)
+        self.rarity = self.weights - self._m_bits(model)  # -log2(u), which EM does not change
         # log2 of how much likelier each simulated pair is among strangers than it was to be drawn.
-        self.importance_bits = np.append(
-            np.zeros(len(candidates)), -self.rarity[len(candidates) :].sum(axis=1) - drawn.drawn_bits
-        )
+        importance = -self.rarity[len(candidates) :].sum(axis=1) - drawn.drawn_bits
+        self.importance_bits = np.append(np.zeros(len(candidates)), importance)
         self.is_unseen = np.append(np.zeros(len(candidates), bool), np.isin(drawn.numbers, unseen.numbers))
         self.class_rows = [
             self._rows_of(model, each, len(candidates) + np.flatnonzero(class_of(drawn.numbers) == number))
@@ -108,14 +111,19 @@ class Classes:
         """The model with only the classes that add this much log-likelihood."""
 
         def evidence(membership: Floats) -> float:
-            rivals = np.maximum(1 - membership + (TOGETHER - 1) * self.candidates.probability, 1e-4)
+            # Against the other explanations of each pair, and less the pairs that the class is expected to hold.
+            rivals = np.maximum(1 - membership + (ERROR_CLUSTERING - 1) * self.candidates.probability, 1e-4)
             return float((np.log(membership + rivals) - np.log(rivals) - membership).sum())
 
         kept = (each for k, each in enumerate(model.lookalikes) if evidence(self.membership[k]) >= least)
         return replace(model, lookalikes=tuple(kept))
 
     def _m_bits(self, model: Model) -> Floats:
-        return m_bits(model, self.patterns).T.take(self.pattern, axis=1).T
+        return self._by_row(m_bits(model, self.patterns))
+
+    def _by_row[T: np.generic](self, by_pattern: NDArray[T]) -> NDArray[T]:
+        """Each row's entry. The transposes keep a field's column together in memory, as it is read whole."""
+        return by_pattern.T.take(self.pattern, axis=1).T
 
     def _rows_of(self, model: Model, lookalike: Lookalike, draws: Positions) -> _ClassRows:
         personal = [i for i, field in enumerate(model.fields) if field.role in IDENTIFYING]
@@ -123,13 +131,13 @@ class Classes:
         if name := home(lookalike):
             complete &= self.levels[:, model.index(name)] != MISSING
         common = self.weights[:, list(map(model.index, lookalike.shared))].sum(axis=1)
-        likely = replace(model, match_rate=max(model.match_rate, LEAST_RATE))
-        is_near = common >= -likely.prior_bits(self.left_rows, self.data.right.rows) - NEAR
+        likely = replace(model, match_rate=max(model.match_rate, LEAST_MATCH_RATE))
+        is_near = common >= -likely.prior_bits(self.left_rows, self.data.right.rows) - NEAR_BITS
         return _ClassRows(complete & (is_near | bool(lookalike.agrees)), complete, draws)
 
     def _maximised(self, model: Model, k: int) -> Lookalike:
         lookalike, class_rows = model.lookalikes[k], self.class_rows[k]
-        rows, draws = np.flatnonzero(self.membership[k] > 1e-6), class_rows.draws
+        rows, draws = np.flatnonzero(self.membership[k] > LEAST_MEMBERSHIP), class_rows.draws
         shares = self._informative_shares(k)
         unseen_shares = shares * self.is_unseen[draws]
         seen_share = shares.sum() - unseen_shares.sum()
@@ -140,7 +148,7 @@ class Classes:
 
         rows, mass = np.append(rows, draws), np.append(found, missed)
         own = {name: self._ratios(model, lookalike, model.index(name), rows, mass) for name in lookalike.own}
-        if lookalike.name in FIXED:
+        if lookalike.name in FIXED_CLASSES:
             return replace(lookalike, rate=rate, own=own)
         shared = {name: self._shared(model, name, share, rows, mass) for name, share in lookalike.shared.items()}
         return replace(lookalike, rate=rate, own=own, shared=shared)
@@ -151,26 +159,27 @@ class Classes:
         logs = self.bits[k, draws] + self.importance_bits[draws]
         shares = np.exp2(logs - logs.max(initial=-np.inf))
         shares /= shares.sum()
-        # Values are drawn missing one record at a time, but records that are alike tend to lack the same ones.
+        # Values are drawn missing one record at a time, but similar records tend to lack the same ones.
         matches = self.candidates.probability
         complete_among_matches = complete[self.found] @ matches / (matches.sum() + 1)
         lift = complete_among_matches / max(shares @ complete[draws], 1e-12)
         return np.asarray(shares * informative[draws] * max(lift, 1))
 
     def _rate(self, model: Model, lookalike: Lookalike, rows: Positions, membership: Floats, seen: float) -> float:
-        """From the membership of its pairs, which are the share `seen` of the class."""
+        """From the probabilities that its pairs are in it. They are the share `seen` of the class."""
         # A later occupant takes the place of a match, so the class may be commoner among the records that have none.
         free, free_share = np.ones(len(self.candidates)), 1.0
         name = home(lookalike)
         if name and self.data.profiles[model.index(name)].u * self.data.right.rows < LARGEST_HOME:
             free, free_share = self.candidates.free(self.left_rows, self.data.right.rows)
-        free_share, gain = max(free_share, LEAST_FREE), 1.0
+        free_share = max(free_share, LEAST_FREE_SHARE)
+        gain = 1.0  # how many times the rate has risen
         for _ in range(RATE_STEPS):
             found = membership * gain / (1 + membership * (gain - 1))
             pairs = max(float(found.sum()), float(found @ free[rows]) / free_share)
             gain = (pairs + PRIOR_PAIRS) / (lookalike.rate * self.left_rows * seen + PRIOR_PAIRS)
-        records = 1 + model.match_rate if model.relation.is_dedupe else 1
-        return rounded(min(gain * lookalike.rate, LARGEST_HOME * records / free_share))
+        records_each = 1 + model.match_rate if model.relation.is_dedupe else 1
+        return rounded(min(gain * lookalike.rate, LARGEST_HOME * records_each / free_share))
 
     def _shared(self, model: Model, name: str, before: float, rows: Positions, mass: Floats) -> float:
         """The share of the class that has the field in common. The share `before` counts as one more pair."""
@@ -185,12 +194,12 @@ class Classes:
     def _ratios(self, model: Model, lookalike: Lookalike, i: int, rows: Positions, mass: Floats) -> tuple[float, ...]:
         """How much likelier each level of field i is in the class than among strangers."""
         field = model.fields[i]
-        before, width = lookalike.own[field.name], len(field.levels) + 1
+        before = lookalike.own[field.name]
         if field.name == home(lookalike):
-            matches = np.bincount(self.candidates.levels[:, i] + 1, self.candidates.probability, width)[1:]
-            return staying(field, (matches[-1] + 1) / (matches.sum() + 2))
+            matches = mass_by_level(field, self.candidates.levels[:, i], self.candidates.probability)
+            return staying(field, moved=(matches[-1] + 1) / (matches.sum() + 2))
         if lookalike.name == "juniors" or field.kind == "date":
             return before
         strangers = stranger_shares(field, self.data.profiles[i].u)
-        counts = np.bincount(self.levels[rows, i] + 1, mass, width)[1:]
+        counts = mass_by_level(field, self.levels[rows, i], mass)
         return as_ratios(counts + strangers * before, strangers, field)

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from linkdb.model.model import MISSING, Field, Model
+from linkdb.model.model import Field, Model
 from linkdb.model.spec import Spec
 from linkdb.stages.fit.maximise import Counts
 from linkdb.stages.prepare import PreparedTables, Profile
-from linkdb.stages.score.patterns import Levels, stranger_shares
+from linkdb.stages.score.patterns import Levels, mass_by_level, stranger_shares
 from linkdb.stages.score.weights import Floats
 
 IDLE = "agrees no more among matches than by chance"
@@ -31,8 +31,7 @@ def fields_to_leave_out(model: Model, data: PreparedTables, counts: Counts, spec
 
 def _is_idle(levels: Levels, matches: Floats, field: Field, profile: Profile) -> bool:
     """Whether its levels are much the same among the matches as among all pairs."""
-    is_present = levels != MISSING
-    seen = np.bincount(levels[is_present], matches[is_present], len(field.levels))
+    seen = mass_by_level(field, levels, matches)
     total = float(seen.sum())
     if total < LEAST_MATCHES or total * (1 - profile.u) < LEAST_MISSES:
         return False

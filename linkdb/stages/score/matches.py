@@ -16,7 +16,7 @@ from linkdb.stages.score.weights import Fallback, Floats, Records
 RECORDS = 2_000
 """The left records that partners are drawn for."""
 DRAWS, LOOKALIKE_DRAWS = 10_000, 1_500
-"""The pairs that are drawn for the matches, and for each class of look-alikes."""
+"""The pairs that are drawn for the matches, and for each class of look-alikes. More would be less noisy, and slower."""
 UNIFORM_FIELDS, MOST_UNIFORM = 2.0, 0.3
 """Importance sampling: about this many fields of each draw, and at most this share of them, take a level at random.
 The rare, light matches are those that a search loses, so they must be well sampled."""

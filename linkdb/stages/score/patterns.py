@@ -55,6 +55,11 @@ def discounts(model: Model, levels: Levels, weights: Floats, right_rows: int) ->
     return total
 
 
+def mass_by_level(field: Field, levels: Levels, mass: Floats) -> Floats:
+    """The sum of `mass` at each of a field's levels, from its column of `levels`. Missing is left out."""
+    return np.bincount(levels + 1, mass, len(field.levels) + 1)[1:].astype(float)
+
+
 def stranger_shares(field: Field, chance: float) -> Floats:
     """How other pairs divide among a field's levels, if a share `chance` of them agree."""
     return np.maximum([chance, *((1 - chance) * share for share in field.contexts[-1].u)], 1e-12)

@@ -24,8 +24,9 @@ LEAST_JOINS = 10
 LARGE_LOSS, FLOOR_STEPS = 0.05, (0.2, 0.5, 0.8, 0.95)
 """If the keys lose this share of the matches, higher floors are tried, which give up these parts of that loss."""
 
-# These only trade speed.
+# These trade speed, and change an answer only where they decide whether a search is exact.
 LEAST_SPLITS, MOST_SPLITS = 30, 200
+"""Planning takes time too. A tree gets a split for each join that the budget could pay for, within these limits."""
 SMALL_SPACE = 200_000
 """So few pairs that even a fit searches them exactly."""
 

@@ -33,7 +33,7 @@ OVERRUN, LEAST_OVERRUN = 2, 1_000_000
 MAX_BLOCK_SIZE, BLOCK_SHRINKAGE = 100, 4
 """Keys then leave out the values that more right records share, and so many times fewer after each further overrun."""
 
-# These only trade speed.
+# These only trade speed, as long as the search stays exact.
 STRONG_CANDIDATE_WORTH = 300
 """The pairs that a record is spared once it has a strong candidate, where no text is compared."""
 SAMPLE_PER_OCTAVE = 32
