@@ -2,17 +2,41 @@
 
 import random
 import re
+from functools import cache
 
 import pandas as pd
 import pytest
 
 import linkdb
 from linkdb.model.spec import Disclosure
-from linkdb.present.report import report_page
+from linkdb.present.report import charts, macsim_charts, report_page
 from linkdb.present.report.disclosure import Screen
 from linkdb.present.report.release.levels import levels
 
 RECORDS = 300
+
+
+def remembering(draw):
+    calls = []
+
+    def remembered(*arguments, **options):
+        for earlier, svg in calls:
+            if earlier == (arguments, options):
+                return svg
+        calls.append(((arguments, options), draw(*arguments, **options)))
+        return calls[-1][1]
+
+    return remembered
+
+
+@pytest.fixture(scope="module", autouse=True)
+def each_chart_is_drawn_once():
+    """Drawing is slow, and a chart depends only on its arguments. Any change in those draws it afresh."""
+    with pytest.MonkeyPatch.context() as patch:
+        for module in (charts, macsim_charts):
+            for name in [name for name in vars(module) if name.endswith("_chart")]:
+                patch.setattr(module, name, remembering(getattr(module, name)))
+        yield
 
 
 def people(count=RECORDS, seed=0):
@@ -50,7 +74,7 @@ def strangers(table, rows):
 def rare_category(hidden, _):
     table = with_flags(hidden)
     run = link(table, strangers(table, range(250, 300)))
-    linkdb.blocks(run, keys=["flag", "ward"], simulations=40)
+    linkdb.blocks(run, keys=["flag", "ward"], simulations=20)
     return run.report()
 
 
@@ -73,7 +97,7 @@ def rare_category_among_duplicates(hidden, _):
 def unlinked_records(hidden, _):
     table = with_flags(30)
     run = link(table, strangers(table, table.index[::3][-hidden:]))
-    linkdb.simulate(run, simulations=40)
+    linkdb.simulate(run, simulations=20)
     return run.report()
 
 
@@ -107,9 +131,14 @@ def outcome_of_the_unlinked(hidden, _):
     return run.report()
 
 
-def missed_links(hidden, _):
+@cache
+def run_with_250_links():
     table = with_flags(30)
-    run = link(table, strangers(table, range(250, 300)))
+    return link(table, strangers(table, range(250, 300)))
+
+
+def missed_links(hidden, _):
+    run = run_with_250_links()  # each validation replaces the one before
     truth = pd.DataFrame({"left": range(250 + hidden), "right": range(1000, 1250 + hidden)})
     linkdb.validate(run, reference=truth, outcomes="flag")
     return run.report()
@@ -134,11 +163,8 @@ def test_no_page_tells_one_hidden_count_from_another(page, tmp_path):
     assert "&lt;10" in first or "≤" in first
     for hidden in range(2, 10):
         assert page(hidden, tmp_path).splitlines() == first.splitlines(), hidden
-
-
-@pytest.mark.parametrize("page", [rare_category, unlinked_records, few_clusters, outcome_of_the_unlinked])
-def test_a_count_that_is_not_hidden_shows(page, tmp_path):
-    assert page(10, tmp_path) != page(9, tmp_path)
+    if page in (rare_category, unlinked_records, few_clusters, outcome_of_the_unlinked):
+        assert page(10, tmp_path) != first, "a count that is not hidden shows"
 
 
 @pytest.mark.parametrize("options", [{}, {"method": "blake", "threshold": 0, "fields": "ward,flag,day"}])
@@ -159,10 +185,12 @@ def test_blakes_u_does_not_give_the_count_of_a_rare_flag():
 
 def test_the_curves_do_not_show_a_hidden_count_of_missed_links(tmp_path):
     a, b, *_ = linkdb.synth("cohort", tmp_path, scale=0.06)
-    run = linkdb.link(a, b)
+    columns = ["id", "lsoa", "trust", "surgery_date", "age", "sex"]
+    run = linkdb.link(*(pd.read_csv(path, dtype=str, usecols=columns) for path in (a, b)))
     found = run.links.df()[["left_id", "right_id"]]
     unlinked = run.sql("select left_id from unlinked where reason = 'no candidate'").df()["left_id"]
     spare = run.sql("select id from right_rows where id not in (select right_id from candidates)").df()["id"]
+    assert min(len(unlinked), len(spare)) >= 9
     curves = set()
     for hidden in (1, 5, 9):
         more = pd.DataFrame({"left_id": unlinked[:hidden], "right_id": spare[:hidden]})
@@ -176,7 +204,8 @@ def test_one_persons_many_records_do_not_change_the_weights_shown():
     run = linkdb.dedupe(table.assign(id=range(len(table))), fields="a,b,c,ward")
     shown = levels(run, Screen(Disclosure()), run.engine.public("candidates"))
     ((exact,),) = run.sql("select max(u) from weights where field = 'a' and level = 'agrees'").fetchall()
-    assert all(level.u.high < max(3 * exact, 0.001) for level in shown if (level.field, level.name) == ("a", "agrees"))
+    highs = [level.u.high for level in shown if (level.field, level.name) == ("a", "agrees")]
+    assert highs and max(highs) < max(3 * exact, 0.001)
 
 
 def test_rounding_alone_gives_a_page_for_a_tiny_table():

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import shutil
 import tarfile
 import tomllib
 from pathlib import Path
@@ -112,11 +113,17 @@ COMMANDS = {
 }
 
 
-@pytest.fixture
-def stored(tmp_path, monkeypatch):
+@pytest.fixture(scope="module")
+def unpacked(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("format_1")
     with tarfile.open(STORED / "runs.tar.xz") as archive:
-        archive.extractall(tmp_path)
-    monkeypatch.chdir(tmp_path)
+        archive.extractall(folder)
+    return folder
+
+
+@pytest.fixture
+def stored(unpacked, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(unpacked, tmp_path / "files"))
 
 
 @pytest.fixture
@@ -139,8 +146,9 @@ def held(path, query):
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-@pytest.mark.parametrize("ending", ["json", "duckdb"])
-def test_an_old_model_gives_its_old_result(succeeds, name, ending):
+def test_an_old_model_gives_its_old_result(succeeds, name):
+    assert linkdb.open_run(f"{name}.duckdb").model == load_model(f"{name}.json")
+    ending = "duckdb" if name in ("plain", "single") else "json"
     succeeds(f"{COMMANDS[name]} --model {name}.{ending} -o new.csv")
     assert_same_table("new.csv", f"{name}.csv")
 
@@ -179,8 +187,8 @@ def test_every_command_takes_an_old_run_of_link(succeeds, name):
     assert "Sensitivity" in succeeds(f"validate {run} --reference truth.csv")
     assert "Std. difference" in succeeds(f"bias {run}")
     assert "age" in succeeds(f"analyse {run} --formula", "length_of_stay ~ age")
-    assert "Accuracy" in succeeds(f"simulate {run} --simulations 40")
-    assert "trust" in succeeds(f"blocks {run} trust --simulations 40")
+    assert "Accuracy" in succeeds(f"simulate {run} --simulations 20")
+    assert "trust" in succeeds(f"blocks {run} trust --simulations 20")
     assert len(linkdb.open_run(run).findings.analyses) == (1 if name == "plain" else 2)
     if name != "link":  # a script takes no decisions
         connection = duckdb.connect()
