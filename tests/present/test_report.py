@@ -278,9 +278,11 @@ def test_a_printed_table_keeps_its_first_row_with_its_heading(page, tmp_path, op
     shown.evaluate("document.querySelectorAll('thead th:last-child').forEach(each => each.append(' HEADER'))")
     for height in range(640, 960, 20):
         shown.evaluate(f"document.querySelector('h1').style.height = '{height}px'")
-        for sheet in pypdf.PdfReader(io.BytesIO(shown.pdf(prefer_css_page_size=True))).pages:
-            last_line = sheet.extract_text().splitlines()[-2]  # above the page's number
-            assert not last_line.endswith(("HEADER", "Weights", "Bias")), height
+        pdf = pypdf.PdfReader(io.BytesIO(shown.pdf(prefer_css_page_size=True)))
+        sheets = [sheet.extract_text().splitlines() for sheet in pdf.pages]
+        assert len(sheets) > 1 and any(line.endswith("HEADER") for lines in sheets for line in lines)
+        for lines in sheets:
+            assert not lines[-2].endswith(("HEADER", "Weights", "Bias")), height  # the last is the page's number
 
 
 def test_long_terms_that_differ_in_the_middle_keep_their_own_labels(run, tmp_path, open_page):

@@ -218,7 +218,7 @@ def test_awkward_column_names_work(people, write_csv, pairs, left, right):
 def test_any_column_names_give_true_links_or_a_clear_error(people, write_csv, pairs, names):
     files = write_csv("a.csv", renamed(people.left, names)), write_csv("b.csv", renamed(people.right, names))
     try:
-        assert set(pairs(linkdb.link(*files))) <= set(people.truth)
+        assert pairs(linkdb.link(*files)) == people.truth
     except linkdb.InputError as error:
         assert ".csv" in str(error) and "\n" not in str(error)
 

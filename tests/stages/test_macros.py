@@ -62,6 +62,7 @@ def test_the_recipes_run(cohort, tmp_path):
     run = linkdb.link(*cohort)
     run.save(tmp_path / "run.duckdb")
     linked = run.links.fetchall()[0][0]
+    assert len(RECIPES) > 1
     with duckdb.connect(tmp_path / "run.duckdb", read_only=True) as con:
         for recipe in RECIPES[:-1]:
             assert con.sql(recipe.replace("(17)", f"({linked})")).fetchall(), recipe
