@@ -25,7 +25,7 @@ def test_link_writes_links_csv_and_a_summary_on_standard_error(files, cli):
     assert (result.status, result.out, len(Path("links.csv").read_text().splitlines())) == (0, "", 31)
     assert all(
         words in result.err
-        for words in ("id column id", "dob (date, one typing error)", "exact", "false links", "links.csv")
+        for words in ("id column id", "dob (date, one typing error)", "every pair", "false links", "links.csv")
     )
 
 
