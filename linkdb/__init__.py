@@ -9,9 +9,9 @@ lazy from linkdb.datasets.demo import demo
 lazy from linkdb.datasets.generate import synth
 lazy from linkdb.evaluate.macsim.blocking import blocks
 lazy from linkdb.evaluate.validate import bias, validate
-lazy from linkdb.present.profile import profile
+lazy from linkdb.present.profile.command import profile
 lazy from linkdb.present.review import review
-lazy from linkdb.runs.script import sql
+lazy from linkdb.runs.script.command import sql
 
 __all__ = [
     "InputError",

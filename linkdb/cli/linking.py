@@ -9,7 +9,7 @@ import linkdb
 from linkdb.cli.group import AS_JSON, commands, print_json, print_result, tell, writing
 lazy from linkdb.api.run import ENDINGS as RUN_ENDINGS
 lazy from linkdb.api.run import Run
-lazy from linkdb.present.profile import ENDINGS as PROFILE_ENDINGS
+lazy from linkdb.present.profile.survey import ENDINGS as PROFILE_ENDINGS
 
 
 def _one_file(_context: click.Context, _option: click.Parameter, files: tuple[str, ...]) -> str | None:

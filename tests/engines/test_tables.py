@@ -1,7 +1,6 @@
 """A table lasts as long as its handle, in an engine and in a script."""
 
 import gc
-import re
 
 import duckdb
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 import linkdb
 from linkdb.engines import DuckDB
 from linkdb.engines.script import Script
+from linkdb.stages.write import TABLES
 
 COPY = "stages/read/stored"
 
@@ -42,8 +42,12 @@ def test_a_run_keeps_no_work_tables_and_its_commands_leave_none(files, people, w
     gc.disable()  # or a table that only a reference cycle holds could go unnoticed
     try:
         run = linkdb.link(*files)
-        work = re.compile(r"(texts|codes|joined|weighed|reach|eligible_left|contested|beliefs|ranked|sample)_\d+")
-        assert not list(filter(work.fullmatch, held(run.engine)))
+        kinds = {name.rstrip("0123456789_") for name in held(run.engine)} - set(TABLES)
+        inputs, records = (
+            {"stored", "rows"},
+            {"records", "ids", "vocabulary", "left_weights", "with_texts", "with_near"},
+        )
+        assert kinds <= inputs | records | {"typos", "reasons", "no_decisions", "no_clusters"}
         truth = write_csv("truth.csv", [{"left_id": left, "right_id": right} for left, right in people.truth])
         counts = []
         for _ in range(2):

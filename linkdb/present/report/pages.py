@@ -7,7 +7,7 @@ from linkdb.engines import Table
 from linkdb.evaluate.compare.bias import linked_against_unlinked
 from linkdb.evaluate.rates import FLAG
 from linkdb.model.spec import KEY, Disclosure
-from linkdb.present.pages import render_page
+from linkdb.present.pages.rendering import render_page
 from linkdb.present.report import charts, macsim_charts
 from linkdb.present.report.disclosure import Screen
 from linkdb.present.report.mixture_chart import mixture_chart

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from linkdb.present.pages import render_page
+from linkdb.present.pages.rendering import render_page
 from linkdb.present.review.cases import Cases
 from linkdb.present.review.earlier import CONFLICT, STAMP, Sheet
 from linkdb.runs.results import Results
