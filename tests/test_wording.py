@@ -9,6 +9,8 @@ from carry_over import World, trial
 from situations import twins
 
 import linkdb
+from linkdb.model.model import Context, Field, Model
+from linkdb.stages.write.weights import context_in_words
 
 
 def people(count=300):
@@ -51,6 +53,30 @@ def test_explain_says_when_a_lookalike_left_a_record_alone():
     assert "alone (housemate)" in told.verdict and "look like twins" in told.verdict and told.lookalike == "twins"
     assert not told.linked and told.probability < 0.5 and told.weight == pytest.approx(weight)
     assert "agrees" not in {field.level for field in told.fields if field.field == "first_name"}
+
+
+def test_a_search_over_its_budget_says_how_many_matches_may_lie_outside():
+    table = people()
+    assert "as good as comparing every pair" in str(linkdb.link(table, table))
+    summary = linkdb.link(table, table, spec={"max_pairs": 1}).summary
+    (outside,) = (note.count for note in summary.note_details if note.kind == "over_budget")
+    assert 1 < outside <= round(summary.expected_missed)
+    assert f"about {outside} matches may lie outside the search" in str(summary)
+
+
+@pytest.mark.parametrize(
+    ("given", "level", "words"),
+    [
+        ("day", 1, "day does not agree"),
+        ("day", 2, "day is not within 3 days"),
+        ("day", 3, "the gap in day is outside -10 to +7 days"),
+        ("name", 2, "name is less alike than 'one typing error'"),
+    ],
+)
+def test_a_context_reads_as_english(given, level, words):
+    day = Field("day", "day", "day", "date", bands=((-3, 3), (-10, 7)))
+    name = Field("name", "name", "name", "text", alike=("typo",))
+    assert context_in_words(Model((day, name), 1), Context((), (), given, level)) == words
 
 
 def pairs(left, right):

@@ -21,7 +21,7 @@ def weight_rows(engine: Engine, scorer: Scorer) -> Iterator[tuple[str | float | 
             u = data.profiles[i].u
             average[f"agree_bits{i}"], average[f"differ_bits{i}"] = -BIT * np.log2(np.clip([[u], [1 - u]], 1e-9, 1))
         for context, case in zip(field.contexts, comparison.cases, strict=True):
-            yield from _levels(field, _given(model, context), None, context.m, case, average)
+            yield from _levels(field, context_in_words(model, context), None, context.m, case, average)
         for code, label in data.profiles[i].labels.items():
             if m := field.category_m.get(label):
                 record = engine.arrays("stages/write/category_shares", scorer=scorer, i=i, code=code)
@@ -37,7 +37,7 @@ def _levels(
         yield field.name, level, given, value, share, float(f"{share / 2**weight:.5g}"), round(weight, 6)
 
 
-def _given(model: Model, context: Context) -> str | None:
+def context_in_words(model: Model, context: Context) -> str | None:
     """The pairs that a context holds: those that reach none of the other field's levels before `context.level`."""
     if context.given is None:
         return None
