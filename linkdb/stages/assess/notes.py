@@ -14,6 +14,7 @@ from linkdb.stages.resolve import Outcome
 FEW_MATCHES = 200
 """With fewer, a level that one match in twenty takes has under ten pairs to show its m."""
 HIGH_ERROR_RATE = 0.25
+"""An FDR or FNR over this gets a note. Neither constant changes a link."""
 
 
 def on_check(summary: Summary, check: Check) -> Iterator[Note]:

@@ -7,6 +7,7 @@ from linkdb.model.spec import FieldSpec, Ids, Spec
 from linkdb.stages.read import UNNAMED, InputTable
 
 MAX_FIELDS = 200
+"""The SQL that weighs a pair grows with the fields, and so does the time to plan it."""
 SOURCE_COLUMNS = ("linkdb_source", "linkdb_id")
 """The columns that say where a record came from, among several tables."""
 

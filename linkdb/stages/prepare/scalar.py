@@ -15,6 +15,7 @@ from linkdb.errors import InputError
 
 MAX_LENGTH = 20_000
 MAX_WIDTH = 1000
+"""Of an expression, and of a padded value, in characters. They bound what a stranger's SQL can cost."""
 NOT_SCALAR = exp.Query, exp.AggFunc, exp.Window, exp.Star, exp.Columns, exp.Unnest
 NOT_REPEATABLE = exp.Rand, exp.Uuid, exp.PositionalColumn, exp.Placeholder, exp.Parameter, exp.CurrentDate
 TAKES_SQL = re.compile(r"json_\w*serialize\w*")
