@@ -126,7 +126,7 @@ class DuckDB:
         name = self._catalogue.new_name(template)
         self.execute(f"create view {name} as\n{render(template, **values)}")
         self._views.add(name)
-        return self._catalogue.handle(name, lambda: self._count(name), sources=values)
+        return self._catalogue.handle(name, self._counter(name), sources=values)
 
     def put(self, **columns: NDArray[Any]) -> Table:
         return self.copy_in(columns)
@@ -142,7 +142,7 @@ class DuckDB:
     def append(self, table: Table, template: str, /, **values: Any) -> Table:
         """Add rows to a table that nothing else has seen yet. Copying it for each of many files would be quadratic."""
         self.execute(f"insert into {table}\n{render(template, **values)}")
-        return Table(table.name, lambda: self._count(table.name), table)
+        return Table(table.name, self._counter(table.name), table)
 
     def publish(self, name: str, table: Table) -> None:
         self.execute(f"create or replace view {name} as select * from {table}")
@@ -150,7 +150,7 @@ class DuckDB:
 
     def public(self, name: str) -> Table:
         """A handle on a table that is known by its name, as those of a stored run are."""
-        return Table(name, lambda: self._count(name))
+        return Table(name, self._counter(name))
 
     def rows(self, template: str, /, **values: Any) -> list[tuple[Any, ...]]:
         return self.execute(render(template, **values))
@@ -177,8 +177,10 @@ class DuckDB:
         with self._statement(sql) as result:
             return result.fetchall()
 
-    def _count(self, name: str) -> int:
-        return int(self.execute(f"select count(*) from {name}")[0][0])
+    def _counter(self, name: str) -> Callable[[], int]:
+        """It holds the engine weakly. The engine holds its published tables, and a cycle would keep its files open."""
+        engine = weakref.proxy(self)
+        return lambda: int(engine.execute(f"select count(*) from {name}")[0][0])
 
     @contextmanager
     def _statement(self, sql: str) -> Iterator[duckdb.DuckDBPyConnection]:

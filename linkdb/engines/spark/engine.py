@@ -56,7 +56,8 @@ class SparkEngine:
         name = self._catalogue.new_name(template)
         with self._statement(sql := render(template, **values)):
             self.session.sql(f"create temporary view {name} as {spark_sql(parse(sql))}")
-        return self._catalogue.handle(name, lambda: self.session.table(name).count(), sources=values)
+        session = self.session
+        return self._catalogue.handle(name, lambda: session.table(name).count(), sources=values)
 
     def publish(self, name: str, table: Table) -> None:
         self.session.sql(f"create or replace temporary view {name} as select * from {table}")

@@ -29,7 +29,7 @@ def on_links(summary: Summary, expects_matches: bool) -> Iterator[Note]:
         yield Note("no_duplicates")
     elif not summary.links and is_restricted and expects_matches:
         yield Note("none_let_through")
-    elif not summary.links and not summary.ambiguous:
+    elif not summary.links and not summary.ambiguous and (summary.search_exact or not expects_matches):
         yield Note("nobody_in_common")
     elif summary.fitted and summary.expected_matches < FEW_MATCHES:
         yield Note("few_matches", matches=round(summary.expected_matches))
