@@ -87,7 +87,8 @@ def test_hybrid_linkage_takes_the_rules_first_and_the_rest_by_weight(people, wri
     run = linkdb.link(write_csv("a.csv", people.left), write_csv("b.csv", people.right), spec=spec)
     assert pairs(run) == people.truth
     assert run.sql("select pass, rank from links").fetchall() == [(0, 1)] * 10 + [(1, None)] * 20
-    assert "In 1 of the rules' links, the compared fields point to two" in str(run.summary).replace("\n           ", " ")
+    summary = " ".join(str(run.summary).split())
+    assert "In 1 of the rules' links, the compared fields point to two" in summary
     assert run.explain(1).verdict == "1 is linked to 101 by a rule."
 
 
