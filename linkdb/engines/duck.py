@@ -128,6 +128,9 @@ class DuckDB:
         self._views.add(name)
         return self._catalogue.handle(name, self._counter(name), sources=values)
 
+    def take(self, source: object, label: str, renamed: Callable[[list[str]], list[str]]) -> Table | None:
+        return None
+
     def put(self, **columns: NDArray[Any]) -> Table:
         return self.copy_in(columns)
 
@@ -142,6 +145,10 @@ class DuckDB:
     def append(self, table: Table, template: str, /, **values: Any) -> Table:
         """Add rows to a table that nothing else has seen yet. Copying it for each of many files would be quadratic."""
         self.execute(f"insert into {table}\n{render(template, **values)}")
+        return self.grown(table)
+
+    def grown(self, table: Table) -> Table:
+        """A new handle for a table that has gained rows, since a handle remembers its size."""
         return Table(table.name, self._counter(table.name), table)
 
     def publish(self, name: str, table: Table) -> None:

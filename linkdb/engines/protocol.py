@@ -83,6 +83,7 @@ class Engine(Builder, Protocol):
     """Makes tables, and answers questions about them."""
 
     is_distributed: bool
+    """Whether its tables are outside `files`, and each question costs a job."""
 
     @property
     def files(self) -> DuckDB:
@@ -90,6 +91,9 @@ class Engine(Builder, Protocol):
 
     def adopt(self, table: Table) -> Table:
         """A table of `files`, as one of this engine's."""
+
+    def take(self, source: object, label: str, renamed: Callable[[list[str]], list[str]]) -> Table | None:
+        """The numbered rows of a source that the engine already holds, or None if it is for `files` to read."""
 
     def put(self, **columns: NDArray[Any]) -> Table:
         """Numeric arrays as a table."""

@@ -1,4 +1,4 @@
-"""The one place where SQL text is made."""
+"""Renders the SQL templates, and quotes names and values for them."""
 
 from contextlib import suppress
 from pathlib import Path

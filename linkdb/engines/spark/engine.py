@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 import duckdb
 import numpy as np
 from numpy.typing import NDArray
+from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame, SparkSession
 from sqlglot import exp
 
@@ -35,7 +36,7 @@ class SparkEngine:
         self.caller = caller or running_session(memory, threads)
         self.session = private_session(self.caller)
         self._expressions, self._catalogue = Expressions(self.session), Catalogue("spark_")
-        self._stored: dict[str, frames.Stored] = {}
+        self._stored: dict[str, frames.Checkpoint] = {}
         self._published: dict[str, Table] = {}
         self._local_copies: WeakKeyDictionary[Table, Table] = WeakKeyDictionary()
 
@@ -44,9 +45,9 @@ class SparkEngine:
 
     def table(self, template: str, /, **values: Any) -> Table:
         with self._statement(sql := render(template, **values)):
-            return self.store(template, frames.Stored(self._rows_of(parse(sql))))
+            return self._store(template, frames.Checkpoint(self._rows_of(parse(sql))))
 
-    def store(self, stem: str, stored: frames.Stored) -> Table:
+    def _store(self, stem: str, stored: frames.Checkpoint) -> Table:
         name = self._catalogue.new_name(stem)
         stored.frame.createTempView(name)
         self._stored[name] = stored
@@ -64,9 +65,23 @@ class SparkEngine:
         self._published[name] = table
 
     def adopt(self, table: Table) -> Table:
-        copy = self.store("adopted", frames.sent(self.files, table, self.caller, self.session))
+        copy = self._store("adopted", frames.sent(self.files, table, self.caller, self.session))
         self._local_copies[copy] = table
         return copy
+
+    def take(self, source: object, label: str, renamed: Callable[[list[str]], list[str]]) -> Table | None:
+        if isinstance(source, str):
+            try:
+                source = self.caller.table(source)
+            except AnalysisException:
+                raise InputError(f"{source}: no such file, or table in Spark. Check the path or the name.") from None
+        if not isinstance(source, DataFrame):
+            return None
+        if source.sparkSession.sparkContext is not self.caller.sparkContext or source.isStreaming:
+            raise InputError(
+                f"{label} is a stream, or is of another Spark. Give a plain DataFrame of the same session."
+            )
+        return self._store("rows", frames.taken(source, renamed(source.columns), self.session))
 
     def put(self, **columns: NDArray[Any]) -> Table:
         return self.adopt(self.files.put(**columns))
@@ -119,20 +134,20 @@ class SparkEngine:
         """Each CTE is stored, under its own name, until the next statement."""
         for cte in ctes:
             is_recursive = cte.alias in _sources(cte.this)
-            stored = self._all_rounds(cte) if is_recursive else frames.Stored(self._rows_of(cte.this))
+            stored = self._all_rounds(cte) if is_recursive else frames.Checkpoint(self._rows_of(cte.this))
             stored.frame.createOrReplaceTempView(cte.alias)
             self._stored[cte.alias] = stored
             self._catalogue.discard(cte.alias)
         return self._rows_of(query)
 
-    def _all_rounds(self, cte: exp.CTE) -> frames.Stored:
+    def _all_rounds(self, cte: exp.CTE) -> frames.Checkpoint:
         """A round at a time. Spark's own recursion has a limit, and a lineage that grows with each round."""
-        last = frames.Stored(self._rows_of(cte.this.this))
-        rounds: list[frames.Stored] = []
+        last = frames.Checkpoint(self._rows_of(cte.this.this))
+        rounds: list[frames.Checkpoint] = []
         while last.rows:
             last.frame.createOrReplaceTempView(cte.alias)
             rounds.append(last)
-            last = frames.Stored(self._rows_of(cte.this.expression).toDF(*last.frame.columns))
+            last = frames.Checkpoint(self._rows_of(cte.this.expression).toDF(*last.frame.columns))
             rounds = [frames.united(rounds)] if len(rounds) > PARTS_AT_ONCE else rounds
         return frames.united([*rounds, last])
 

@@ -11,6 +11,7 @@ from linkdb.engines.duck import DuckDB
 from linkdb.engines.protocol import Table
 from linkdb.engines.spark.session import handed
 from linkdb.engines.templates import name
+from linkdb.model.spec import ROW
 
 BATCH = 250_000
 SHARED_TYPES = (
@@ -20,7 +21,7 @@ SHARED_TYPES = (
 WIDER = {"utinyint": "bigint", "usmallint": "bigint", "uinteger": "bigint", "ubigint": "decimal(20, 0)"}
 
 
-class Stored:
+class Checkpoint:
     """Rows that the executors hold, with no lineage.
 
     PySpark has no public call that frees a checkpoint, or that forgets its query's estimate of its size. Joins multiply
@@ -38,11 +39,11 @@ class Stored:
         self._blocks.unpersist(False)
 
 
-def united(parts: Sequence[Stored]) -> Stored:
+def united(parts: Sequence[Checkpoint]) -> Checkpoint:
     """The parts as one, which takes their place."""
     if len(parts) == 1:
         return parts[0]
-    whole = Stored(reduce(DataFrame.union, (part.frame for part in parts)))
+    whole = Checkpoint(reduce(DataFrame.union, (part.frame for part in parts)))
     for part in parts:
         part.release()
     return whole
@@ -57,7 +58,7 @@ def numbered(rows: DataFrame, column: str) -> DataFrame:
     return rows.select((first + functions.monotonically_increasing_id() % 2**33).cast("int").alias(column), "*")
 
 
-def sent(local: DuckDB, table: Table, caller: SparkSession, session: SparkSession) -> Stored:
+def sent(local: DuckDB, table: Table, caller: SparkSession, session: SparkSession) -> Checkpoint:
     """A DuckDB table, a batch at a time. A type that Spark lacks goes as text."""
     relation, columns = local.connection.table(table.name), []
     for column, kind in zip(relation.columns, relation.types, strict=True):
@@ -66,11 +67,22 @@ def sent(local: DuckDB, table: Table, caller: SparkSession, session: SparkSessio
     reader = relation.select(", ".join(columns)).to_arrow_reader(BATCH)
     schema = from_arrow_schema(reader.schema, prefer_timestamp_ntz=True)
 
-    def stored(rows: pa.Table) -> Stored:
+    def stored(rows: pa.Table) -> Checkpoint:
         # `createDataFrame` makes its session the active one, which the caller's next `getOrCreate` would return.
-        return Stored(handed(caller.createDataFrame(rows, schema), session))
+        return Checkpoint(handed(caller.createDataFrame(rows, schema), session))
 
     return united([stored(pa.table(batch)) for batch in reader] or [stored(reader.schema.empty_table())])
+
+
+def taken(source: DataFrame, names: Sequence[str], session: SparkSession) -> Checkpoint:
+    """The rows of the caller's DataFrame that are not empty, numbered, under these column names."""
+    given = Checkpoint(source)  # the caller's query runs once, under the caller's settings
+    try:
+        rows = handed(given.frame.toDF(*(f"c{i}" for i in range(len(names)))), session)
+        text = functions.concat_ws("", *(rows[column].cast("string") for column in rows.columns))
+        return Checkpoint(numbered(rows.where(functions.trim(text) != ""), ROW).toDF(ROW, *names))
+    finally:
+        given.release()
 
 
 def received(rows: DataFrame, local: DuckDB) -> Table:
@@ -85,7 +97,7 @@ def received(rows: DataFrame, local: DuckDB) -> Table:
     table = local.copy_in(_empty(rows))
     for (batch,) in rows.mapInArrow(packed, "batch binary").toLocalIterator():
         local.connection.from_arrow(pa.ipc.open_stream(batch).read_all()).insert_into(table.name)
-    return table
+    return local.grown(table)
 
 
 def duckdb_types(rows: DataFrame, local: DuckDB) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from linkdb.errors import InputError
@@ -27,7 +27,7 @@ class Column:
     label: str
     """Its name in results, which ends in _right if the left table has that name too."""
     kind: Literal["category", "number", "date"]
-    sql: str | None = None
+    sql: str | None = field(default=None, compare=False)
     """For a text column, its values as a field's are read."""
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from linkdb.engines import Engine, Table
 from linkdb.errors import InputError
-from linkdb.model.encoding import Encoding
+from linkdb.stages.prepare.encoding import Encoding
 from linkdb.stages.prepare.fields import LARGEST_CODE
 from linkdb.stages.prepare.values import MAX_NAME_RATIO, SOFTWARE_MARKERS
 

@@ -1,17 +1,16 @@
 """A script's first part: it reads other tables' values as the run's were spelled, and stops if they plainly are not."""
 
 import dataclasses
-import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from linkdb.engines import DuckDB, Table
 from linkdb.engines.script import Script
-from linkdb.engines.templates import Sql, name, render
-from linkdb.model.encoding import NEARLY_ALL, Encoding
+from linkdb.engines.templates import Sql, render
 from linkdb.model.model import Model
 from linkdb.model.spec import ROW, Spec
 from linkdb.runs.script.checks import Spelled, spelling_faults
 from linkdb.stages.prepare import PreparedTables, Rules
+from linkdb.stages.prepare.encoding import NEARLY_ALL, Encoding, ValueSql
 from linkdb.stages.prepare.fields import code_table
 from linkdb.stages.prepare.tables import coded_records, id_table
 from linkdb.stages.prepare.typed import lookup_table
@@ -40,18 +39,19 @@ class Reader:
     @property
     def date_columns(self) -> list[str]:
         """The text columns that the user's SQL reads as dates."""
-        return [encoding.name for _, encoding in self._lookups() if encoding.kind == "date"]
+        return list(dict.fromkeys(encoding.name for encoding in self._lookups().values() if encoding.kind == "date"))
 
     def take_records(self) -> None:
         for side, table in self.run_inputs.items():
-            id, read = getattr(self.found.ids, side), " ".join(self._sql(side))
-            columns = {column: kind for column, kind in table.types.items() if name(column) in read}
+            id = getattr(self.found.ids, side)
+            read = {column for sql in self._sql(side) for column in sql.columns}
+            columns = {column: kind for column, kind in table.types.items() if column in read}
             self.script.table("runs/script/id_check", side=side, id=None if id == ROW else id)
             rows = self.script.table(
                 "runs/script/rows", side=side, id=None if id == ROW else id, kept_as=ID, columns=columns
             )
             self.inputs[side] = dataclasses.replace(table, table=rows)
-        for lookup, encoding in self._lookups():
+        for lookup, encoding in self._lookups().items():
             (reading,) = encoding.readings.values()
             spelled = Spelled(encoding, scale=None, is_whole=not reading.has_fractions, has_times=reading.has_times)
             texts = self._checked_texts(f"column {encoding.name}", spelled)
@@ -85,7 +85,6 @@ class Reader:
             left_ids=id_table(script, "left", self.rows["left"], ID),
             right_ids=id_table(script, "right", self.rows["right"], ID),
             vocabularies={i: script.table("stages/prepare/vocabulary", codes=by_field[i]) for i in worded},
-            typos={},
         )
         labelled = (i for i, field in enumerate(model.fields) if field.category_m)
         return data, {i: script.table("stages/prepare/labels", codes=by_field[i]) for i in labelled}
@@ -109,18 +108,16 @@ class Reader:
         self.script.table("runs/script/spelling_check", texts=texts, faults=faults, spelled=spelled, plain=self.plain)
         return texts
 
-    def _sql(self, side: str) -> Iterator[str]:
+    def _sql(self, side: str) -> Iterator[ValueSql]:
         """All that is computed on a side's columns."""
         both: list[PreparedTables | Rules | None] = [self.found, self.found_rules]
         for prepared in filter(None, both):
             yield from (encoding.source.sql[side] for encoding in prepared.encodings)
             yield from prepared.block_columns[side]
 
-    def _lookups(self) -> Iterator[tuple[Table, Encoding]]:
-        """Those that the SQL reads. Others were made for readings of it that failed."""
-        for side, table in self.run_inputs.items():
-            words = set(re.findall(r"\w+", " ".join(self._sql(side))))
-            yield from ((lookup, encoding) for lookup, encoding in table.lookups.items() if lookup.name in words)
+    def _lookups(self) -> dict[Table, Encoding]:
+        computed = (sql for side in self.run_inputs for sql in self._sql(side))
+        return {lookup: encoding for sql in computed for lookup, encoding in sql.lookups.items()}
 
 
 def _are_numbers(encoding: Encoding) -> bool | str:

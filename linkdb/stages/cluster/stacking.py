@@ -9,6 +9,7 @@ from linkdb.engines import Engine
 from linkdb.engines.templates import name
 from linkdb.errors import InputError
 from linkdb.model.spec import FieldSpec, Spec
+from linkdb.stages.prepare.encoding import ValueSql
 from linkdb.stages.prepare.ids import find_id
 from linkdb.stages.prepare.typed import typed_column
 from linkdb.stages.prepare.values import read_values
@@ -62,7 +63,7 @@ def _has_own_spelling(engine: Engine, table: InputTable, column: str) -> bool:
     """Text may have, and so have dates that are stored as midnights in the table's own zone."""
     if table.types[column] != "TIMESTAMP WITH TIME ZONE":
         return table.types[column] == "VARCHAR"
-    _, encoding = read_values(engine, column, FieldSpec(), {table: name(column)})
+    _, encoding = read_values(engine, column, FieldSpec(), {table: ValueSql.of_column(column)})
     return encoding.readings[table.side].local_midnights
 
 

@@ -21,7 +21,7 @@ from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.score.weights import Records, comparison_cost
 from linkdb.stages.search import Budget, Found, Joins, Search, negligible_weight
 
-FIRST_EVIDENCE, LEAST_EVIDENCE = 0.2, 4.0
+FIRST_CLASS_EVIDENCE, CLASS_EVIDENCE = 0.2, 4.0
 """The log-likelihood that a class must add to be kept. It is low after the first cycle, whose model is still rough."""
 SETTLED = 0.15
 """No further search is needed once one moves the match rate by less than this share, and no band has grown."""
@@ -86,7 +86,7 @@ class Fitter:
         if any(field.role == "full_name" for field in model.fields):  # only its learned levels show a shared surname
             model = self._with_first_lookalikes(model)
         else:
-            model = self.mixture.classes.with_evidence(model, FIRST_EVIDENCE)
+            model = self.mixture.classes.with_evidence(model, FIRST_CLASS_EVIDENCE)
         return self.scorer.under(model), counts
 
     def later_cycles(self, model: Model) -> Scorer:
@@ -110,7 +110,7 @@ class Fitter:
         settled = is_last or (not grew and moved <= SETTLED * before.match_rate)
         model, counts = self._with_learned_levels(model, counts, found, ROUNDS, margins=not settled)
         model = self._with_companions(model, counts, ROUNDS)
-        return self.mixture.classes.with_evidence(model, LEAST_EVIDENCE), settled
+        return self.mixture.classes.with_evidence(model, CLASS_EVIDENCE), settled
 
     def _shows_new_errors(self, before: Model, model: Model) -> bool:
         """Whether the last search found matches unlike those that the similarity levels were learned from."""

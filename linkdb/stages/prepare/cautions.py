@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from linkdb.model.encoding import Reading
 from linkdb.model.notes import NoteKind
 from linkdb.model.spec import Kind
+from linkdb.stages.prepare.encoding import Reading
 
 MIN_RECORDS_PER_VALUE = 5
 """With this many records for each value, chance alone seldom leaves a value out of a table."""

@@ -12,6 +12,7 @@ from linkdb.engines import Engine
 from linkdb.engines.templates import name
 from linkdb.errors import InputError, cause
 from linkdb.model.spec import FieldSpec, Spec
+from linkdb.stages.prepare.encoding import ValueSql
 from linkdb.stages.prepare.scalar import parse_scalar
 from linkdb.stages.prepare.typed import typed_column
 from linkdb.stages.read import InputTable
@@ -27,16 +28,18 @@ class BlockColumns:
 
     table: InputTable
     spec: Spec
-    expressions: list[str]
+    expressions: list[ValueSql]
 
 
-def field_sql(engine: Engine, table: InputTable, text: str, where: str, field_spec: FieldSpec) -> str:
+def field_sql(engine: Engine, table: InputTable, text: str, where: str, field_spec: FieldSpec) -> ValueSql:
     """SQL for a field's value on one side."""
 
-    def build(typed: Typed) -> str:
+    def build(typed: Typed) -> ValueSql:
         tree = parse_scalar(text, where)
-        sql = _replace_columns(tree, lambda column: _column_sql(engine, table, column.name, where, typed, field_spec))
-        sql = engine.expression(sql, table.table, table.types)
+        names = dict.fromkeys(column.name for column in tree.find_all(exp.Column))
+        columns = {written: _column_sql(engine, table, written, where, typed, field_spec) for written in names}
+        sql = ValueSql.built_on(columns.values(), _replace_columns(tree, lambda column: columns[column.name]))
+        sql = _for_engine(engine, table, sql)
         engine.rows("stages/prepare/expression_check", expression=sql, rows=table.table)
         return sql
 
@@ -45,7 +48,7 @@ def field_sql(engine: Engine, table: InputTable, text: str, where: str, field_sp
 
 def blocks_sql(
     engine: Engine, left: InputTable, right: InputTable, spec: Spec, blocks: Mapping[str, str | None]
-) -> tuple[tuple[str | None, ...], dict[str, list[str]]]:
+) -> tuple[tuple[str | None, ...], dict[str, list[ValueSql]]]:
     """SQL for each block, by where the spec has it, and the record columns that they read on each side."""
     sides = {table.side[0]: BlockColumns(table, spec, []) for table in (left, right)}
     checked = tuple(_block_sql(engine, sides, text, where) if text else None for where, text in blocks.items())
@@ -56,7 +59,7 @@ def _block_sql(engine: Engine, sides: Mapping[str, BlockColumns], text: str, whe
     """SQL for a block, over the record columns that this adds to `sides`. A name is a field, or else a column."""
 
     def build(typed: Typed) -> str:
-        added: dict[str, list[str]] = {alias: [] for alias in sides}
+        added: dict[str, list[ValueSql]] = {alias: [] for alias in sides}
 
         def record_column(column: exp.Column) -> str:
             if (alias := column.table.lower()) not in sides:
@@ -66,7 +69,7 @@ def _block_sql(engine: Engine, sides: Mapping[str, BlockColumns], text: str, whe
             source = getattr(field_spec, side.table.side) or column.name
             if source == column.name or side.table.column(source):
                 value = _column_sql(engine, side.table, source, where, typed, field_spec)
-                added[alias].append(engine.expression(value, side.table.table, side.table.types))
+                added[alias].append(_for_engine(engine, side.table, value))
             else:
                 added[alias].append(field_sql(engine, side.table, source, where, field_spec))
             return f"{side.table.side}_block{len(side.expressions) + len(added[alias]) - 1}"
@@ -84,7 +87,11 @@ def _block_sql(engine: Engine, sides: Mapping[str, BlockColumns], text: str, whe
     return _typed_or_text(build, text, where)
 
 
-def _typed_or_text(build: Callable[[Typed], str], text: str, where: str) -> str:
+def _for_engine(engine: Engine, table: InputTable, sql: ValueSql) -> ValueSql:
+    return ValueSql.built_on([sql], engine.expression(sql, table.table, table.types))
+
+
+def _typed_or_text[Sql](build: Callable[[Typed], Sql], text: str, where: str) -> Sql:
     """CSV columns are text. `age + 1` means them as numbers and dates, and `substring(code, 1, 2)` as they are."""
     errors: list[Exception] = []
     for typed in ATTEMPTS:
@@ -109,11 +116,11 @@ def _replace_columns(tree: exp.Expr, sql_for: Callable[[exp.Column], str]) -> st
 
 def _column_sql(
     engine: Engine, table: InputTable, written: str, where: str, typed: Typed, field_spec: FieldSpec
-) -> str:
+) -> ValueSql:
     if not (column := table.column(written)):
         raise table.no_column(written, f"Correct {where}.")
     if table.types[column] != "VARCHAR":
-        return name(column)
+        return ValueSql.of_column(column)
     if typed:
         return typed_column(engine, table, column, field_spec, dates=typed == "dates", caseless=True)[0]
-    return f"nullif(trim({name(column)}), '')"
+    return ValueSql(f"nullif(trim({name(column)}), '')", [column], {})

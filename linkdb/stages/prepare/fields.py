@@ -6,13 +6,12 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from linkdb.engines import Builder, Engine, Table
-from linkdb.engines.templates import name as quoted
 from linkdb.errors import InputError
-from linkdb.model.encoding import Encoding
 from linkdb.model.levels import STARTING_LEVELS, check_levels
 from linkdb.model.model import Field
 from linkdb.model.spec import FieldSpec, Kind, Spelling
 from linkdb.stages.prepare.cautions import Overlap, find_caution
+from linkdb.stages.prepare.encoding import Encoding, ValueSql
 from linkdb.stages.prepare.pairing import is_stacked
 from linkdb.stages.prepare.profile import Common, Profile
 from linkdb.stages.prepare.values import FEW_VALUES, read_values
@@ -51,7 +50,9 @@ class _Counts(NamedTuple):
     mean_square: float
 
 
-def source_sql(engine: Engine, tables: Sequence[InputTable], name: str, field_spec: FieldSpec) -> dict[InputTable, str]:
+def source_sql(
+    engine: Engine, tables: Sequence[InputTable], name: str, field_spec: FieldSpec
+) -> dict[InputTable, ValueSql]:
     """SQL for a field's value on each side, from a column's name or an expression."""
     return {table: _side_sql(engine, table, name, field_spec) for table in tables}
 
@@ -62,7 +63,7 @@ def code_table(engine: Builder, texts: Table, encoding: Encoding, are_numbers: b
 
 
 def encode(
-    engine: Engine, name: str, field_spec: FieldSpec, sources: Mapping[InputTable, str], labelled: bool = False
+    engine: Engine, name: str, field_spec: FieldSpec, sources: Mapping[InputTable, ValueSql], labelled: bool = False
 ) -> Coded:
     """From the field's SQL in each table. If `labelled`, the profile names the commonest codes."""
     texts, as_read = read_values(engine, name, field_spec, sources)
@@ -96,13 +97,13 @@ def commonest(engine: Engine, codes: Table, kind: Kind) -> tuple[Common, ...]:
     return tuple(values.values())[:COMMONEST]
 
 
-def _side_sql(engine: Engine, table: InputTable, name: str, field_spec: FieldSpec) -> str:
+def _side_sql(engine: Engine, table: InputTable, name: str, field_spec: FieldSpec) -> ValueSql:
     source = getattr(field_spec, table.side) or name
     if column := table.column(source):
         # Names match whatever their punctuation, but `lower(name)` is not the column lower_name.
         is_plain_name = source == name or source.casefold() == column.casefold() or not LOOKS_LIKE_SQL.search(source)
         if is_plain_name:
-            return quoted(column)
+            return ValueSql.of_column(column)
     if source == name:
         raise table.no_column(name, f"Correct the field's name, or give its `{table.side}` column in a spec.")
     return field_sql(engine, table, source, f"field {name}", field_spec)
@@ -128,7 +129,7 @@ def _profile(
     engine: Engine,
     field: Field,
     field_spec: FieldSpec,
-    sources: Mapping[InputTable, str],
+    sources: Mapping[InputTable, ValueSql],
     encoding: Encoding,
     codes: Table,
 ) -> Profile:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from linkdb.engines import Engine
 from linkdb.engines.templates import render
 from linkdb.model.spec import FieldSpec
+from linkdb.stages.prepare.encoding import ValueSql
 from linkdb.stages.prepare.fields import Coded
 from linkdb.stages.prepare.pairing import is_stacked
 from linkdb.stages.read import InputTable
@@ -13,7 +14,7 @@ MIN_BLANK_SHARE = 0.1
 """The share of each table that must be blank. Fewer blanks are gaps in a constant."""
 
 
-def is_flag(engine: Engine, coded: Coded, field_spec: FieldSpec, sources: Mapping[InputTable, str]) -> bool:
+def is_flag(engine: Engine, coded: Coded, field_spec: FieldSpec, sources: Mapping[InputTable, ValueSql]) -> bool:
     """A field is none if the spec says so, or says how else to compare it."""
     profile = coded.profile
     if profile.distinct != 1 or field_spec.flag is not None or field_spec.kind not in (None, "category"):
@@ -28,6 +29,8 @@ def is_flag(engine: Engine, coded: Coded, field_spec: FieldSpec, sources: Mappin
     return all(MIN_BLANK_SHARE <= share < 1 for share in blanks)
 
 
-def flagged(sources: Mapping[InputTable, str]) -> dict[InputTable, str]:
+def flagged(sources: Mapping[InputTable, ValueSql]) -> dict[InputTable, ValueSql]:
     """The field's SQL in each table, with a value in place of each blank."""
-    return {table: render("stages/prepare/flagged", value=sql) for table, sql in sources.items()}
+    return {
+        table: ValueSql.built_on([sql], render("stages/prepare/flagged", value=sql)) for table, sql in sources.items()
+    }

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from linkdb.engines import Engine, Table
 from linkdb.engines.templates import render
+from linkdb.stages.prepare.encoding import ValueSql
 from linkdb.stages.read import InputTable
 
 MIN_HOLDING_SHARE = 0.8
@@ -14,7 +15,7 @@ MAX_REST_SHARE = 0.02
 # For speed.
 SAMPLE_RECORDS = 2_000
 
-Sources = Mapping[str, Mapping[InputTable, str]]
+Sources = Mapping[str, Mapping[InputTable, ValueSql]]
 """Each field's SQL in each table."""
 
 
@@ -50,12 +51,13 @@ def _held_fields(engine: Engine, words: Table, fields: int) -> dict[int, list[in
     return {i: held for i, held in parts.items() if held}
 
 
-def without_parts(sources: Sources, name: str, parts: tuple[str, ...]) -> Mapping[InputTable, str]:
+def without_parts(sources: Sources, name: str, parts: tuple[str, ...]) -> Mapping[InputTable, ValueSql]:
     """The field's SQL in each table, with the words of its parts taken out."""
     if not parts:
         return sources[name]
     rests = {}
     for table, whole in sources[name].items():
-        part_words = [render("stages/prepare/part_words", part=sources[part][table]) for part in parts]
-        rests[table] = render("stages/prepare/without", whole=whole, parts=part_words)
+        held = [sources[part][table] for part in parts]
+        words = [render("stages/prepare/part_words", part=part) for part in held]
+        rests[table] = ValueSql.built_on([whole, *held], render("stages/prepare/without", whole=whole, parts=words))
     return rests

@@ -9,6 +9,7 @@ from linkdb.engines import Engine
 from linkdb.errors import InputError
 from linkdb.model.model import Field, Model
 from linkdb.model.spec import FieldSpec, Ids, Spec, Spelling
+from linkdb.stages.prepare.encoding import ValueSql
 from linkdb.stages.prepare.fields import Coded, commonest, encode, source_sql
 from linkdb.stages.prepare.flags import flagged, is_flag
 from linkdb.stages.prepare.ids import find_id
@@ -108,7 +109,7 @@ def _encode_field(
     engine: Engine,
     name: str,
     field_spec: FieldSpec,
-    sql: Mapping[InputTable, str],
+    sql: Mapping[InputTable, ValueSql],
     placeholders: Sequence[str],
     labelled: bool,
 ) -> Coded:
@@ -164,7 +165,7 @@ def _id(engine: Engine, table: InputTable, other: InputTable, spec: Spec) -> str
 
 def _conditions(
     engine: Engine, left: InputTable, right: InputTable, spec: Spec, fields: Sequence[Field]
-) -> tuple[tuple[str | None, ...], dict[str, str], dict[str, list[str]]]:
+) -> tuple[tuple[str | None, ...], dict[str, str], dict[str, list[ValueSql]]]:
     """Each pass's block, the SQL for each of the user's own levels, and the columns that they read on each side."""
     passes = {f"pass {n}": each.block for n, each in enumerate(spec.passes, 1)}
     own_levels = {

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from linkdb.engines import Engine, Table
-from linkdb.model.encoding import Encoding
 from linkdb.model.spec import FieldSpec, Spec
+from linkdb.stages.prepare.encoding import Encoding, ValueSql
 from linkdb.stages.prepare.fields import encode, source_sql
 from linkdb.stages.prepare.tables import coded_records
 from linkdb.stages.read import InputTable
@@ -12,7 +12,7 @@ lazy from linkdb.stages.prepare.expressions import blocks_sql
 
 
 @dataclass(frozen=True)
-class Join:
+class RuleJoin:
     """A rule's pairs agree on the columns `l{k}` and `r{k}` for each k of `keys`, and meet its `condition`."""
 
     text: str
@@ -22,12 +22,12 @@ class Join:
 
 @dataclass(frozen=True)
 class Rules:
-    ranked: tuple[Join, ...]
+    ranked: tuple[RuleJoin, ...]
     left: Table
     right: Table
     """The records, with the columns that the rules name."""
     encodings: tuple[Encoding, ...]
-    block_columns: dict[str, list[str]]
+    block_columns: dict[str, list[ValueSql]]
 
 
 def prepare_rules(engine: Engine, left: InputTable, right: InputTable, spec: Spec) -> Rules | None:
@@ -43,7 +43,7 @@ def prepare_rules(engine: Engine, left: InputTable, right: InputTable, spec: Spe
     conditions = {f"rule {rank}": rule.where for rank, rule in enumerate(spec.rules, 1)}
     checked, columns = blocks_sql(engine, left, right, spec, conditions)
     ranked = tuple(
-        Join(", ".join(rule.agree) + (", and a condition" if sql else ""), tuple(map(names.index, rule.agree)), sql)
+        RuleJoin(", ".join(rule.agree) + (", and a condition" if sql else ""), tuple(map(names.index, rule.agree)), sql)
         for rule, sql in zip(spec.rules, checked, strict=True)
     )
     left_keys, right_keys = (coded_records(engine, table, codes, columns[table.side]) for table in (left, right))

@@ -1,16 +1,16 @@
 """The two tables, with each field as an integer that both share."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Self
 
 import msgspec
 
 from linkdb.engines import Builder, Table
-from linkdb.model.encoding import Encoding
 from linkdb.model.model import Field
 from linkdb.model.notes import Note
 from linkdb.model.spec import Ids, Role
+from linkdb.stages.prepare.encoding import Encoding, ValueSql
 from linkdb.stages.prepare.profile import Profile
 from linkdb.stages.read import InputTable
 
@@ -29,7 +29,7 @@ class PreparedTables:
     """Each pass's block, as SQL on the records' columns."""
     own_levels: dict[str, str]
     """The same for each level that the user wrote in SQL."""
-    block_columns: Mapping[str, Sequence[str]]
+    block_columns: Mapping[str, Sequence[ValueSql]]
     """For each side, the SQL of the columns that those read."""
 
     left_records: Table
@@ -43,8 +43,6 @@ class PreparedTables:
     """The right records that values are counted on."""
     surplus: Table | None = None
     """The records that a fit passes over."""
-    typos: dict[int, Table] = field(default_factory=dict)
-    """For each field, the values that may be one typing error apart. A search adds them when it first needs them."""
 
     @property
     def is_one_table(self) -> bool:

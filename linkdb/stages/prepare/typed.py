@@ -1,25 +1,24 @@
 """A text column as the numbers or dates that it holds, for SQL that computes with it."""
 
 from linkdb.engines import Builder, Engine, Table
-from linkdb.engines.templates import name, render
-from linkdb.model.encoding import Encoding
+from linkdb.engines.templates import render
 from linkdb.model.spec import FieldSpec, Kind, Spelling
+from linkdb.stages.prepare.encoding import Encoding, ValueSql
 from linkdb.stages.prepare.values import read_values
 from linkdb.stages.read import InputTable
 
 
 def typed_column(
     engine: Engine, table: InputTable, column: str, field_spec: Spelling, dates: bool = True, caseless: bool = False
-) -> tuple[str, Kind]:
+) -> tuple[ValueSql, Kind]:
     """SQL that looks up the column's value as a field's is read, and its kind. Text keeps its spelling."""
     texts, encoding = read_values(
-        engine, column, FieldSpec(**field_spec.spelling_options), {table: name(column)}, dates
+        engine, column, FieldSpec(**field_spec.spelling_options), {table: ValueSql.of_column(column)}, dates
     )
-    known = (lookup for lookup, other in table.lookups.items() if other == encoding)
-    lookup = next(known, None) or lookup_table(engine, texts, encoding, encoding.are_numbers)
-    table.lookups[lookup] = encoding
+    lookup = lookup_table(engine, texts, encoding, encoding.are_numbers)
     is_text = encoding.kind not in ("number", "date")
-    return render("stages/prepare/lookup", lookup=lookup, column=column, caseless=caseless and is_text), encoding.kind
+    sql = render("stages/prepare/lookup", lookup=lookup, column=column, caseless=caseless and is_text)
+    return ValueSql(sql, [column], {lookup: encoding}), encoding.kind
 
 
 def lookup_table(engine: Builder, texts: Table, encoding: Encoding, are_numbers: bool | str) -> Table:

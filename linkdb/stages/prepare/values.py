@@ -7,9 +7,9 @@ from dataclasses import replace
 from linkdb.engines import Builder, Engine, Table
 from linkdb.engines.templates import name as quoted
 from linkdb.errors import InputError
-from linkdb.model.encoding import NEARLY_ALL, Encoding, Reading, Shape, Source
 from linkdb.model.spec import FieldSpec, Kind
 from linkdb.stages.prepare.dates import PLACEHOLDERS, Dates, read_dates
+from linkdb.stages.prepare.encoding import NEARLY_ALL, Encoding, Reading, Shape, Source, ValueSql
 from linkdb.stages.prepare.strays import are_strays
 from linkdb.stages.prepare.zones import are_eastern_midnights
 from linkdb.stages.read import InputTable
@@ -42,7 +42,7 @@ def distinct_texts(engine: Builder, tables: Sequence[InputTable], source: Source
 
 
 def read_values(
-    engine: Engine, name: str, field_spec: FieldSpec, sources: Mapping[InputTable, str], dates: bool = True
+    engine: Engine, name: str, field_spec: FieldSpec, sources: Mapping[InputTable, ValueSql], dates: bool = True
 ) -> tuple[Table, Encoding]:
     """The distinct texts of each table's SQL, and what they mean. Without `dates`, none is guessed to be a date."""
     types = {table.side: _column_type(table, sql) for table, sql in sources.items()}

@@ -1,20 +1,18 @@
 """Files, data frames and relations, as tables in the engine."""
 
 import os
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from linkdb.engines import DuckDB, Engine, Table
 from linkdb.errors import InputError
-from linkdb.model.encoding import Encoding
 from linkdb.stages.read.delimited import side_encoding
 from linkdb.stages.read.folders import check_not_versioned, partitions
 from linkdb.stages.read.names import UNNAMED, column_names, spelling
 from linkdb.stages.read.relations import Named
 from linkdb.stages.read.sources import DATABASE, TEXT, WORKBOOK, is_a, locate, sha256
 from linkdb.stages.read.storing import Stored, store_file, store_object
-lazy from linkdb.stages.read.spark import store_frame
 
 Source = str | os.PathLike[str] | Any
 """A path, a pandas, Polars or Arrow table, or a DuckDB relation."""
@@ -30,8 +28,6 @@ class InputTable:
     types: dict[str, str]
     rows: int
     sha256: str | None = None
-    lookups: dict[Table, Encoding] = field(default_factory=dict)
-    """The tables through which the user's SQL reads text columns as numbers and dates. They last as long as it does."""
 
     def column(self, name: str) -> str | None:
         """The table's own spelling of a column's name, if it has that column."""
@@ -45,7 +41,8 @@ def read(
     engine: Engine, source: Source, side: str, encoding: str | None = None, may_be_empty: bool = False
 ) -> InputTable:
     label = source if isinstance(source, str) else f"the {side} table"
-    if engine.is_distributed and (rows := store_frame(engine, source, label)):
+    is_file = isinstance(source, str) and bool(locate(source)[0])
+    if not is_file and (rows := engine.take(source, label, lambda header: column_names(header, label))):
         found = describe(engine, side, label, rows)
     else:
         local = _read_locally(engine.files, source, side, encoding)

@@ -33,6 +33,8 @@ class Scorer:
     texts: frozenset[int] = frozenset()
     """The fields whose text both sides hold, as `left_text{i}` and `right_text{i}`."""
     near: Mapping[int, NearCounts] = dataclasses.field(default_factory=dict)
+    typos: dict[int, Table] = dataclasses.field(default_factory=dict)
+    """For each field, the values that may be one typing error apart. A search adds them when it first needs them."""
 
     @cached_property
     def comparisons(self) -> list[Comparison]:

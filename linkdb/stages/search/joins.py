@@ -100,7 +100,7 @@ class Joins:
         return self.engine.table("stages/search/pairs", parts=parts, depth=DEPTH if near_best else None)
 
     def _key_join(self, plan: JoinPlan, number: int) -> KeyJoin:
-        region, known = plan.keys[number], self.scorer.data.typos
+        region, known = plan.keys[number], self.scorer.typos
         for i in self.space.typos(region):
             if i not in known:
                 known[i] = self.engine.table("stages/search/typos", scorer=self.scorer, i=i)

@@ -1,8 +1,11 @@
 """How each table spells a field's values. It is decided by looking at them, and then turns them into codes."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
+from linkdb.engines import Table
+from linkdb.engines.templates import name as quoted
 from linkdb.model.spec import Kind
 
 NEARLY_ALL = 0.9
@@ -60,11 +63,37 @@ class Reading:
         return bool(self.shape.point_fractions if self.decimal == "." else self.shape.comma_fractions)
 
 
+class ValueSql(str):
+    """SQL for a value in each row of an input, with what it reads."""
+
+    columns: frozenset[str]
+    lookups: Mapping[Table, Encoding]
+    """The tables through which it reads text columns as numbers and dates. They last as long as it does."""
+
+    def __new__(cls, sql: str, columns: Iterable[str], lookups: Mapping[Table, Encoding]) -> Self:
+        made = super().__new__(cls, sql)
+        made.columns, made.lookups = frozenset(columns), lookups
+        return made
+
+    @classmethod
+    def of_column(cls, column: str) -> Self:
+        return cls(quoted(column), [column], {})
+
+    @classmethod
+    def built_on(cls, parts: Iterable[ValueSql], sql: str) -> Self:
+        columns: set[str] = set()
+        lookups: dict[Table, Encoding] = {}
+        for part in parts:
+            columns |= part.columns
+            lookups |= part.lookups
+        return cls(sql, columns, lookups)
+
+
 @dataclass(frozen=True)
 class Source:
     """Where a field's text comes from, and what the spec says to change in it."""
 
-    sql: dict[str, str]
+    sql: dict[str, ValueSql]
     """By side."""
     padded: tuple[str, ...]
     """The sides whose numbers are padded with zeros."""
