@@ -40,7 +40,9 @@ def run(program: str, *arguments: str, folder: Path | None = None) -> None:
 def main(command: str = "--help", *arguments: str) -> None:
     if command == "test":
         install("[test]")
-        run("pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", *arguments, folder=ROOT)
+        # In their own order, Spark's few slow tests start early and do not hold up the end.
+        side_by_side = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder"]
+        run("pytest", *side_by_side, *arguments, folder=ROOT)
     elif command == "lint":
         install("[test,lint]")
         run("ruff", "check", folder=ROOT)

@@ -2,6 +2,7 @@
 
 import gc
 import json
+import re
 import resource
 import subprocess
 import sys
@@ -32,7 +33,8 @@ def test_the_private_folder_lasts_as_long_as_the_runs_relations(files):
 
 def test_the_work_database_has_small_row_groups_and_its_file_gets_no_record(tmp_path):
     run = linkdb.link(*linkdb.synth("cohort", tmp_path, scale=0.5)[:2])
-    assert run.sql("select max(row_group_id) from pragma_storage_info('right_records')").fetchall()[0][0] > 0
+    records = run.scorer().data.right_records
+    assert run.sql(f"select max(row_group_id) from pragma_storage_info('{records}')").fetchall()[0][0] > 0
     three_headers = 3 * 4096
     assert [path.stat().st_size for path in run.engine.folder.rglob("*")] == [three_headers]
 
@@ -41,8 +43,9 @@ def test_no_connection_fetches_or_loads_an_extension():
     query = "select value from duckdb_settings() where name like 'auto%_known_extensions'"
     assert connect().sql(query).fetchall() == [("false",), ("false",)]
     sources = Path(linkdb.__file__).parent.rglob("*.py")
-    opening = {file.name: text for file in sources if "duckdb.connect(" in (text := file.read_text("utf-8"))}
-    assert opening.keys() == {"duck.py", "spark_session.py"}  # Spark's executors cannot import linkdb
+    without_examples = {file: re.sub(r">>> .*", "", file.read_text("utf-8")) for file in sources}
+    opening = {file.name: text for file, text in without_examples.items() if "duckdb.connect(" in text}
+    assert opening.keys() == {"duck.py", "session.py"}  # Spark's executors cannot import linkdb
     assert all(
         f'"auto{verb}_known_extensions": False' in text for text in opening.values() for verb in ("install", "load")
     )

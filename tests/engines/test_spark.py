@@ -151,7 +151,8 @@ BLOCKS = [
 def test_a_fields_expression_has_duckdbs_values(engines):
     def values(engine):
         table = read(engine, duckdb.sql(TYPED), "left")
-        columns = [f"cast({field_sql(engine, table, text, 'here', FieldSpec())} as varchar)" for text in FIELDS]
+        fields = [field_sql(engine, table, text, "here", FieldSpec()) for text in FIELDS]
+        columns = [f"cast({field} as varchar)" for field in fields]
         rows = engine.execute(f"select {', '.join(columns)} from {table.table} order by linkdb_row")
         return dict(zip(FIELDS, zip(*rows, strict=True), strict=True))
 
