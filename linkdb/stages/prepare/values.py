@@ -102,9 +102,9 @@ def _readings(
     return readings
 
 
-def _column_type(table: InputTable, sql: str) -> str:
+def _column_type(table: InputTable, sql: ValueSql) -> str:
     """Empty if the SQL is more than a column's name."""
-    return next((sql_type for column, sql_type in table.types.items() if quoted(column) == sql), "")
+    return next((table.types[column] for column in sql.columns if quoted(column) == sql), "")
 
 
 def _kind(encoding: Encoding, field_spec: FieldSpec) -> Kind:
