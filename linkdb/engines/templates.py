@@ -6,6 +6,7 @@ from typing import Any
 
 import jinja2
 
+from linkdb.model.levels import GENERATIONS, LONGEST_SPELLED, SIMILARITY
 from linkdb.model.model import BIT, MOST_BITS, YEAR
 
 
@@ -56,6 +57,7 @@ _environment = jinja2.Environment(
 _environment.context_class = Scope
 _environment.filters.update(name=name, literal=literal)
 _environment.globals.update(BIT=BIT, MOST_BITS=MOST_BITS, YEAR=YEAR)
+_environment.globals.update(GENERATIONS=GENERATIONS, LONGEST_SPELLED=LONGEST_SPELLED, SIMILARITY=SIMILARITY)
 
 
 def render(template: str, /, **values: Any) -> str:

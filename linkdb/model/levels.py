@@ -12,6 +12,12 @@ from typing import NamedTuple
 from linkdb.errors import InputError
 
 LARGEST_ARGUMENT = 10_000
+LONGEST_SPELLED = 1_000
+"""Comparing two texts character by character takes time in the product of their lengths, so longer ones fail."""
+SIMILARITY = 10_000
+"""A similarity by rare words is a whole number, in which this is 1."""
+GENERATIONS = "jn?r|sn?r|ii|iii|iv"
+"""A pattern for the words that tell a person from a parent of the same name."""
 
 
 class Argument(Enum):
@@ -36,6 +42,10 @@ class Join(Enum):
     """Two values pass if a part of each, its key, is equal. The macro `NAME_key` gives that part."""
     ON_DELETIONS = auto()
     """Two values that pass are equal once each has lost at most one character."""
+    ON_RATIO = auto()
+    """The logarithms of two numbers that pass are near."""
+    ON_NEIGHBOURS = auto()
+    """The pairs of values that pass are all in the field's table of neighbours."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +75,12 @@ class LevelKind:
     """A fit puts such a level first, and tries it even on years and ages."""
     passes_on_a_part: bool = False
     """Whether two full names can pass it only because they share a surname."""
+    is_quadratic: bool = False
+    """Whether it fails on texts that are over LONGEST_SPELLED."""
+    is_respelled: bool = False
+    """Whether it reads the text with its learned spellings."""
+    heeds_numbers: bool = True
+    """Whether it fails on two values whose numbers differ, in a field that has `exact_numbers`."""
     wording_for_one: str | None = None
     """In place of `wording`, where the argument is 1."""
 
@@ -82,6 +98,7 @@ LEVEL_KINDS = {
             tried_for=dict.fromkeys(("text", "code", "email", "number", "date"), PLAIN),
             join=Join.ON_DELETIONS,
             is_typing_error=True,
+            is_quadratic=True,
         ),
         LevelKind(
             "edits",
@@ -90,6 +107,7 @@ LEVEL_KINDS = {
             cost=15,
             argument=Argument.WHOLE_NUMBER,
             tried_for={"code": (2,), "number": (2,), "date": (2,)},
+            is_quadratic=True,
         ),
         LevelKind(
             "jaro_winkler",
@@ -100,6 +118,7 @@ LEVEL_KINDS = {
             has_measure=True,
             in_plain_spark=False,
             passes_on_a_part=True,
+            is_quadratic=True,
         ),
         LevelKind(
             "letters",
@@ -139,8 +158,40 @@ LEVEL_KINDS = {
             has_measure=True,
             passes_on_a_part=True,
         ),
+        LevelKind(
+            "words",
+            "{:.0%} alike by rare words",
+            wording_for_one="same words",
+            cost=2,
+            argument=Argument.SHARE,
+            join=Join.ON_NEIGHBOURS,
+            passes_on_a_part=True,
+            heeds_numbers=False,
+        ),
+        LevelKind(
+            "renumbered",
+            "{:.0%} alike by rare words, with other numbers",
+            cost=0,
+            argument=Argument.SHARE,
+            join=Join.ON_NEIGHBOURS,
+            passes_on_a_part=True,
+            heeds_numbers=False,
+        ),
+        LevelKind(
+            "numbers",
+            "same but for its numbers",
+            cost=20,
+            tried_for={"text": PLAIN},
+            join=Join.ON_KEY,
+            heeds_numbers=False,
+        ),
+        LevelKind("spelling", "another spelling", cost=1, tried_for={"text": PLAIN}, join=Join.ON_KEY, is_respelled=True),
+        LevelKind("nickname", "nickname", cost=5, tried_for={"text": PLAIN}, has_measure=True),
+        LevelKind("sound", "sounds alike", cost=40, tried_for={"text": PLAIN}, join=Join.ON_KEY),
+        LevelKind("subset", "one has more words", cost=20, tried_for={"text": PLAIN}, passes_on_a_part=True),
+        LevelKind("ends", "same first and last words", cost=5, tried_for={"text": PLAIN}, join=Join.ON_KEY),
         LevelKind("mailbox", "same before the @", cost=5, tried_for={"email": PLAIN}, join=Join.ON_KEY),
-        LevelKind("swapped", "swapped with {}", cost=1, argument=Argument.FIELD, only_for="text"),
+        LevelKind("swapped", "swapped with {}", cost=1, argument=Argument.FIELD, only_for="text", heeds_numbers=False),
         LevelKind("day_month", "day and month swapped", cost=3, tried_for={"date": PLAIN}, only_for="date"),
         LevelKind("month", "same month", cost=3, tried_for={"date": PLAIN}, only_for="date", join=Join.ON_KEY),
         LevelKind("year", "same year", cost=3, tried_for={"date": PLAIN}, only_for="date", join=Join.ON_KEY),
@@ -153,6 +204,7 @@ LEVEL_KINDS = {
             argument=Argument.SHARE,
             tried_for={"number": (0.001, 0.01, 0.03, 0.1, 0.3)},
             only_for="number",
+            join=Join.ON_RATIO,
             takes_fractions=True,
             is_distance=True,
         ),
@@ -166,7 +218,7 @@ LEVEL_KINDS = {
             has_measure=True,
             is_distance=True,
         ),
-        LevelKind("sql", "own level", cost=10, argument=Argument.CONDITION, takes_fractions=True),
+        LevelKind("sql", "own level", cost=10, argument=Argument.CONDITION, takes_fractions=True, heeds_numbers=False),
     )
 }
 
@@ -208,6 +260,16 @@ class Level(NamedTuple):
         return self.kind.argument in (Argument.FIELD, Argument.CONDITION)
 
     @property
+    def is_by_rare_words(self) -> bool:
+        return self.kind.join is Join.ON_NEIGHBOURS
+
+    @property
+    def number(self) -> float:
+        """The argument of a kind that takes one."""
+        assert isinstance(self.argument, int | float)
+        return self.argument
+
+    @property
     def passes_on_a_surname(self) -> bool:
         """Whether the full names of two relatives may pass it."""
         return self.kind.passes_on_a_part and self.argument not in STRICT_ARGUMENTS
@@ -239,6 +301,8 @@ def check_levels(levels: Sequence[str], field: str, kind: str, has_fractions: bo
         needed = level.kind.only_for
         if needed and needed != kind:
             raise InputError(f'{where} needs the kind {needed}, not {kind}. Remove it, or set kind = "{needed}".')
+        if (level.is_by_rare_words or level.kind.is_respelled) and kind not in ("text", "list"):
+            raise InputError(f'{where} needs the kind text or list, not {kind}. Remove it, or set kind = "text".')
         if has_fractions and not level.kind.takes_fractions:
             raise InputError(f'{where} cannot compare numbers with fractions. Use `relative`, or set kind = "code".')
         if level.other_field == field:

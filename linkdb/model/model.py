@@ -1,4 +1,4 @@
-"""The model: what was learned. It holds no ids or value frequencies."""
+"""The model: what was learned. It holds no ids or value frequencies, and of the values only some common ones."""
 
 import math
 from graphlib import TopologicalSorter
@@ -68,6 +68,12 @@ class Field(Value, frozen=True):
     """Whether the right records at each near level are counted for the left value."""
     flag: bool = False
     """Whether a blank is a value."""
+    latin: bool = False
+    """Whether other scripts are written in Latin letters."""
+    exact_numbers: bool = False
+    """Whether two texts are similar only if they hold the same numbers."""
+    spellings: dict[str, str] = msgspec.field(default_factory=dict)
+    """Common words that matches often exchange, each with its usual form, which is empty if they add or drop it."""
 
     @property
     def levels(self) -> range:
@@ -76,6 +82,16 @@ class Field(Value, frozen=True):
     @property
     def similarities(self) -> tuple[Level, ...]:
         return tuple(map(parse_level, self.alike))
+
+    @property
+    def word_levels(self) -> list[int]:
+        """The levels that go by rare words. Their u is that of a pair with no rival."""
+        return [number for number, level in enumerate(self.similarities, 1) if level.is_by_rare_words]
+
+    @property
+    def least_similarity(self) -> float:
+        """The argument of the loosest of those."""
+        return min(level.number for level in self.similarities if level.is_by_rare_words)
 
     @property
     def level_names(self) -> list[str]:

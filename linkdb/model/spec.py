@@ -71,6 +71,7 @@ class FieldSpec(Spelling, frozen=True):
     m: Probability | None = None
     u: Probability | None = None
     flag: bool | None = None
+    latin: bool | None = None
 
     def __post_init__(self) -> None:
         if self.within and (self.kind not in (None, "number", "date") or self.m or self.u or self.levels):

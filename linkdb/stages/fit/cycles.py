@@ -79,7 +79,7 @@ class Fitter:
         model = self._with_first_lookalikes(self.scorer.model)
         found = self._search(model, FIRST_SAMPLE)
         model, counts = self.mixture.fit(model, FIRST_ROUNDS)
-        self.levels.learn_similarities(self.scorer, self.sample, self.mixture.candidates)
+        self.scorer = self.levels.learn_similarities(self.scorer, self.sample, self.mixture.candidates)
         self.levels.learn_bands(model, self.mixture.candidates)
         model, counts = self._with_learned_levels(model, counts, found, FIRST_ROUNDS, margins=True)
         model = self._with_companions(model, counts, FIRST_ROUNDS)
@@ -102,8 +102,8 @@ class Fitter:
         """Also returns whether the model has settled."""
         found = self._search(before, LEFT_SAMPLE)
         model, counts = self.mixture.fit(before, ROUNDS)
-        if self._shows_new_errors(before, model):
-            self.levels.learn_similarities(self.scorer, self.sample, self.mixture.candidates)
+        if self.scorer.neighbours or self._shows_new_errors(before, model):
+            self.scorer = self.levels.learn_similarities(self.scorer, self.sample, self.mixture.candidates)
         grew = self.levels.learn_bands(model, self.mixture.candidates)
         # Where records have many duplicates, a few more change little.
         moved = abs(model.match_rate - before.match_rate) / max(before.match_rate, 1)
@@ -154,11 +154,13 @@ class Fitter:
     ) -> tuple[Model, Counts]:
         """Take up the levels last learned: compare the same pairs again, and fit m again."""
         levelled = self.levels.with_learned_levels(model, margins=margins)
-        if levelled == model:
+        if levelled == model and not self.scorer.neighbours:
             return model, counts
         changed = [new for new, old in zip(levelled.fields, model.fields, strict=True) if new.contexts != old.contexts]
         levelled = with_first_ratios(levelled, self.data, changed)
         self.scorer = with_levels(self.engine, self.scorer, levelled)
+        right = self._thinned("right", self.scorer.right)
+        levelled = self.levels.with_learned_u(self.scorer, self.sample, right, self.mixture.candidates)
         self.typical = typical_records(self.engine, self.scorer, self.seed)
         searched = lenient(levelled, self.data, self.personal)
         scorer, drawn = self._by_fields(searched), self._simulate(searched)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from linkdb.engines import Engine
-from linkdb.model.model import Model
+from linkdb.model.model import Field, Model
 from linkdb.model.relation import Relation
 from linkdb.model.spec import Spec
 from linkdb.stages.fit.check import Check, check_model
@@ -15,12 +15,14 @@ from linkdb.stages.fit.cycles import Fitter
 from linkdb.stages.fit.idle import IDLE, fields_to_leave_out
 from linkdb.stages.fit.parents import learn_parents
 from linkdb.stages.fit.witnesses import Witnesses, find_witnesses
-from linkdb.stages.prepare import PreparedTables, prepare
+from linkdb.stages.prepare import PreparedTables, Profile, prepare
 from linkdb.stages.score.counts import count_values
 from linkdb.stages.score.scorer import Scorer
 
 STARTING_MATCH_SHARE = 0.5
 """A fit starts as if this share of the smaller table's records had a partner, which favours neither answer."""
+MIN_NUMBERED_SHARE = 0.005
+"""Where fewer texts hold a number, it is a slip, and need not be exact."""
 
 
 class Start(NamedTuple):
@@ -54,7 +56,7 @@ def fit(engine: Engine, start: Start, spec: Spec, without: Callable[[Collection[
     """The model for the prepared records. `without` prepares them again without some fields."""
     data, witnesses = start.data, start.witnesses
     fields, right_sample = learn_parents(engine, data, spec.seed)
-    model = replace(start.model, fields=tuple(replace(field, inherits=not field.fixed_u) for field in fields))
+    model = replace(start.model, fields=tuple(map(_as_fitted, fields, data.profiles)))
     chance_m = {i: data.profiles[i].u for i in witnesses.uncorroborated}
 
     def new_fitter(rejects_unconfirmed: bool) -> Fitter:
@@ -84,6 +86,11 @@ def apply(engine: Engine, start: Start, saved: Model) -> Fitted:
     rate = saved.match_rate if is_same_kind else plain.match_rate
     model = replace(saved, relation=plain.relation, match_rate=rate, comparable=plain.comparable)
     return _checked(engine, count_values(engine, data, model), witnesses)
+
+
+def _as_fitted(field: Field, profile: Profile) -> Field:
+    exact_numbers = field.kind == "text" and profile.learns_alike and profile.numbered_share >= MIN_NUMBERED_SHARE
+    return replace(field, inherits=not field.fixed_u, exact_numbers=exact_numbers)
 
 
 def _noting_idle(start: Start, idle: Collection[str]) -> Start:

@@ -7,13 +7,13 @@ from functools import partial
 import numpy as np
 
 from linkdb.engines import Engine, Table
-from linkdb.model.levels import LevelKind, parse_level, tried_levels
+from linkdb.model.levels import LONGEST_SPELLED, LevelKind, parse_level, tried_levels
 from linkdb.model.model import Field, Model
 from linkdb.stages.fit.generation import generation_level
 from linkdb.stages.fit.random_pairs import RandomPairs
 from linkdb.stages.fit.similarities import PassedLevels
 from linkdb.stages.prepare import PreparedTables, Profile
-from linkdb.stages.score.levels import bind_levels, measured_levels
+from linkdb.stages.score.levels import measured_levels
 from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.score.weights import Records
 
@@ -50,9 +50,10 @@ class LevelTests:
 
     def _grouped(self, fields: Iterable[int]) -> list[list[int]]:
         """Fields that try the same levels share a statement, since planning it costs more than running it."""
-        groups: dict[tuple[str, ...], list[int]] = {}
+        groups: dict[tuple[tuple[str, ...], bool, bool], list[int]] = {}
         for i in fields:
-            groups.setdefault(self.tried[i], []).append(i)
+            is_long = self.data.profiles[i].longest > LONGEST_SPELLED
+            groups.setdefault((self.tried[i], self.model.fields[i].exact_numbers, is_long), []).append(i)
         return list(groups.values())
 
     def _test_random(self, scorer: Scorer, fields: Sequence[int]) -> dict[int, PassedLevels]:
@@ -69,7 +70,7 @@ class LevelTests:
     def _test(
         self, scorer: Scorer, fields: Sequence[int], pairs: Table, drawn_by_field: bool = False
     ) -> dict[int, PassedLevels]:
-        levels = bind_levels(self.model, self.data, map(parse_level, self.tried[fields[0]]), None)
+        levels = scorer.binder.bind(map(parse_level, self.tried[fields[0]]), fields[0], stacked=True)
         field, parent_disagrees, *by_level, mass = self.engine.arrays(
             "stages/fit/level_tests",
             scorer=scorer,
@@ -79,13 +80,15 @@ class LevelTests:
             measured=measured_levels(levels),
             drawn_by_field=drawn_by_field,
         ).values()
-        passes = np.column_stack(by_level) > 0
+        passes = np.array(by_level).reshape(len(levels), len(mass)).T > 0
         return {i: PassedLevels(parent_disagrees[field == i], passes[field == i], mass[field == i]) for i in fields}
 
     def _tried(self, i: int) -> tuple[str, ...]:
         field, profile = self.model.fields[i], self.data.profiles[i]
         if not profile.learns_alike:
-            return field.alike
+            return tuple(text for text in field.alike if not parse_level(text).is_by_rare_words)
+        if profile.is_long and field.kind in ("text", "list"):
+            return ()
         tried = tried_levels(field.kind)
         if field.kind == "number":
             tried = [text for text in tried if _suits_number(parse_level(text).kind, field, profile)]

@@ -11,17 +11,22 @@ from linkdb.model.model import AGREE, Context, Field, Model, rounded
 from linkdb.model.spec import Band
 from linkdb.stages.fit.bands import DAYS, NUMBERS, Gaps, learn_bands, with_margin
 from linkdb.stages.fit.candidates import Candidates
+from linkdb.stages.fit.free_text import unrivalled_u, word_levels
 from linkdb.stages.fit.generation import generation_level, with_generation
 from linkdb.stages.fit.level_tests import LevelTests
 from linkdb.stages.fit.similarities import PassedLevels, choose_levels
+from linkdb.stages.fit.spellings import learn_spellings
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.counts import with_levels
 from linkdb.stages.score.sample import left_sample
 from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.score.weights import Floats, Records, bands_in_codes
+from linkdb.stages.score.words import reads_words, with_nicknames, with_words
 
 STARTING_M, STARTING_M_WITHOUT_PARENT = 0.9, 0.5
 """EM starts from matches that mostly agree, and from even chances where the first parent does not."""
+STARTING_M_FOR_TEXT = 0.3
+"""Free text may seldom agree, and still find the matches."""
 FULL_MARGIN = 0.005
 """With more than this share of matches in the outermost band, the next search looks wider."""
 UNORDERED_ROLES = ("personal_number", "contact")
@@ -37,6 +42,9 @@ class LevelLearner:
         self, engine: Engine, data: PreparedTables, model: Model, left: Records, right: Records, seed: int
     ) -> None:
         self.engine, self.data, self.model, self.seed = engine, data, model, seed
+        self.word_levels: dict[int, tuple[str, ...]] = {}
+        self.word_u: dict[int, Floats] = {}
+        self.spellings: dict[int, dict[str, str]] = {}
         self.tests = LevelTests(engine, data, model, left, right, seed)
         self.bands: dict[int, list[Band]] = {}
         self.similarities: dict[int, tuple[str, ...]] = {}
@@ -44,7 +52,10 @@ class LevelLearner:
             if profile.learns_bands and field.role not in UNORDERED_ROLES:
                 self.bands[i] = []
             if profile.learns_alike:
-                self.similarities[i] = _starting_levels(field)
+                self.word_levels[i] = word_levels(data, i)
+                self.similarities[i] = () if self.word_levels[i] else _starting_levels(field)
+            if field.kind == "text" and (profile.learns_alike or reads_words(field)):
+                self.spellings[i] = {}
         self.similarity_gain = dict.fromkeys(self.similarities, 0.0)
 
     def start(self, scorer: Scorer, agreeing: Mapping[int, float]) -> Scorer:
@@ -53,18 +64,37 @@ class LevelLearner:
         for i in self.similarities:
             fields[i] = replace(fields[i], alike=self._all_similarities(i))
         scorer = with_levels(self.engine, scorer, replace(model, fields=tuple(fields)))
+        if any("nickname" in tried for tried in self.tests.tried):
+            scorer = with_nicknames(self.engine, scorer)
         self.tests.run(scorer, [i for i, field in enumerate(fields) if field.alike])
-        started = (self._with_contexts(i, field, min(agreeing.get(i, 1), STARTING_M)) for i, field in enumerate(fields))
+        self._count_strangers(scorer, scorer.left, scorer.right, matches=None)
+        first_m = [STARTING_M_FOR_TEXT if field.word_levels else agreeing.get(i, 1) for i, field in enumerate(fields)]
+        started = (self._with_contexts(i, field, min(first_m[i], STARTING_M)) for i, field in enumerate(fields))
         return scorer.under(replace(model, fields=tuple(started)))
 
-    def learn_similarities(self, scorer: Scorer, sample: Table, candidates: Candidates) -> None:
-        """From the likely pairs of a sample of left records."""
-        if not self.similarities:
-            return
+    def learn_similarities(self, scorer: Scorer, sample: Table, candidates: Candidates) -> Scorer:
+        """From the likely pairs of a sample of left records. Returns the records with the spellings that they show."""
+        if not self.similarities and not self.spellings:
+            return scorer
         likely = self._likely_pairs(sample, candidates)
+        if self.spellings:
+            scorer = self._learn_spellings(scorer, likely)
         for i, passed in self.tests.run(scorer, list(self.similarities), likely).items():
             if len(passed.mass):
                 self._choose_similarities(i, passed)
+        return scorer
+
+    def with_learned_u(self, scorer: Scorer, left: Table, right: Table, candidates: Candidates) -> Model:
+        """The model with u at its levels by rare words, from the pairs of these records that are not matches."""
+        if not scorer.neighbours:
+            return scorer.model
+        self._count_strangers(scorer, left, right, self._probable(candidates))
+        fields = list(scorer.model.fields)
+        for i in scorer.neighbours:
+            fresh = self._with_contexts(i, fields[i], STARTING_M).contexts
+            contexts = (replace(c, u=fresh[0 if fields[i].is_given_parent(c) else -1].u) for c in fields[i].contexts)
+            fields[i] = replace(fields[i], contexts=tuple(contexts))
+        return replace(scorer.model, fields=tuple(fields))
 
     def learn_bands(self, model: Model, candidates: Candidates) -> bool:
         """From the gaps of the likely pairs. Returns whether matches may lie beyond those searched."""
@@ -95,6 +125,8 @@ class LevelLearner:
             if (bands, similarities) != (field.bands, field.alike):
                 agree = field.contexts[-1].m[AGREE]
                 fields[i] = self._with_contexts(i, replace(field, bands=bands, alike=similarities), agree)
+        for i, spellings in self.spellings.items():
+            fields[i] = replace(fields[i], spellings=spellings if reads_words(replace(fields[i], spellings={})) else {})
         counted = (replace(field, own_u=len(field.levels) > 2 and not field.fixed_u) for field in fields)
         return replace(model, fields=tuple(counted))
 
@@ -106,16 +138,32 @@ class LevelLearner:
         )
         return replace(model, fields=tuple(fields))
 
-    def _likely_pairs(self, sample: Table, candidates: Candidates) -> Table:
+    def _learn_spellings(self, scorer: Scorer, likely: Table) -> Scorer:
+        learned = learn_spellings(self.engine, scorer, list(self.spellings), likely)
+        fields = list(scorer.model.fields)
+        for i, spellings in learned.items():
+            if spellings != self.spellings[i]:
+                self.tests.on_random.pop(i, None)
+            fields[i] = replace(fields[i], spellings=spellings)
+        self.spellings = learned
+        return with_words(self.engine, scorer.under(replace(scorer.model, fields=tuple(fields))))
+
+    def _count_strangers(self, scorer: Scorer, left: Table, right: Table, matches: Table | None) -> None:
+        for i in scorer.neighbours:
+            self.word_u[i] = unrivalled_u(self.engine, scorer, i, left, right, matches)
+
+    def _probable(self, candidates: Candidates) -> Table:
         is_likely = candidates.probability > LEAST_LIKELY
-        probable = self.engine.put(
+        return self.engine.put(
             mass=candidates.probability[is_likely],
             left_record=candidates.left_record[is_likely].astype(np.int32),
             right_record=candidates.right_record[is_likely].astype(np.int32),
         )
+
+    def _likely_pairs(self, sample: Table, candidates: Candidates) -> Table:
         share = LIKELY_PAIRS / max(candidates.probability.sum(), 1)
         few = left_sample(self.engine, sample, self.data.by_values, share, self.seed + 1)
-        return self.engine.table("stages/fit/likely", probable=probable, few=few)
+        return self.engine.table("stages/fit/likely", probable=self._probable(candidates), few=few)
 
     def _choose_similarities(self, i: int, matches: PassedLevels) -> None:
         tried = self.tests.tried[i]
@@ -124,7 +172,8 @@ class LevelLearner:
         # The search can join on a first level only, and without that it never sees a match whose fields all err.
         typo = next((k for k, kind in kinds.items() if kind.is_typing_error), None)
         chosen, self.similarity_gain[i] = choose_levels(matches, self.tests.on_random[i], costs, first=typo)
-        self.similarities[i] = tuple(tried[k] for k in chosen) or STARTING_LEVELS.get(self.model.fields[i].kind, ())
+        starting = () if self.word_levels[i] else STARTING_LEVELS.get(self.model.fields[i].kind, ())
+        self.similarities[i] = tuple(tried[k] for k in chosen) or starting
 
     def _all_bands(self, i: int, field: Field, margins: bool) -> tuple[Band, ...]:
         """Those learned, in the field's own units, and those that are added to them."""
@@ -136,7 +185,7 @@ class LevelLearner:
         """Those learned, and those that the field's role adds."""
         learned = self.similarities.get(i, ())
         added = [level for level in (self._swap(i), self._generation(i)) if level and level not in learned]
-        return (*learned, *added)
+        return (*self.word_levels.get(i, ()), *learned, *added)
 
     def _swap(self, i: int) -> str | None:
         """Swapped names look like another person's until they have a level, so they could never be learned."""
@@ -160,6 +209,8 @@ class LevelLearner:
             return replace(field, contexts=(Context((field.fixed_m, 1 - field.fixed_m), (1.0,)),))
         chance, parent = self.data.profiles[i].u, self.model.parent(i)
         in_family, across_families = self._u(i, field)
+        if field.word_levels:  # these may say much, however seldom it agrees
+            chance = 0
         general = _starting_context(agree, chance, in_family, given=None)
         if parent is None:
             return replace(field, contexts=(general,))
@@ -173,9 +224,13 @@ class LevelLearner:
         """How random pairs that do not agree divide among the field's levels: in a family, and across families."""
         if field.bands:
             return self.tests.random_pairs[i].shares(list(bands_in_codes(field.bands, self.data.profiles[i].scale)))
-        if field.alike:
-            return self.tests.on_random[i].shares([self.tests.tried[i].index(text) for text in field.alike])
-        return np.ones((2, 1))
+        if not field.alike:
+            return np.ones((2, 1))
+        others = [self.tests.tried[i].index(text) for text in field.alike if not parse_level(text).is_by_rare_words]
+        u = self.tests.on_random[i].shares(others)
+        for place, level in enumerate(field.word_levels):
+            u = np.insert(u, level - 1, self.word_u[i][:, place], axis=1)
+        return u
 
 
 def _starting_levels(field: Field) -> tuple[str, ...]:

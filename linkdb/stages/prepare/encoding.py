@@ -36,6 +36,13 @@ class Shape(NamedTuple):
     like_lists: int = 0
     with_times: int = 0
     in_utc: int = 0
+    like_phrases: int = 0
+    """They have several words."""
+    with_numbers: int = 0
+    """One of several words is a number, or a suffix such as Jr."""
+    in_other_scripts: int = 0
+    characters: int = 0
+    """Those of all the records."""
 
 
 @dataclass(frozen=True)
@@ -117,6 +124,8 @@ class Encoding:
     """Codes for each unit of a number."""
     is_small: bool = False
     """Whether a number's codes fit 32 bits."""
+    latin_letters: str = ""
+    """How to write other scripts in Latin letters, if that is to be done."""
 
     @property
     def are_numbers(self) -> bool:

@@ -14,6 +14,7 @@ from linkdb.stages.prepare.cautions import Overlap, find_caution
 from linkdb.stages.prepare.encoding import Encoding, ValueSql
 from linkdb.stages.prepare.pairing import is_stacked
 from linkdb.stages.prepare.profile import Common, Profile
+from linkdb.stages.prepare.scripts import latin_letters, mixes_scripts
 from linkdb.stages.prepare.values import FEW_VALUES, read_values
 from linkdb.stages.read import InputTable
 lazy from linkdb.stages.prepare.expressions import field_sql
@@ -69,6 +70,10 @@ def encode(
     texts, as_read = read_values(engine, name, field_spec, sources)
     kind, encoding = _coding(as_read)
     check_levels(field_spec.levels or (), name, kind, has_fractions=encoding.scale > 1)
+    shapes = [reading.shape for reading in encoding.readings.values()]
+    latin = kind == "text" and (mixes_scripts(shapes) if field_spec.latin is None else field_spec.latin)
+    if latin:
+        encoding = replace(encoding, latin_letters=latin_letters(engine, texts))
     codes = code_table(engine, texts, encoding, encoding.are_numbers)
     field = Field(
         name,
@@ -81,6 +86,7 @@ def encode(
         spelling=Spelling(**field_spec.spelling_options),
         alike=field_spec.levels or (),
         flag=bool(field_spec.flag),
+        latin=latin,
     )
     profile = _profile(engine, field, field_spec, sources, encoding, codes)
     if labelled:
@@ -154,6 +160,7 @@ def _profile(
         overlaps = [Overlap(distinct, counts.left_values, counts.right_values, counts.left_shared, counts.right_shared)]
 
     learns_levels = _may_learn_levels(field.kind, field_spec, counts.distinct)
+    shapes = [reading.shape for reading in readings]
     has_large_codes = encoding.kind == "number" and not encoding.is_small
     return Profile(
         scale=encoding.scale,
@@ -172,6 +179,10 @@ def _profile(
         values=max(counts.left_values, counts.right_values),
         mean=counts.mean / encoding.scale,
         spread=max(counts.mean_square - counts.mean**2, 0) ** 0.5 / encoding.scale,
+        longest=max(shape.longest for shape in shapes),
+        mean_length=max(shape.characters / max(shape.records, 1) for shape in shapes),
+        phrase_share=max(shape.like_phrases / max(shape.records, 1) for shape in shapes),
+        numbered_share=max(shape.with_numbers / max(shape.records, 1) for shape in shapes),
         caution=find_caution(field.kind, overlaps, readings),
     )
 

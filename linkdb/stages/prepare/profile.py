@@ -7,6 +7,8 @@ from linkdb.model.notes import NoteKind
 
 GROUP_AGREEMENT = 0.02
 """If more pairs than this agree on a field, it has the effect of under 50 values, and each names a large group."""
+LONG_TEXT = 100
+"""Values of this mean length are compared only by their words, as comparing their characters is slow."""
 
 
 class Common(NamedTuple):
@@ -49,6 +51,12 @@ class Profile:
     mean: float
     spread: float
     """The mean and standard deviation of numbers, or of dates in days."""
+    longest: int
+    mean_length: float
+    phrase_share: float
+    numbered_share: float
+    """In the table where each is greatest: the values' lengths, the share with several words, and the share in which
+    one of those is a number or a suffix."""
     commonest: tuple[Common, ...] = ()
     caution: NoteKind | None = None
     """How the values may have been read otherwise than the user meant."""
@@ -66,6 +74,10 @@ class Profile:
     def is_group(self) -> bool:
         """Whether its values are shared by large groups, as a country is."""
         return self.u > GROUP_AGREEMENT
+
+    @property
+    def is_long(self) -> bool:
+        return self.mean_length >= LONG_TEXT
 
     @property
     def is_year(self) -> bool:

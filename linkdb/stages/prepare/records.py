@@ -153,6 +153,7 @@ def _fields_of(model: Model, spec: Spec) -> Spec:
             field.kind,
             levels=field.alike,
             flag=field.flag,
+            latin=field.latin,
             **spelling,
         )
     return Spec(id=spec.id, fields=fields)

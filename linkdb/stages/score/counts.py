@@ -7,9 +7,10 @@ from typing import NamedTuple
 from linkdb.engines import Builder, Table
 from linkdb.model.model import Field, Model
 from linkdb.stages.prepare import PreparedTables
-from linkdb.stages.score.levels import bind_levels, measured_levels, other_field_of
+from linkdb.stages.score.levels import measured_levels, other_field_of
 from linkdb.stages.score.scorer import NearCounts, Scorer
 from linkdb.stages.score.weights import bands_in_codes, counted_levels, in_bits, inherited_from, near_column
+from linkdb.stages.score.words import with_nicknames, with_words
 
 
 class GoodTuring(NamedTuple):
@@ -56,7 +57,10 @@ def count_values(engine: Builder, data: PreparedTables, model: Model) -> Scorer:
 
 def with_levels(engine: Builder, scorer: Scorer, model: Model) -> Scorer:
     """The same records under a model that has the same parents, with whatever its new levels read."""
-    return _with_near_counts(engine, _with_texts(engine, scorer.under(model)))
+    scorer = with_words(engine, _with_texts(engine, scorer.under(model)))
+    if any(level.kind.name == "nickname" for field in model.fields for level in field.similarities):
+        scorer = with_nicknames(engine, scorer)
+    return _with_near_counts(engine, scorer)
 
 
 def text_fields(model: Model, data: PreparedTables) -> set[int]:
@@ -134,7 +138,7 @@ def _near_counts(engine: Builder, scorer: Scorer, i: int) -> Table:
     if field.bands:
         bands = bands_in_codes(field.bands, data.profiles[i].scale)
         return engine.table("stages/score/near_in_bands", data=data, i=i, columns=columns, bands=bands)
-    levels = bind_levels(scorer.model, data, field.similarities, None)
+    levels = scorer.binder.bind(field.similarities, i, stacked=True)
     return engine.table(
         "stages/score/near_in_similarities",
         data=data,

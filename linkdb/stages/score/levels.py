@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from linkdb.engines import Table
 from linkdb.errors import InputError
-from linkdb.model.levels import Join, Level, LevelKind
+from linkdb.model.levels import LONGEST_SPELLED, Join, Level, LevelKind
 from linkdb.model.model import Model
 from linkdb.stages.prepare import PreparedTables
 
@@ -17,27 +18,49 @@ class Columns(NamedTuple):
     text: str
 
 
+type Argument = float | str | tuple[Columns, Columns] | Table | None
+"""A number, SQL that has been checked, another field's left and right columns, or a table to look in."""
+
+
 class BoundLevel(NamedTuple):
     kind: LevelKind
-    argument: float | str | tuple[Columns, Columns] | None
-    """A number, SQL that has been checked, or another field's left and right columns."""
+    argument: Argument
     left: Columns
     right: Columns
     measure: str
-    """The column that holds its measure, if it has one."""
+    """The column that holds its measure, if it has one, or the name of its table of neighbours."""
+    exact_numbers: bool
+    """Whether the two texts must also hold the same numbers."""
 
     @property
     def has_key(self) -> bool:
         return self.kind.join is Join.ON_KEY
 
 
-def bind_levels(model: Model, data: PreparedTables, levels: Iterable[Level], i: int | None) -> tuple[BoundLevel, ...]:
-    """On the columns of field i. With None, on `l`, `r`, `left_text` and `right_text`, which may hold any field."""
-    suffix = "" if i is None else str(i)
-    return tuple(
-        BoundLevel(level.kind, _argument(model, data, level), *_columns(suffix), f"{level.kind.name}{suffix}")
-        for level in levels
-    )
+class Binder(NamedTuple):
+    model: Model
+    data: PreparedTables
+    nicknames: Table | None
+
+    def bind(self, levels: Iterable[Level], i: int, stacked: bool = False) -> tuple[BoundLevel, ...]:
+        """On the columns of field i. If `stacked`, on `l`, `r`, `left_text` and so on, for any field like it."""
+        return tuple(self._bound(level, i, "" if stacked else str(i)) for level in levels)
+
+    def _bound(self, level: Level, i: int, suffix: str) -> BoundLevel:
+        kind = level.kind
+        left, right = _columns(suffix, "respelled" if kind.is_respelled else "text")
+        if kind.is_quadratic and self.data.profiles[i].longest > LONGEST_SPELLED:
+            left, right = _if_short(left), _if_short(right)
+        measure = ("neighbours" if level.is_by_rare_words else kind.name) + suffix
+        exact_numbers = kind.heeds_numbers and self.model.fields[i].exact_numbers
+        return BoundLevel(kind, self._argument(level), left, right, measure, exact_numbers)
+
+    def _argument(self, level: Level) -> Argument:
+        if level.other_field:
+            return _columns(str(other_field_of(self.model, self.data, level)))
+        if level.condition:
+            return self.data.own_levels[level.condition]
+        return self.nicknames if level.kind.name == "nickname" else level.argument
 
 
 def measured_levels(levels: Sequence[BoundLevel]) -> list[BoundLevel]:
@@ -53,13 +76,9 @@ def other_field_of(model: Model, data: PreparedTables, level: Level) -> int:
     raise InputError(f"The level `{level.kind.name} {level.argument}` needs a field of that name, whose kind is text.")
 
 
-def _argument(model: Model, data: PreparedTables, level: Level) -> float | str | tuple[Columns, Columns] | None:
-    if level.other_field:
-        return _columns(str(other_field_of(model, data, level)))
-    if level.condition:
-        return data.own_levels[level.condition]
-    return level.argument
+def _columns(suffix: str, text: str = "text") -> tuple[Columns, Columns]:
+    return Columns(f"l{suffix}", f"left_{text}{suffix}"), Columns(f"r{suffix}", f"right_{text}{suffix}")
 
 
-def _columns(suffix: str) -> tuple[Columns, Columns]:
-    return Columns(f"l{suffix}", f"left_text{suffix}"), Columns(f"r{suffix}", f"right_text{suffix}")
+def _if_short(side: Columns) -> Columns:
+    return side._replace(text=f"case when length({side.text}) <= {LONGEST_SPELLED} then {side.text} end")

@@ -7,6 +7,10 @@ one of that record's columns. For field i, in BITs:
     differ_bits{i}         -log2(1 - p)
     marginal_bits{i}       -log2 of the value's share among all right records, whatever their parents
     near_bits{i}_{level}   -log2 of the share of right records at that level of the value
+
+At a level that goes by rare words, u is multiplied by the right records that are as similar as the pair's own:
+
+    rival_bits{i}          -log2 of their number, so 0 or less
 """
 
 import math
@@ -20,7 +24,7 @@ from numpy.typing import NDArray
 from linkdb.model.model import AGREE, BIT, Context, Field, Model
 from linkdb.model.spec import Band
 from linkdb.stages.prepare import PreparedTables
-from linkdb.stages.score.levels import BoundLevel, bind_levels, measured_levels
+from linkdb.stages.score.levels import Binder, BoundLevel, measured_levels
 
 PAIRS_FOR_EACH_COMPARED = 5
 """About one pair in so many has its text compared. The others are dropped first, as too light whatever it holds."""
@@ -51,6 +55,8 @@ class Term(NamedTuple):
     """Being similar to a value is no rarer than agreeing with it, so a level weighs at most log2(m / p) of either."""
     neighbour_cap: Sum | None = None
     """For a value that has more right records at this level than most do."""
+    rival_cap: Sum | None = None
+    """For a pair whose left value has other right records that are as similar."""
 
     @property
     def sums(self) -> list[Sum]:
@@ -58,11 +64,11 @@ class Term(NamedTuple):
 
     def upper_bound(self) -> Term:
         """Without the caps that depend on the values near the left one."""
-        return self._replace(right_value_cap=None, neighbour_cap=None)
+        return self._replace(right_value_cap=None, neighbour_cap=None, rival_cap=None)
 
     def on(self, records: Records) -> Floats:
         """For each of some left records, whatever the right value."""
-        base, *caps = self._replace(right_value_cap=None).sums
+        base, *caps = self._replace(right_value_cap=None, rival_cap=None).sums
         bits = base.on(records)
         for cap in caps:
             bits = np.minimum(bits, cap.on(records))
@@ -128,11 +134,12 @@ class Comparison:
         return measured_levels(self.similarities)
 
 
-def comparisons(model: Model, data: PreparedTables) -> list[Comparison]:
+def comparisons(binder: Binder) -> list[Comparison]:
+    model, data = binder.model, binder.data
     return [
         Comparison(
             bands=bands_in_codes(field.bands, data.profiles[i].scale),
-            similarities=bind_levels(model, data, field.similarities, i),
+            similarities=binder.bind(field.similarities, i),
             no_code=data.profiles[i].no_code,
             cases=tuple(_case(model, i, context) for context in field.contexts),
             fallback=_fallback(model, data, i),
@@ -179,7 +186,11 @@ def counted_levels(field: Field) -> list[int]:
         return []
     if field.bands:
         return list(field.levels[1:-1])
-    return [number for number, level in enumerate(field.similarities, 1) if not level.reads_other_columns]
+    return [
+        number
+        for number, level in enumerate(field.similarities, 1)
+        if not (level.reads_other_columns or level.is_by_rare_words or level.kind.is_respelled)
+    ]
 
 
 def near_column(i: int, level: int) -> str:
@@ -218,6 +229,9 @@ def _case(model: Model, i: int, context: Context) -> Case:
 
 
 def _term(i: int, field: Field, context: Context, level: int) -> Term:
+    if level in field.word_levels:
+        unrivalled = in_bits(context.m[level] / context.u[level - 1])
+        return Term(Sum(unrivalled), rival_cap=Sum(unrivalled, f"rival_bits{i}"))
     base = _base(i, field, context, level)
     if level == AGREE:
         return Term(base)

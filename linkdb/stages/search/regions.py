@@ -14,6 +14,10 @@ from linkdb.stages.score.weights import Case, Floats, Records, Sum, Term
 
 UNREACHABLE = -(10**6) * BIT
 """The bound of a record that lacks a value which the join needs."""
+GRADED_JOINS = (Join.ON_RATIO, Join.ON_NEIGHBOURS)
+"""Such a join on the loosest of several levels makes the pairs of them all."""
+RIVALS = 5
+"""A guess at the mean number of right records that are as similar as a neighbour. It only trades speed."""
 
 
 def with_slot(region: Region, i: int, slot: Slot) -> Region:
@@ -34,6 +38,7 @@ class Space:
     def __init__(self, scorer: Scorer) -> None:
         model, data = scorer.model, scorer.data
         self.model, self.profiles, self.comparisons = model, data.profiles, scorer.comparisons
+        self.neighbours = scorer.neighbours
         self.whole: Region = tuple(
             Slot(0, field.levels[-1], "maybe" if profile.right_missing else "never")
             for field, profile in zip(model.fields, data.profiles, strict=True)
@@ -65,10 +70,7 @@ class Space:
 
     def joins(self, i: int) -> list[Slot]:
         """The slots of a field that can be joined on, each from agreement to some level."""
-        last = len(self.comparisons[i].bands)
-        # A join on a similarity level is sure to make the pairs at better levels only if it is the first.
-        if self._join_at(i, 1) is not Join.NONE:
-            last = 1
+        last = len(self.comparisons[i].bands) or self._last_in_join(i, 1)
         return [Slot(AGREE, level, "never", joined=True) for level in range(last + 1)]
 
     def splits(self, i: int, slot: Slot) -> Iterator[tuple[Slot, ...]]:
@@ -89,9 +91,20 @@ class Space:
         levels = range(slot.best, slot.worst)
         if not self.comparisons[i].similarities:
             return levels
-        # Unlike bands, similarity levels are not nested, so each needs a join of its own.
-        can_join = slot.best == AGREE or self._join_at(i, slot.best) is not Join.NONE
-        return levels[:1] if can_join else range(0)
+        last = self._last_in_join(i, max(slot.best, 1))
+        if slot.best == AGREE and self._join_at(i, 1) not in GRADED_JOINS:
+            last = AGREE
+        return levels[: last - slot.best + 1]
+
+    def _last_in_join(self, i: int, first: int) -> int:
+        """The last level that one join can take, from `first`. Most kinds of level need a join of their own."""
+        join = self._join_at(i, first)
+        if join is Join.NONE:
+            return first - 1
+        last = first
+        while join in GRADED_JOINS and self._join_at(i, last + 1) is join:
+            last += 1
+        return last
 
     def _join_at(self, i: int, level: int) -> Join:
         """How to join on a similarity level. `Join.NONE` at any other level."""
@@ -179,6 +192,8 @@ class Sample:
         u = field.contexts[-1].u
         if level == AGREE:
             return agree
-        if field.alike:
+        if level in field.word_levels:
+            return np.minimum(agree + RIVALS * sum(u[:level]), 1)
+        if field.alike and field.similarities[level - 1].kind.join is not Join.ON_RATIO:
             return np.minimum(agree + u[level - 1], 1)
         return np.minimum(2 * (agree + sum(u[:level])), 1)  # a band's join makes two buckets' worth of pairs

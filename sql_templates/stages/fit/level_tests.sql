@@ -1,6 +1,6 @@
--- One row for each of these fields and each set of levels that its values pass, where they do not agree: the pairs of
--- `pairs` that do so. The fields are stacked, so that the levels are planned and compiled once.
-{% from "stages/score/_compare.sql" import measures, passes %}
+-- One row for each of these fields and each set of levels that its values pass, where they neither agree nor are
+-- neighbours: the pairs of `pairs` that do so. The fields are stacked, so that the levels are planned and compiled once.
+{% from "stages/score/_compare.sql" import measures, passes, with_neighbours %}
 {% from "stages/score/_texts.sql" import text, looked_up %}
 with both_sides as (
     select l.*, r.*, p.mass{{ ", drawn_for" if drawn_by_field }}
@@ -13,6 +13,11 @@ differing as materialized (
     select
         both_sides.*, {{ i }} as field, l{{ i }} as l, r{{ i }} as r,
         {% if parent is none %}0{% else %}cast(l{{ parent }} <> r{{ parent }} as integer){% endif %} as parent_disagrees,
+    {% if i in scorer.words %}
+        left_respelled{{ i }} as left_respelled, right_respelled{{ i }} as right_respelled,
+    {% else %}
+        cast(null as varchar) as left_respelled, cast(null as varchar) as right_respelled,
+    {% endif %}
     {% if i in scorer.texts %}
         left_text{{ i }} as left_text, right_text{{ i }} as right_text
     from both_sides
@@ -21,7 +26,10 @@ differing as materialized (
     from both_sides
     {{ looked_up(scorer.data, "left", i, "join") }}{{ looked_up(scorer.data, "right", i, "join") }}
     {% endif %}
-    where l{{ i }} <> r{{ i }}
+    {% if i in scorer.neighbours %}
+    {{ with_neighbours(i, scorer.neighbours[i]) }}
+    {% endif %}
+    where l{{ i }} <> r{{ i }}{{ " and similarity is null" if i in scorer.neighbours }}
     {% if drawn_by_field %}
         and drawn_for = {{ i }}
     {% endif %}

@@ -4,6 +4,21 @@ with meant as (
 {% include "stages/prepare/values.sql" %}
 
 ),
+{% if encoding.latin_letters %}
+latin as (
+    select original, string_agg(coalesce(substring(spelling, 2), list_extract(letters, position)), '' order by position) as in_latin
+    from (
+        select original, letters, unnest(generate_series(1, len(letters))) as position
+        from (
+            select original, regexp_extract_all(original, '.', 0) as letters
+            from (select distinct text as original from meant where regexp_matches(text, '[^ -~]')) as originals
+        ) as lists
+    ) as positions
+    left join (select unnest(string_split({{ encoding.latin_letters | literal }}, ',')) as spelling) as spellings
+        on left(spelling, 1) = list_extract(letters, position)
+    group by original
+),
+{% endif %}
 spelled as (
     select side, {% for side in encoding.readings %}{{ side }}_raw, {% endfor %}n, written, value,
     {% if encoding.kind == "date" %}
@@ -13,11 +28,11 @@ spelled as (
             else coalesce(cast(value as varchar),
         {%- if encoding.kind == "list" %} array_to_string(list_sort(regexp_extract_all(replace(text, ' ', ''), '[^,;|\[\]''"]+')), ' ')
         {%- elif encoding.kind == "point" %} array_to_string(regexp_extract_all(text, '-?[0-9.]+(?:e-[0-9]+)?'), ' ')
-        {%- elif encoding.kind == "text" %} trim(regexp_replace(text, '[ ,.;/-]+', ' ', 'g'))
+        {%- elif encoding.kind == "text" %} trim(regexp_replace({{ "coalesce(in_latin, text)" if encoding.latin_letters else "text" }}, '[ ,.;/-]+', ' ', 'g'))
         {%- else %} text{% endif %}) end
     {% endif %}
         as text
-    from meant
+    from meant{{ " left join latin on original = text" if encoding.latin_letters }}
 ),
 coded as (
     select *,

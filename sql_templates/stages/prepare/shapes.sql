@@ -4,7 +4,8 @@ with readings as (
     select
         *, {{ is_word_marker("text") }} as is_marker,
         {{ as_number("text", ".") }} as point,
-        case when text like '%,%' or text like '%.%' then {{ as_number("text", ",") }} else point end as comma
+        case when text like '%,%' or text like '%.%' then {{ as_number("text", ",") }} else point end as comma,
+        regexp_matches(text, '[Ͱ-᳿Ⰰ-ퟻ]') as is_other_script
     from {{ texts }}
 ),
 {% macro records(test) %}coalesce(sum(case when {{ test }} then n end), 0){% endmacro %}
@@ -27,9 +28,14 @@ counts as (
         {{ records("regexp_matches(text, '^[^0-9]*$| .*[^ 0-9]{3}|[^ 0-9]{3}.* ')") }} as with_words,
         {{ records("text like '%_@_%._%' and text not like '% %'") }} as like_emails,
         {{ records("text like '%.%' and regexp_matches(text, '^[(\\[]?-?[0-9]{1,2}[.][0-9]+[,; ]+-?[0-9]{1,3}[.][0-9]+[)\\]]?$')") }} as like_points,
-        {{ records("text like '[%]' or text like '%;%' or text like '%|%'") }} as like_lists,
+        {{ records("text like '[%]' or ((text like '%;%' or text like '%|%') and not regexp_matches(text, '( [^ ;|]+){8}'))") }}
+            as like_lists,
         {{ records("text like '%:%'") }} as with_times,
-        {{ records("text like '%:%+00'") }} as in_utc
+        {{ records("text like '%:%+00'") }} as in_utc,
+        {{ records("text like '% %' or (is_other_script and regexp_matches(text, '[㐀-鿿]{4}'))") }} as like_phrases,
+        {{ records("text like '% %' and regexp_matches(text, '\\b([0-9]|(" ~ GENERATIONS ~ ")\\b)')") }} as with_numbers,
+        {{ records("is_other_script") }} as in_other_scripts,
+        sum(n * length(text)) as characters
     from readings group by side, marker
 )
 select * from counts order by side, marker

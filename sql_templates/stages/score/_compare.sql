@@ -5,12 +5,29 @@
 
 {% macro key(level, side) %}{{ macros[level.kind.name ~ "_key"](side.text, level.argument) }}{% endmacro %}
 
-{% macro passes(level) -%}
+{% macro _test(level) -%}
 {% if level.has_key %}
 {{ key(level, level.left) }} = {{ key(level, level.right) }}
 {%- else %}
 {{ macros[level.kind.name](level) }}
 {%- endif %}
+{%- endmacro %}
+
+{% macro _numbers(side) -%}
+regexp_extract_all({{ side.text }}, '\b(?:[0-9][a-z0-9]*|{{ GENERATIONS }})\b', 0)
+{%- endmacro %}
+
+{% macro passes(level) -%}
+{% if level.exact_numbers %}
+case when {{ _test(level) }} then {{ _numbers(level.left) }} = {{ _numbers(level.right) }} end
+{%- else %}
+{{ _test(level) }}
+{%- endif %}
+{%- endmacro %}
+
+{# Joins each pair to its row, if it has one, in the table of field i's neighbours. #}
+{% macro with_neighbours(i, table) -%}
+left join {{ table }} as neighbours{{ i }} on neighbours{{ i }}.left_code = l{{ i }} and neighbours{{ i }}.right_code = r{{ i }}
 {%- endmacro %}
 
 {# The columns that hold these levels' measures, computed only where the values differ. #}

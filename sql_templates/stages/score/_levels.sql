@@ -51,6 +51,37 @@ nullif(regexp_replace(strip_accents({{ text }}), '[^\p{L}\p{N}\p{M}]', '', 'g'),
 len(list_intersect({{ a }}, {{ b }})) / cast(greatest(len({{ a }}), len({{ b }})) as double)
 {%- endmacro %}
 
+{# These two read the pair's row of the field's table of neighbours, which has the name `level.measure`. #}
+{% macro _is_similar(level) %}{{ level.measure }}.similarity >= {{ (level.argument * SIMILARITY) | round | int }}{% endmacro %}
+{% macro words(level) %}({{ _is_similar(level) }} and not {{ level.measure }}.numbers_differ){% endmacro %}
+{% macro renumbered(level) %}({{ _is_similar(level) }} and {{ level.measure }}.numbers_differ){% endmacro %}
+
+{% macro numbers_key(text, n) %}nullif(regexp_replace({{ text }}, '[0-9][^ ]*| ', '', 'g'), ''){% endmacro %}
+
+{% macro spelling_key(text, n) %}{{ text }}{% endmacro %}
+
+{# The argument is the table of nicknames. The measure is the two first words, if the rest is the same. #}
+{% macro nickname(level) %}{{ level.measure }} in (select names from {{ level.argument }}){% endmacro %}
+{% macro nickname_measure(level) -%}
+{% set a, b = level.left.text, level.right.text %}
+case when substring({{ a }}, instr({{ a }} || ' ', ' ')) = substring({{ b }}, instr({{ b }} || ' ', ' '))
+    then split_part({{ a }}, ' ', 1) || ' ' || split_part({{ b }}, ' ', 1) end
+{%- endmacro %}
+
+{# Soundex's classes of consonants, for the first letter too and to any length. A run of one class counts once. #}
+{% macro sound_key(text, n) -%}
+nullif(regexp_replace(
+    translate({{ text }}, 'bfpvcgjkqsxzdtlmnraeiouyhw ''', 'bbbbccccccccddlmmr'), '(b)+|(c)+|(d)+|(l)+|(m)+|(r)+', '\1\2\3\4\5\6', 'g'
+), '')
+{%- endmacro %}
+
+{% macro subset(level) -%}
+{% set a, b = _words(level.left), _words(level.right) %}
+(len({{ a }}) <> len({{ b }}) and len(list_intersect({{ a }}, {{ b }})) = least(len({{ a }}), len({{ b }})))
+{%- endmacro %}
+
+{% macro ends_key(text, n) %}split_part({{ text }}, ' ', 1) || ' ' || split_part({{ text }}, ' ', -1){% endmacro %}
+
 {% macro mailbox_key(text, n) %}split_part({{ text }}, '@', 1){% endmacro %}
 
 {% macro swapped(level) -%}

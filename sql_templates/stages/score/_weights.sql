@@ -1,6 +1,7 @@
 {# The weights of pairs, from the terms of linkdb/stages/score/weights.py. #}
 
-{% from "stages/score/_compare.sql" import gap, level_of, measures %}
+{% from "stages/score/_bits.sql" import rarity %}
+{% from "stages/score/_compare.sql" import gap, level_of, measures, with_neighbours %}
 {% from "stages/score/_lookalikes.sql" import discounted %}
 
 {% macro added(sum) %}{{ sum.constant }}{% if sum.column %} + {{ sum.column }}{% endif %}{% endmacro %}
@@ -70,11 +71,17 @@ measured as (
     from {{ pairs }}
 ),
 levelled as (
-    select *
+    select measured.*
     {% for comparison in scorer.comparisons %}
     , {{ level_of(loop.index0, comparison.bands, comparison.similarities) }} as level{{ loop.index0 }}
     {% endfor %}
+    {% for i in scorer.neighbours %}
+    , {{ rarity("neighbours" ~ i ~ ".rivals") }} as rival_bits{{ i }}
+    {% endfor %}
     from measured
+    {% for i, table in scorer.neighbours.items() %}
+    {{ with_neighbours(i, table) }}
+    {% endfor %}
 ),
 weighed as (
     select *

@@ -7,6 +7,7 @@ with
     from (
         select code, text, unnest(generate_series(0, length(text))) as position
         from (select distinct {{ side[0] }}{{ i }} as code, {{ side }}_text{{ i }} as text from {{ records }}) as texts
+        where length(text) <= {{ LONGEST_SPELLED }}
     ) as positions
 ){{ "," if not loop.last }}
 {% endfor %}

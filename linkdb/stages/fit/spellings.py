@@ -1,0 +1,92 @@
+"""Spellings: the words that sure matches often exchange, as Rd and Road, or add and drop, as Ltd."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import product
+
+from linkdb.engines import Engine, Table
+from linkdb.stages.score.scorer import Scorer
+from linkdb.stages.words.neighbours import LONGEST_WITH_TRIGRAMS
+from linkdb.stages.words.spelling import accents
+
+LEAST_PROBABILITY = 0.8
+LEAST_MATCHES = 10
+"""So many matches must show a spelling. Then it is no accident, and a saved model holds no word that is rare."""
+MOST_EXCHANGES = 9
+"""A match that differs in more pairs of words does not show which stands for which."""
+LEAST_OF_VARIANT, LEAST_OF_USUAL = 0.6, 0.1
+"""Of the matches in which only one record has a word, the share that have the other word in its place."""
+LEAST_DROPPED, LEAST_COMMON = 0.6, 0.03
+"""A word is dropped if only one record has it in this share of the matches that hold it, and this share of all do."""
+
+Words = frozenset[str]
+Pairs = Sequence[tuple[Words, Words]]
+
+
+def learn_spellings(engine: Engine, scorer: Scorer, fields: Sequence[int], likely: Table) -> dict[int, dict[str, str]]:
+    """For each field, the usual form of each variant."""
+    rows = engine.rows(
+        "stages/fit/differing_texts",
+        scorer=scorer,
+        fields=fields,
+        pairs=likely,
+        least_probability=LEAST_PROBABILITY,
+        longest=LONGEST_WITH_TRIGRAMS,
+        accents=accents(),
+    )
+    pairs = defaultdict(list)
+    for i, left, right in rows:
+        pairs[i].append((frozenset(left.split()), frozenset(right.split())))
+    return {i: spellings_in(pairs[i]) for i in fields}
+
+
+def spellings_in(pairs: Pairs) -> dict[str, str]:
+    """The commonest first."""
+    exchanged = _exchanged(pairs)
+
+    def usual(words: Words) -> Words:
+        return frozenset(exchanged.get(word, word) for word in words)
+
+    dropped = _dropped([(usual(left), usual(right)) for left, right in pairs])
+    spellings = {word: "" if other in dropped else other for word, other in exchanged.items()}
+    spellings |= dict.fromkeys(dropped, "")
+    unshared = _unshared(pairs)
+    return dict(sorted(spellings.items(), key=lambda item: (-unshared[item[0]], item[0])))
+
+
+def _exchanged(pairs: Pairs) -> dict[str, str]:
+    exchanges: Counter[tuple[str, ...]] = Counter()
+    for left, right in pairs:
+        if len(left - right) * len(right - left) <= MOST_EXCHANGES:
+            exchanges.update(tuple(sorted(words)) for words in product(left - right, right - left))
+    unshared, held = _unshared(pairs), _held(pairs)
+    usual_forms: dict[str, str] = {}
+    for words, matches in sorted(exchanges.items(), key=lambda item: (-item[1], item[0])):
+        if matches < LEAST_MATCHES:
+            break
+        variant, usual = sorted(words, key=lambda word: (held[word], len(word)))
+        is_typical = matches >= max(LEAST_OF_VARIANT * unshared[variant], LEAST_OF_USUAL * unshared[usual])
+        is_free = variant not in (*usual_forms, *usual_forms.values())
+        if is_typical and is_free and not _is_code(variant):
+            usual_forms[variant] = usual_forms.get(usual, usual)
+    return usual_forms
+
+
+def _dropped(pairs: Pairs) -> set[str]:
+    """Two values that share no word show nothing that was added."""
+    unshared, held = _unshared([(left, right) for left, right in pairs if left & right]), _held(pairs)
+    least = max(LEAST_MATCHES, LEAST_COMMON * len(pairs))
+    return {word for word, n in unshared.items() if n >= max(least, LEAST_DROPPED * held[word]) and not _is_code(word)}
+
+
+def _is_code(word: str) -> bool:
+    """Numbers and initials are never respelled."""
+    return word[0].isdigit() or (len(word) == 1 and word.isascii())
+
+
+def _unshared(pairs: Pairs) -> Counter[str]:
+    return Counter(word for left, right in pairs for word in left ^ right)
+
+
+def _held(pairs: Pairs) -> Counter[str]:
+    return Counter(word for left, right in pairs for word in left | right)

@@ -1,0 +1,38 @@
+"""Text in other scripts is written in Latin letters, where the same field also has text that is in them already."""
+
+from collections.abc import Iterable
+
+from linkdb.engines import Engine, Table
+from linkdb.stages.prepare.encoding import Shape
+
+lazy from anyascii import anyascii
+
+MIN_LATIN_SHARE = 0.1
+"""Of a table's values. With fewer, more is lost by merging names that sound alike, as many do in Chinese."""
+MIN_OTHER_SHARE = 0.002
+"""Fewer values in other scripts are slips."""
+BLOCK = 256
+"""Unicode keeps each script together. A run knows the whole block of each letter, so its SQL reads new letters too."""
+
+
+def mixes_scripts(shapes: Iterable[Shape]) -> bool:
+    others = [shape.in_other_scripts / shape.records for shape in shapes if shape.records]
+    return bool(others) and max(others) >= MIN_OTHER_SHARE and 1 - min(others) >= MIN_LATIN_SHARE
+
+
+def latin_letters(engine: Engine, texts: Table) -> str:
+    """Each letter and then its Latin spelling, with commas between them, for the scripts that these texts are in."""
+    blocks = {ord(letter) // BLOCK for (letter,) in engine.rows("stages/prepare/letters", texts=texts)}
+    letters = (chr(point) for block in sorted(blocks) for point in range(block * BLOCK, (block + 1) * BLOCK))
+    return ",".join(letter + _in_latin(letter) for letter in letters if _is_mapped(letter))
+
+
+def _is_mapped(letter: str) -> bool:
+    return not letter.isascii() and letter.isprintable() and not letter.isupper()
+
+
+def _in_latin(letter: str) -> str:
+    """Signs for sounds that Latin lacks are dropped, as passports drop them. Punctuation becomes a space."""
+    spelled = anyascii(letter).lower()
+    kept = "".join(filter(str.isalnum, spelled))
+    return " " if spelled and not kept and not letter.isalpha() else kept

@@ -1,0 +1,1 @@
+"""Free text: its words, and the values that share rare ones."""
