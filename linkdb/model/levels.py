@@ -88,6 +88,19 @@ class LevelKind:
 PLAIN = (None,)
 """In `tried_for`, for a level that takes no argument."""
 
+
+def _by_rare_words(name: str, wording: str, passes_on_a_part: bool = True) -> LevelKind:
+    return LevelKind(
+        name,
+        wording,
+        cost=1,
+        argument=Argument.SHARE,
+        join=Join.ON_NEIGHBOURS,
+        passes_on_a_part=passes_on_a_part,
+        heeds_numbers=False,
+    )
+
+
 LEVEL_KINDS = {
     kind.name: kind
     for kind in (
@@ -158,25 +171,10 @@ LEVEL_KINDS = {
             has_measure=True,
             passes_on_a_part=True,
         ),
-        LevelKind(
-            "words",
-            "{:.0%} alike by rare words",
-            wording_for_one="same words",
-            cost=2,
-            argument=Argument.SHARE,
-            join=Join.ON_NEIGHBOURS,
-            passes_on_a_part=True,
-            heeds_numbers=False,
-        ),
-        LevelKind(
-            "renumbered",
-            "{:.0%} alike by rare words, with other numbers",
-            cost=0,
-            argument=Argument.SHARE,
-            join=Join.ON_NEIGHBOURS,
-            passes_on_a_part=True,
-            heeds_numbers=False,
-        ),
+        _by_rare_words("words", "the same words, {:.0%} alike", passes_on_a_part=False),
+        _by_rare_words("more_words", "more words, {:.0%} alike"),
+        _by_rare_words("other_words", "other words, {:.0%} alike"),
+        _by_rare_words("other_numbers", "other numbers, {:.0%} alike"),
         LevelKind(
             "numbers",
             "same but for its numbers",

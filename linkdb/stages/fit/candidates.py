@@ -1,12 +1,15 @@
 """The candidate pairs of a sample of left records, as arrays, and their probabilities."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from linkdb.engines import Engine, Table
 from linkdb.model.model import BIT, MOST_BITS, Model
 from linkdb.stages.fit.random_pairs import Positions
+from linkdb.stages.prepare import PreparedTables
+from linkdb.stages.score.matches import Matches
 from linkdb.stages.score.patterns import Levels
 from linkdb.stages.score.weights import Floats
 
@@ -79,6 +82,20 @@ class Candidates:
         chances = self.probability if self.relation.is_dedupe else np.bincount(self.left, self.probability)
         counts = np.bincount(np.round(PROBABILITY_STEPS * chances).astype(np.intp))
         return np.flatnonzero(counts) / PROBABILITY_STEPS, counts[counts > 0].astype(float)
+
+
+class Loaded(NamedTuple):
+    """What one search gives EM."""
+
+    data: PreparedTables
+    left_rows: int
+    """The size of the sample."""
+    model: Model
+    """The one that weighed the candidates."""
+    candidates: Candidates
+    drawn: Matches
+    unseen: Matches
+    """Those of the simulated pairs that the search would have missed."""
 
 
 def _others(values: Floats, record: Positions) -> Floats:

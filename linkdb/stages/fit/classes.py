@@ -8,11 +8,10 @@ from numpy.typing import NDArray
 
 from linkdb.model.model import BIT, MISSING, MOST_BITS, Lookalike, Model, rounded
 from linkdb.model.spec import IDENTIFYING
-from linkdb.stages.fit.candidates import Candidates
+from linkdb.stages.fit.candidates import Candidates, Loaded
 from linkdb.stages.fit.lookalikes import MOVED, NEVER, as_ratios, home, staying, telling_count
 from linkdb.stages.fit.random_pairs import Positions
-from linkdb.stages.prepare import PreparedTables
-from linkdb.stages.score.matches import Matches, class_of
+from linkdb.stages.score.matches import class_of
 from linkdb.stages.score.patterns import class_bits, m_bits, mass_by_level, stranger_shares
 from linkdb.stages.score.weights import Floats
 
@@ -61,15 +60,8 @@ class Classes:
     membership: Floats
     """Its probability of being in the class. The M-step sets this."""
 
-    def __init__(
-        self,
-        data: PreparedTables,
-        left_rows: int,
-        model: Model,
-        candidates: Candidates,
-        drawn: Matches,
-        unseen: Matches,
-    ) -> None:
+    def __init__(self, loaded: Loaded) -> None:
+        data, left_rows, model, candidates, drawn, unseen = loaded
         self.data, self.left_rows, self.candidates = data, left_rows, candidates
         self.found = slice(len(candidates))
         if not model.lookalikes:

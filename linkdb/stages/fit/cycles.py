@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from linkdb.engines import Engine, Table
 from linkdb.model.model import BIT, Model
-from linkdb.stages.fit.candidates import Candidates
+from linkdb.stages.fit.candidates import Candidates, Loaded
 from linkdb.stages.fit.check import unconfirmed
 from linkdb.stages.fit.companions import learn_companions
 from linkdb.stages.fit.em import Mixture
@@ -14,6 +14,7 @@ from linkdb.stages.fit.levels import LevelLearner
 from linkdb.stages.fit.lookalikes import first_lookalikes, lenient, with_first_ratios
 from linkdb.stages.fit.maximise import Counts
 from linkdb.stages.fit.witnesses import Witnesses
+from linkdb.stages.fit.word_pairs import count_word_pairs
 from linkdb.stages.score.counts import with_levels
 from linkdb.stages.score.matches import Matches, simulate_matches, typical_records
 from linkdb.stages.score.sample import left_sample
@@ -145,7 +146,9 @@ class Fitter:
 
     def _load(self, pairs: Table, model: Model, drawn: Matches, unseen: Matches) -> None:
         self.candidates = Candidates(self.engine, pairs, model, self.gaps, earlier=self.candidates)
-        self.mixture = Mixture(self.data, self.sample.size, model, self.candidates, drawn, unseen)
+        right = self._thinned("right", self.scorer.right)
+        word_pairs = count_word_pairs(self.engine, self.scorer.under(model), self.sample, right)
+        self.mixture = Mixture(Loaded(self.data, self.sample.size, model, self.candidates, drawn, unseen), word_pairs)
         if self.rejects_unconfirmed:
             self.mixture.rule_out(unconfirmed(model, self.witnesses, self.mixture.patterns))
 
@@ -154,13 +157,11 @@ class Fitter:
     ) -> tuple[Model, Counts]:
         """Take up the levels last learned: compare the same pairs again, and fit m again."""
         levelled = self.levels.with_learned_levels(model, margins=margins)
-        if levelled == model and not self.scorer.neighbours:
+        if levelled == model:
             return model, counts
         changed = [new for new, old in zip(levelled.fields, model.fields, strict=True) if new.contexts != old.contexts]
         levelled = with_first_ratios(levelled, self.data, changed)
         self.scorer = with_levels(self.engine, self.scorer, levelled)
-        right = self._thinned("right", self.scorer.right)
-        levelled = self.levels.with_learned_u(self.scorer, self.sample, right, self.mixture.candidates)
         self.typical = typical_records(self.engine, self.scorer, self.seed)
         searched = lenient(levelled, self.data, self.personal)
         scorer, drawn = self._by_fields(searched), self._simulate(searched)

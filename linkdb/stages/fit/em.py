@@ -1,15 +1,17 @@
 """Expectation-maximisation of m, the match rate and the classes of look-alikes."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from linkdb.model.model import Model, rounded
-from linkdb.stages.fit.candidates import Candidates
+from linkdb.stages.fit.candidates import Loaded
 from linkdb.stages.fit.classes import Classes
 from linkdb.stages.fit.maximise import Counts, maximise, with_movers
-from linkdb.stages.prepare import PreparedTables
-from linkdb.stages.score.matches import Matches, class_of
+from linkdb.stages.fit.word_pairs import WordPairs, counts_for, u_bits_by_level, with_word_u
+from linkdb.stages.score.matches import class_of
 from linkdb.stages.score.patterns import m_bits
 from linkdb.stages.score.weights import Floats
 
@@ -34,15 +36,8 @@ RARE, LEAST_EVIDENCE = 0.01, 3.0
 class Mixture:
     """The candidates of `left_rows` sampled records, and simulated pairs that stand for those that were missed."""
 
-    def __init__(
-        self,
-        data: PreparedTables,
-        left_rows: int,
-        model: Model,
-        candidates: Candidates,
-        drawn: Matches,
-        unseen: Matches,
-    ) -> None:
+    def __init__(self, loaded: Loaded, word_pairs: Mapping[int, WordPairs]) -> None:
+        data, left_rows, model, candidates, _, unseen = loaded
         self.data, self.left_rows, self.candidates = data, left_rows, candidates
         missed = unseen.without(class_of(unseen.numbers) > 0)
         self.patterns = np.asfortranarray(np.vstack([candidates.patterns, missed.levels]))
@@ -50,14 +45,16 @@ class Mixture:
         # A new m shifts all pairs of a pattern alike, so no pair need be weighed again.
         self.weights = candidates.weights.sum(axis=1)
         self.loaded_bits = m_bits(model, self.patterns).sum(axis=1)
-        self.classes = Classes(data, left_rows, model, candidates, drawn, unseen)
+        self.word_pairs, self.counts_for = word_pairs, {i: counts_for(model, candidates, i) for i in word_pairs}
+        self.loaded_u_bits = self._u_bits(model)
+        self.classes = Classes(loaded)
 
     def rule_out(self, patterns: NDArray[np.bool_]) -> None:
         self.loaded_bits += NO_CHANCE * patterns
 
     def restart(self, model: Model) -> Model:
         """The model with the m that the last probabilities give its new levels. That spares EM its first rounds."""
-        return maximise(model, self._counts(model, self.unseen))
+        return self._with_word_u(maximise(model, self._counts(model, self.unseen)))
 
     def fit(self, model: Model, rounds: int) -> tuple[Model, Counts]:
         """Run EM from a model with the same levels and classes as the one loaded."""
@@ -70,18 +67,21 @@ class Mixture:
             unseen = self._unseen_shares(shifts)
             model = replace(model, unseen=rounded(unseen.sum()))
             prior = self._prior(model)
-            candidates.expect(self.weights + shifts[candidates.pattern] + prior - self.classes.discounts(model))
+            u_bits = self._u_bits(model)
+            weights = self.weights + (shifts + self.loaded_u_bits - u_bits)[candidates.pattern]
+            candidates.expect(weights + prior - self.classes.discounts(model))
 
             # The M-step.
             model = replace(model, match_rate=self._match_rate(model, steps), lookalikes=self.classes.maximise(model))
             counts = self._counts(model, unseen)
-            model = maximise(model, counts)
+            model = self._with_word_u(maximise(model, counts))
 
             shifts, drift = self._shifts(model), self._prior(model) - prior
             if drift * last_drift < 0:  # the match rate overshot
                 steps = max(steps // STEPS_CUT, 1)
             matches = counts.matches.sum()
-            moved = float(np.abs(shifts - last_shifts) @ counts.matches[: len(shifts)]) / max(matches, 1)
+            moves = np.abs(shifts - last_shifts + u_bits - self._u_bits(model))
+            moved = float(moves @ counts.matches[: len(shifts)]) / max(matches, 1)
             is_passing = (
                 model.lookalikes and np.abs(candidates.probability - last_probability).sum() > PASSING * matches
             )
@@ -116,6 +116,17 @@ class Mixture:
     def _shifts(self, model: Model) -> Floats:
         """How much more each pattern weighs under this model than under the one loaded."""
         return np.asarray(m_bits(model, self.patterns).sum(axis=1) - self.loaded_bits)
+
+    def _u_bits(self, model: Model) -> Floats:
+        """For each pattern, log2 of the part of u that EM learns."""
+        by_field = (u_bits_by_level(model.fields[i])[self.patterns[:, i]] for i in self.word_pairs)
+        return sum(by_field, np.zeros(len(self.patterns)))
+
+    def _with_word_u(self, model: Model) -> Model:
+        for i, pairs in self.word_pairs.items():
+            matches = self.candidates.probability * self.counts_for[i]
+            model = with_word_u(model, i, pairs, self.candidates.levels[:, i], matches)
+        return model
 
     def _match_rate(self, model: Model, steps: int) -> float:
         """EM moves this slowly. Its next steps need only each record's odds of a partner, so take many at once."""

@@ -11,11 +11,12 @@ from linkdb.model.model import AGREE, Context, Field, Model, rounded
 from linkdb.model.spec import Band
 from linkdb.stages.fit.bands import DAYS, NUMBERS, Gaps, learn_bands, with_margin
 from linkdb.stages.fit.candidates import Candidates
-from linkdb.stages.fit.free_text import unrivalled_u, word_levels
+from linkdb.stages.fit.free_text import word_levels
 from linkdb.stages.fit.generation import generation_level, with_generation
 from linkdb.stages.fit.level_tests import LevelTests
 from linkdb.stages.fit.similarities import PassedLevels, choose_levels
 from linkdb.stages.fit.spellings import learn_spellings
+from linkdb.stages.fit.word_pairs import count_word_pairs
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.counts import with_levels
 from linkdb.stages.score.sample import left_sample
@@ -67,7 +68,8 @@ class LevelLearner:
         if any("nickname" in tried for tried in self.tests.tried):
             scorer = with_nicknames(self.engine, scorer)
         self.tests.run(scorer, [i for i, field in enumerate(fields) if field.alike])
-        self._count_strangers(scorer, scorer.left, scorer.right, matches=None)
+        word_pairs = count_word_pairs(self.engine, scorer, scorer.left, scorer.right)
+        self.word_u = {i: pairs.u(pairs.guessed) for i, pairs in word_pairs.items()}
         first_m = [STARTING_M_FOR_TEXT if field.word_levels else agreeing.get(i, 1) for i, field in enumerate(fields)]
         started = (self._with_contexts(i, field, min(first_m[i], STARTING_M)) for i, field in enumerate(fields))
         return scorer.under(replace(model, fields=tuple(started)))
@@ -83,18 +85,6 @@ class LevelLearner:
             if len(passed.mass):
                 self._choose_similarities(i, passed)
         return scorer
-
-    def with_learned_u(self, scorer: Scorer, left: Table, right: Table, candidates: Candidates) -> Model:
-        """The model with u at its levels by rare words, from the pairs of these records that are not matches."""
-        if not scorer.neighbours:
-            return scorer.model
-        self._count_strangers(scorer, left, right, self._probable(candidates))
-        fields = list(scorer.model.fields)
-        for i in scorer.neighbours:
-            fresh = self._with_contexts(i, fields[i], STARTING_M).contexts
-            contexts = (replace(c, u=fresh[0 if fields[i].is_given_parent(c) else -1].u) for c in fields[i].contexts)
-            fields[i] = replace(fields[i], contexts=tuple(contexts))
-        return replace(scorer.model, fields=tuple(fields))
 
     def learn_bands(self, model: Model, candidates: Candidates) -> bool:
         """From the gaps of the likely pairs. Returns whether matches may lie beyond those searched."""
@@ -148,22 +138,16 @@ class LevelLearner:
         self.spellings = learned
         return with_words(self.engine, scorer.under(replace(scorer.model, fields=tuple(fields))))
 
-    def _count_strangers(self, scorer: Scorer, left: Table, right: Table, matches: Table | None) -> None:
-        for i in scorer.neighbours:
-            self.word_u[i] = unrivalled_u(self.engine, scorer, i, left, right, matches)
-
-    def _probable(self, candidates: Candidates) -> Table:
+    def _likely_pairs(self, sample: Table, candidates: Candidates) -> Table:
         is_likely = candidates.probability > LEAST_LIKELY
-        return self.engine.put(
+        probable = self.engine.put(
             mass=candidates.probability[is_likely],
             left_record=candidates.left_record[is_likely].astype(np.int32),
             right_record=candidates.right_record[is_likely].astype(np.int32),
         )
-
-    def _likely_pairs(self, sample: Table, candidates: Candidates) -> Table:
         share = LIKELY_PAIRS / max(candidates.probability.sum(), 1)
         few = left_sample(self.engine, sample, self.data.by_values, share, self.seed + 1)
-        return self.engine.table("stages/fit/likely", probable=self._probable(candidates), few=few)
+        return self.engine.table("stages/fit/likely", probable=probable, few=few)
 
     def _choose_similarities(self, i: int, matches: PassedLevels) -> None:
         tried = self.tests.tried[i]
@@ -229,7 +213,7 @@ class LevelLearner:
         others = [self.tests.tried[i].index(text) for text in field.alike if not parse_level(text).is_by_rare_words]
         u = self.tests.on_random[i].shares(others)
         for place, level in enumerate(field.word_levels):
-            u = np.insert(u, level - 1, self.word_u[i][:, place], axis=1)
+            u = np.insert(u, level - 1, self.word_u[i][place], axis=1)
         return u
 
 

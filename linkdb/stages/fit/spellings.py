@@ -18,6 +18,9 @@ LEAST_OF_VARIANT, LEAST_OF_USUAL = 0.6, 0.1
 """Of the matches in which only one record has a word, the share that have the other word in its place."""
 LEAST_DROPPED, LEAST_COMMON = 0.6, 0.03
 """A word is dropped if only one record has it in this share of the matches that hold it, and this share of all do."""
+MOST_SHARED, OVER_CHANCE = 0.15, 2
+"""It stays if both have it in more than this share, and more than so many times as often as by chance. A colour that
+is often left out still tells two products apart."""
 
 Words = frozenset[str]
 Pairs = Sequence[tuple[Words, Words]]
@@ -75,8 +78,15 @@ def _exchanged(pairs: Pairs) -> dict[str, str]:
 def _dropped(pairs: Pairs) -> set[str]:
     """Two values that share no word show nothing that was added."""
     unshared, held = _unshared([(left, right) for left, right in pairs if left & right]), _held(pairs)
+    on_left, on_right = (Counter(word for pair in pairs for word in pair[side]) for side in (0, 1))
+
+    def says_little(word: str) -> bool:
+        shared, by_chance = on_left[word] + on_right[word] - held[word], on_left[word] * on_right[word] / len(pairs)
+        return shared <= max(MOST_SHARED * held[word], OVER_CHANCE * by_chance)
+
     least = max(LEAST_MATCHES, LEAST_COMMON * len(pairs))
-    return {word for word, n in unshared.items() if n >= max(least, LEAST_DROPPED * held[word]) and not _is_code(word)}
+    common = (word for word, n in unshared.items() if n >= max(least, LEAST_DROPPED * held[word]))
+    return {word for word in common if says_little(word) and not _is_code(word)}
 
 
 def _is_code(word: str) -> bool:

@@ -10,7 +10,7 @@ from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.levels import measured_levels, other_field_of
 from linkdb.stages.score.scorer import NearCounts, Scorer
 from linkdb.stages.score.weights import bands_in_codes, counted_levels, in_bits, inherited_from, near_column
-from linkdb.stages.score.words import with_nicknames, with_words
+from linkdb.stages.score.words import with_words
 
 
 class GoodTuring(NamedTuple):
@@ -58,8 +58,6 @@ def count_values(engine: Builder, data: PreparedTables, model: Model) -> Scorer:
 def with_levels(engine: Builder, scorer: Scorer, model: Model) -> Scorer:
     """The same records under a model that has the same parents, with whatever its new levels read."""
     scorer = with_words(engine, _with_texts(engine, scorer.under(model)))
-    if any(level.kind.name == "nickname" for field in model.fields for level in field.similarities):
-        scorer = with_nicknames(engine, scorer)
     return _with_near_counts(engine, scorer)
 
 

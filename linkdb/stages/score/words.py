@@ -12,13 +12,16 @@ from linkdb.stages.words.spelling import nickname_table, respelled
 def with_words(engine: Builder, scorer: Scorer) -> Scorer:
     """The records with the words of each field that needs them, where those are not there under its spellings."""
     fields, data = scorer.model.fields, scorer.data
+    if any(map(_reads_nicknames, fields)):
+        scorer = with_nicknames(engine, scorer)
     new = [i for i, field in enumerate(fields) if reads_words(field) and not _is_ready(field, scorer.words.get(i))]
     if not new:
         return scorer
 
     def words_of(i: int) -> Words:
         texts = respelled(engine, data.vocabularies[i], fields[i])
-        neighbours = find_neighbours(engine, data, i, fields[i], texts) if fields[i].word_levels else None
+        nicknames = scorer.nicknames if _reads_nicknames(fields[i]) else None
+        neighbours = find_neighbours(engine, data, i, fields[i], texts, nicknames) if fields[i].word_levels else None
         return Words(fields[i].spellings, texts, neighbours)
 
     words = dict(zip(new, engine.each(words_of, new), strict=True))
@@ -40,6 +43,11 @@ def with_nicknames(engine: Builder, scorer: Scorer) -> Scorer:
 
 def reads_words(field: Field) -> bool:
     return bool(field.spellings or field.word_levels) or any(level.kind.is_respelled for level in field.similarities)
+
+
+def _reads_nicknames(field: Field) -> bool:
+    is_a_name = field.role in ("forename", "full_name") and bool(field.word_levels)
+    return is_a_name or any(level.kind.name == "nickname" for level in field.similarities)
 
 
 def _is_ready(field: Field, words: Words | None) -> bool:

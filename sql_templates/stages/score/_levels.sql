@@ -7,14 +7,15 @@
    `level` has `argument`, and `left` and `right`, each with the columns `text` and `code`. `n` is the argument. #}
 
 {# Damerau's distance is slow. One error leaves the first or the last half of a value as it was. #}
-{% macro typo(level) -%}
-{% set a, b = level.left.text, level.right.text %}
+{% macro one_error(a, b) -%}
 case when abs(length({{ a }}) - length({{ b }})) <= 1 and greatest(length({{ a }}), length({{ b }})) > 2 then
     case when left({{ a }}, (length({{ a }}) - 1) // 2) = left({{ b }}, (length({{ a }}) - 1) // 2)
         or right({{ a }}, (length({{ a }}) - 1) // 2) = right({{ b }}, (length({{ a }}) - 1) // 2)
     then case levenshtein({{ a }}, {{ b }}) when 1 then true when 2 then damerau_levenshtein({{ a }}, {{ b }}) = 1 end
 end end
 {%- endmacro %}
+
+{% macro typo(level) %}{{ one_error(level.left.text, level.right.text) }}{% endmacro %}
 
 {% macro edits(level) %}levenshtein({{ level.left.text }}, {{ level.right.text }}) <= {{ level.argument }}{% endmacro %}
 
@@ -51,10 +52,14 @@ nullif(regexp_replace(strip_accents({{ text }}), '[^\p{L}\p{N}\p{M}]', '', 'g'),
 len(list_intersect({{ a }}, {{ b }})) / cast(greatest(len({{ a }}), len({{ b }})) as double)
 {%- endmacro %}
 
-{# These two read the pair's row of the field's table of neighbours, which has the name `level.measure`. #}
-{% macro _is_similar(level) %}{{ level.measure }}.similarity >= {{ (level.argument * SIMILARITY) | round | int }}{% endmacro %}
-{% macro words(level) %}({{ _is_similar(level) }} and not {{ level.measure }}.numbers_differ){% endmacro %}
-{% macro renumbered(level) %}({{ _is_similar(level) }} and {{ level.measure }}.numbers_differ){% endmacro %}
+{# These read the pair's row of the field's table of neighbours, which has the name `level.measure`. #}
+{% macro _neighbours(level, difference) -%}
+({{ level.measure }}.difference <= {{ difference }} and {{ level.measure }}.similarity >= {{ (level.argument * SIMILARITY) | round | int }})
+{%- endmacro %}
+{% macro words(level) %}{{ _neighbours(level, 0) }}{% endmacro %}
+{% macro more_words(level) %}{{ _neighbours(level, 1) }}{% endmacro %}
+{% macro other_words(level) %}{{ _neighbours(level, 2) }}{% endmacro %}
+{% macro other_numbers(level) %}{{ _neighbours(level, 3) }}{% endmacro %}
 
 {% macro numbers_key(text, n) %}nullif(regexp_replace({{ text }}, '[0-9][^ ]*| ', '', 'g'), ''){% endmacro %}
 

@@ -1,0 +1,85 @@
+"""u at the levels by rare words. It is far too small for random pairs to show, so all pairs there are counted.
+
+Many of them are matches, which must be taken off. In a link EM finds how many, since a record has one partner. Among
+duplicates nothing would hold that figure, so it stays at a first guess.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec.structs import replace
+
+from linkdb.engines import Engine, Table
+from linkdb.model.model import Field, Model, rounded
+from linkdb.stages.fit.candidates import Candidates
+from linkdb.stages.score.patterns import Levels, context_of, mass_by_level
+from linkdb.stages.score.scorer import Scorer
+from linkdb.stages.score.weights import Floats
+
+LINK_GUESSES, DUPLICATE_GUESSES = (0.8, 0.8, 0.8, 0.0), (0.95, 0.8, 0.0, 0.0)
+"""The chance that neighbours are a match, by their difference. If words differ, it is multiplied by the similarity."""
+PRIOR_PAIRS = 1.0
+"""A pseudo-count of strangers at each level."""
+
+
+@dataclass(frozen=True)
+class WordPairs:
+    """One field's pairs at each of its levels by rare words, each counted as one over its rivals."""
+
+    at_level: Floats
+    guessed: Floats
+    """Those that look like matches."""
+    compared: float
+    """All the pairs that have both values."""
+
+    def u(self, matches: Floats) -> Floats:
+        return np.minimum((np.maximum(self.at_level - matches, 0) + PRIOR_PAIRS) / (self.compared + PRIOR_PAIRS), 1)
+
+
+def count_word_pairs(engine: Engine, scorer: Scorer, left: Table, right: Table) -> dict[int, WordPairs]:
+    """For each field that has such levels."""
+    is_dedupe = scorer.model.relation.is_dedupe
+
+    def count(i: int) -> WordPairs:
+        numbers, profile = scorer.model.fields[i].word_levels, scorer.data.profiles[i]
+        rows = engine.rows(
+            "stages/fit/word_pairs",
+            i=i,
+            neighbours=scorer.neighbours[i],
+            levels={number: scorer.comparisons[i].similarities[number - 1] for number in numbers},
+            left=left,
+            right=right,
+            guesses=DUPLICATE_GUESSES if is_dedupe else LINK_GUESSES,
+            is_dedupe=is_dedupe,
+        )
+        counted = {level: counts for level, *counts in rows}
+        at_level, guessed = np.array([counted.get(number, (0, 0)) for number in numbers], float).T
+        compared = left.size * right.size * (1 - profile.left_missing) * (1 - profile.right_missing)
+        return WordPairs(at_level, guessed, compared)
+
+    return {i: count(i) for i in scorer.neighbours}
+
+
+def counts_for(model: Model, candidates: Candidates, i: int) -> Floats:
+    """What each candidate counts for in field i. Its rivals show in its weight under the model that it was loaded with."""
+    field, levels = model.fields[i], candidates.levels[:, i]
+    unrivalled = np.array([[*context.m, 1] for context in field.contexts]) / np.exp2(u_bits_by_level(field))
+    rivals = unrivalled[context_of(model, field, candidates.levels), levels] / np.exp2(candidates.weights[:, i])
+    partners = 0 if model.relation.is_dedupe else 1
+    return np.where(np.isin(levels, field.word_levels), 1 / np.maximum(rivals.round() - partners, 1), 1)
+
+
+def with_word_u(model: Model, i: int, pairs: WordPairs, levels: Levels, matches: Floats) -> Model:
+    """The model with field i's u, from the candidates' `levels` in it, and what they count for as matches."""
+    field = model.fields[i]
+    found = pairs.guessed if model.relation.is_dedupe else mass_by_level(field, levels, matches)[field.word_levels]
+    learned = dict(zip(field.word_levels, map(rounded, pairs.u(found)), strict=True))
+    contexts = (replace(c, u=tuple(learned.get(level, u) for level, u in enumerate(c.u, 1))) for c in field.contexts)
+    return replace(model, fields=(*model.fields[:i], replace(field, contexts=tuple(contexts)), *model.fields[i + 1 :]))
+
+
+def u_bits_by_level(field: Field) -> Floats:
+    """log2(u) at the levels by rare words, and 0 at the others, with a last entry for missing."""
+    bits = np.zeros(len(field.levels) + 1)
+    bits[field.word_levels] = np.log2([field.contexts[-1].u[level - 1] for level in field.word_levels])
+    return bits
