@@ -107,13 +107,15 @@ class Field(Value, frozen=True):
         return context.given in self.parents[:1]
 
 
-LookalikeName = Literal["housemates", "twins", "juniors", "peers", "paperwork"]
+LookalikeName = Literal["housemates", "twins", "juniors", "peers", "paperwork", "siblings", "associates"]
 LOOKS_LIKE: dict[LookalikeName, str] = {
     "housemates": "two people of one address",
     "twins": "twins",
     "juniors": "a parent and child of one name",
     "peers": "strangers who were born on the same day",
     "paperwork": "strangers who were given the same number",
+    "siblings": "two things with similar names",
+    "associates": "two things with only their details in common",
 }
 
 
@@ -133,6 +135,11 @@ class Lookalike(Value, frozen=True):
     """For each field, how many times likelier each level is than that would make it."""
     agrees: tuple[str, ...] = ()
     """The fields on which they always agree."""
+
+    @property
+    def anchor(self) -> str | None:
+        """The free text in which its pairs are alike, if it is a class of that kind."""
+        return next(iter(self.own), None) if self.name in ("siblings", "associates") else None
 
 
 class Model(Value, frozen=True, omit_defaults=False):

@@ -12,7 +12,17 @@ from linkdb.model.levels import parse_level
 
 Kind = Literal["category", "number", "date", "text", "code", "email", "list", "point"]
 Role = Literal[
-    "forename", "surname", "full_name", "birth_date", "age", "sex", "personal_number", "place", "contact", "none"
+    "forename",
+    "surname",
+    "full_name",
+    "birth_date",
+    "age",
+    "sex",
+    "personal_number",
+    "place",
+    "contact",
+    "title",
+    "none",
 ]
 ROLES: tuple[Role, ...] = get_args(Role)
 IDENTIFYING: tuple[Role, ...] = ("forename", "full_name", "birth_date", "personal_number")

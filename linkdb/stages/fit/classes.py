@@ -1,16 +1,19 @@
 """EM's two steps for the classes of look-alikes."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from linkdb.model.model import BIT, MISSING, MOST_BITS, Lookalike, Model, rounded
+from linkdb.model.model import AGREE, BIT, MISSING, MOST_BITS, Lookalike, Model, rounded
 from linkdb.model.spec import IDENTIFYING
 from linkdb.stages.fit.candidates import Candidates, Loaded
 from linkdb.stages.fit.lookalikes import MOVED, NEVER, as_ratios, home, staying, telling_count
 from linkdb.stages.fit.random_pairs import Positions
+from linkdb.stages.fit.siblings import anchor_ratios
+from linkdb.stages.fit.word_pairs import word_u_bits
 from linkdb.stages.score.matches import class_of
 from linkdb.stages.score.patterns import class_bits, m_bits, mass_by_level, stranger_shares
 from linkdb.stages.score.weights import Floats
@@ -60,7 +63,7 @@ class Classes:
     membership: Floats
     """Its probability of being in the class. The M-step sets this."""
 
-    def __init__(self, loaded: Loaded) -> None:
+    def __init__(self, loaded: Loaded, counts_for: Mapping[int, Floats]) -> None:
         data, left_rows, model, candidates, drawn, unseen = loaded
         self.data, self.left_rows, self.candidates = data, left_rows, candidates
         self.found = slice(len(candidates))
@@ -71,9 +74,12 @@ class Classes:
         self.pattern = np.append(candidates.pattern, len(candidates.patterns) + np.arange(len(drawn.levels)))
         self.levels = self._by_row(self.patterns)
         self.weights = np.asfortranarray(np.vstack([candidates.weights, drawn.field_weights / BIT]))
-        self.rarity = self.weights - self._m_bits(model)  # -log2(u), which EM does not change
+        self.unlearned = self.weights - self._learned_bits(model)
+        self.counts_for = {i: np.append(counts, np.ones(len(drawn.levels))) for i, counts in counts_for.items()}
         # log2 of how much likelier each simulated pair is among strangers than it was to be drawn.
-        importance = -self.rarity[len(candidates) :].sum(axis=1) - drawn.drawn_bits
+        drawn_u_bits = m_bits(model, drawn.levels) - drawn.field_weights / BIT
+        importance = drawn_u_bits.sum(axis=1) - drawn.drawn_bits
+        self.mean_p = {i: _mean(np.exp2(drawn_u_bits[drawn.levels[:, i] == AGREE, i])) for i in counts_for}
         self.importance_bits = np.append(np.zeros(len(candidates)), importance)
         self.is_unseen = np.append(np.zeros(len(candidates), bool), np.isin(drawn.numbers, unseen.numbers))
         self.class_rows = [
@@ -85,7 +91,7 @@ class Classes:
         """For each candidate, log2(1 + the sum of the classes' odds against strangers)."""
         if not model.lookalikes:
             return 0.0
-        self.weights = self.rarity + self._m_bits(model)
+        self.weights = self.unlearned + self._learned_bits(model)
         self.bits = np.array([class_bits(model, each, self.levels, self.weights) for each in model.lookalikes])
         shares = np.log2([[each.rate / self.data.right.rows] for each in model.lookalikes])
         self.odds = np.exp2(np.minimum(self.bits[:, self.found] + shares, MOST_BITS))
@@ -110,8 +116,9 @@ class Classes:
         kept = (each for k, each in enumerate(model.lookalikes) if evidence(self.membership[k]) >= least)
         return replace(model, lookalikes=tuple(kept))
 
-    def _m_bits(self, model: Model) -> Floats:
-        return self._by_row(m_bits(model, self.patterns))
+    def _learned_bits(self, model: Model) -> Floats:
+        """The part of each weight that EM changes."""
+        return self._by_row(m_bits(model, self.patterns) - word_u_bits(model, self.patterns))
 
     def _by_row[T: np.generic](self, by_pattern: NDArray[T]) -> NDArray[T]:
         """Each row's entry. The transposes keep a field's column together in memory, as it is read whole."""
@@ -123,6 +130,8 @@ class Classes:
         if name := home(lookalike):
             complete &= self.levels[:, model.index(name)] != MISSING
         common = self.weights[:, list(map(model.index, lookalike.shared))].sum(axis=1)
+        if lookalike.anchor:
+            common = common + self.weights[:, model.index(lookalike.anchor)]
         likely = replace(model, match_rate=max(model.match_rate, LEAST_MATCH_RATE))
         is_near = common >= -likely.prior_bits(self.left_rows, self.data.right.rows) - NEAR_BITS
         return _ClassRows(complete & (is_near | bool(lookalike.agrees)), complete, draws)
@@ -142,7 +151,7 @@ class Classes:
         own = {name: self._ratios(model, lookalike, model.index(name), rows, mass) for name in lookalike.own}
         if lookalike.name in FIXED_CLASSES:
             return replace(lookalike, rate=rate, own=own)
-        shared = {name: self._shared(model, name, share, rows, mass) for name, share in lookalike.shared.items()}
+        shared = {name: self._shared(model, lookalike, name, rows, mass) for name in lookalike.shared}
         return replace(lookalike, rate=rate, own=own, shared=shared)
 
     def _informative_shares(self, k: int) -> Floats:
@@ -173,15 +182,17 @@ class Classes:
         records_each = 1 + model.match_rate if model.relation.is_dedupe else 1
         return rounded(min(gain * lookalike.rate, LARGEST_HOME * records_each / free_share))
 
-    def _shared(self, model: Model, name: str, before: float, rows: Positions, mass: Floats) -> float:
-        """The share of the class that has the field in common. The share `before` counts as one more pair."""
+    def _shared(self, model: Model, lookalike: Lookalike, name: str, rows: Positions, mass: Floats) -> float:
+        """The share of the class that has the field in common. The share that it had counts as one more pair."""
+        before = lookalike.shared[name]
         if before == 1:
             return before
         i = model.index(name)
         mass = mass * (self.levels[rows, i] != MISSING)
         odds = before * np.exp2(self.weights[rows, i])
         share = (mass @ (odds / (odds + 1 - before)) + before) / (mass.sum() + 1)
-        return rounded(min(max(share, LEAST_SHARED.get(model.fields[i].role, NEVER)), 1 - MOVED))
+        least = NEVER if lookalike.anchor else LEAST_SHARED.get(model.fields[i].role, NEVER)
+        return rounded(min(max(share, least), 1 - MOVED))
 
     def _ratios(self, model: Model, lookalike: Lookalike, i: int, rows: Positions, mass: Floats) -> tuple[float, ...]:
         """How much likelier each level of field i is in the class than among strangers."""
@@ -193,5 +204,13 @@ class Classes:
         if lookalike.name == "juniors" or field.kind == "date":
             return before
         strangers = stranger_shares(field, self.data.profiles[i].u)
+        if lookalike.anchor:
+            strangers[AGREE] = self.mean_p[i] or strangers[AGREE]
+            counts = mass_by_level(field, self.levels[rows, i], mass * self.counts_for[i][rows]) + strangers * before
+            return anchor_ratios(model, lookalike, field, counts / (mass.sum() + 1), strangers)
         counts = mass_by_level(field, self.levels[rows, i], mass)
         return as_ratios(counts + strangers * before, strangers, field)
+
+
+def _mean(values: Floats) -> float:
+    return float(values.sum() / max(len(values), 1))

@@ -175,7 +175,8 @@ class Fitter:
     def _with_companions(self, model: Model, counts: Counts, rounds: int) -> Model:
         """Take up the errors that come together."""
         sexes = {i for i, field in enumerate(model.fields) if field.role == "sex"}
-        joint = learn_companions(model, counts, self.personal | (sexes if model.lookalikes else set()))
+        titles = {i for i, field in enumerate(model.fields) if field.role == "title"}
+        joint = learn_companions(model, counts, self.personal | titles | (sexes if model.lookalikes else set()))
         return model if joint == model else self.mixture.fit(joint, rounds)[0]
 
     def _by_fields(self, model: Model) -> Scorer:

@@ -10,7 +10,7 @@ from linkdb.model.model import Model, rounded
 from linkdb.stages.fit.candidates import Loaded
 from linkdb.stages.fit.classes import Classes
 from linkdb.stages.fit.maximise import Counts, maximise, with_movers
-from linkdb.stages.fit.word_pairs import WordPairs, counts_for, u_bits_by_level, with_word_u
+from linkdb.stages.fit.word_pairs import WordPairs, counts_for, with_word_u, word_u_bits
 from linkdb.stages.score.matches import class_of
 from linkdb.stages.score.patterns import m_bits
 from linkdb.stages.score.weights import Floats
@@ -47,7 +47,7 @@ class Mixture:
         self.loaded_bits = m_bits(model, self.patterns).sum(axis=1)
         self.word_pairs, self.counts_for = word_pairs, {i: counts_for(model, candidates, i) for i in word_pairs}
         self.loaded_u_bits = self._u_bits(model)
-        self.classes = Classes(loaded)
+        self.classes = Classes(loaded, self.counts_for)
 
     def rule_out(self, patterns: NDArray[np.bool_]) -> None:
         self.loaded_bits += NO_CHANCE * patterns
@@ -119,8 +119,7 @@ class Mixture:
 
     def _u_bits(self, model: Model) -> Floats:
         """For each pattern, log2 of the part of u that EM learns."""
-        by_field = (u_bits_by_level(model.fields[i])[self.patterns[:, i]] for i in self.word_pairs)
-        return sum(by_field, np.zeros(len(self.patterns)))
+        return np.asarray(word_u_bits(model, self.patterns).sum(axis=1))
 
     def _with_word_u(self, model: Model) -> Model:
         for i, pairs in self.word_pairs.items():

@@ -9,6 +9,7 @@ import numpy as np
 from linkdb.engines import Engine, Table
 from linkdb.model.levels import LONGEST_SPELLED, LevelKind, parse_level, tried_levels
 from linkdb.model.model import Field, Model
+from linkdb.stages.fit.free_text import goes_by_words
 from linkdb.stages.fit.generation import generation_level
 from linkdb.stages.fit.random_pairs import RandomPairs
 from linkdb.stages.fit.similarities import PassedLevels
@@ -21,6 +22,8 @@ RANDOM_PAIRS = 2_000
 """They show u down to about one in so many. Rarer levels are capped by their values' own shares."""
 MOST_SWAPS = 13
 """Swaps are tried with the first so many text fields, as their number grows with the square."""
+BEYOND_NEIGHBOURS = ("typo", "tokens 0.6")
+"""These are tried for free text, on the values whose words are all too common to have made them neighbours."""
 LEAST_VARIATION = 0.2
 """A percentage means something for whole numbers only if their standard deviation is this share of their mean."""
 
@@ -89,6 +92,8 @@ class LevelTests:
             return tuple(text for text in field.alike if not parse_level(text).is_by_rare_words)
         if profile.is_long and field.kind in ("text", "list"):
             return ()
+        if goes_by_words(self.data, i):
+            return BEYOND_NEIGHBOURS
         tried = tried_levels(field.kind)
         if field.kind == "number":
             tried = [text for text in tried if _suits_number(parse_level(text).kind, field, profile)]

@@ -16,7 +16,7 @@ from linkdb.stages.fit.generation import generation_level, with_generation
 from linkdb.stages.fit.level_tests import LevelTests
 from linkdb.stages.fit.similarities import PassedLevels, choose_levels
 from linkdb.stages.fit.spellings import learn_spellings
-from linkdb.stages.fit.word_pairs import count_word_pairs
+from linkdb.stages.fit.word_pairs import WordPairs, count_word_pairs, first_m
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.counts import with_levels
 from linkdb.stages.score.sample import left_sample
@@ -26,8 +26,7 @@ from linkdb.stages.score.words import reads_words, with_nicknames, with_words
 
 STARTING_M, STARTING_M_WITHOUT_PARENT = 0.9, 0.5
 """EM starts from matches that mostly agree, and from even chances where the first parent does not."""
-STARTING_M_FOR_TEXT = 0.3
-"""Free text may seldom agree, and still find the matches."""
+
 FULL_MARGIN = 0.005
 """With more than this share of matches in the outermost band, the next search looks wider."""
 UNORDERED_ROLES = ("personal_number", "contact")
@@ -44,7 +43,7 @@ class LevelLearner:
     ) -> None:
         self.engine, self.data, self.model, self.seed = engine, data, model, seed
         self.word_levels: dict[int, tuple[str, ...]] = {}
-        self.word_u: dict[int, Floats] = {}
+        self.word_pairs: dict[int, WordPairs] = {}
         self.spellings: dict[int, dict[str, str]] = {}
         self.tests = LevelTests(engine, data, model, left, right, seed)
         self.bands: dict[int, list[Band]] = {}
@@ -68,10 +67,8 @@ class LevelLearner:
         if any("nickname" in tried for tried in self.tests.tried):
             scorer = with_nicknames(self.engine, scorer)
         self.tests.run(scorer, [i for i, field in enumerate(fields) if field.alike])
-        word_pairs = count_word_pairs(self.engine, scorer, scorer.left, scorer.right)
-        self.word_u = {i: pairs.u(pairs.guessed) for i, pairs in word_pairs.items()}
-        first_m = [STARTING_M_FOR_TEXT if field.word_levels else agreeing.get(i, 1) for i, field in enumerate(fields)]
-        started = (self._with_contexts(i, field, min(first_m[i], STARTING_M)) for i, field in enumerate(fields))
+        self.word_pairs = count_word_pairs(self.engine, scorer, scorer.left, scorer.right)
+        started = (self._with_contexts(i, field, min(agreeing.get(i, 1), STARTING_M)) for i, field in enumerate(fields))
         return scorer.under(replace(model, fields=tuple(started)))
 
     def learn_similarities(self, scorer: Scorer, sample: Table, candidates: Candidates) -> Scorer:
@@ -193,9 +190,9 @@ class LevelLearner:
             return replace(field, contexts=(Context((field.fixed_m, 1 - field.fixed_m), (1.0,)),))
         chance, parent = self.data.profiles[i].u, self.model.parent(i)
         in_family, across_families = self._u(i, field)
-        if field.word_levels:  # these may say much, however seldom it agrees
-            chance = 0
         general = _starting_context(agree, chance, in_family, given=None)
+        if field.word_levels:
+            general = replace(general, m=first_m(field, self.word_pairs[i]))
         if parent is None:
             return replace(field, contexts=(general,))
         # Near levels that hold most of a family say only which region a value is in, as the parent's own parent does.
@@ -212,8 +209,9 @@ class LevelLearner:
             return np.ones((2, 1))
         others = [self.tests.tried[i].index(text) for text in field.alike if not parse_level(text).is_by_rare_words]
         u = self.tests.on_random[i].shares(others)
+        word_u = self.word_pairs[i].u(self.word_pairs[i].guessed) if field.word_levels else ()
         for place, level in enumerate(field.word_levels):
-            u = np.insert(u, level - 1, self.word_u[i][place], axis=1)
+            u = np.insert(u, level - 1, word_u[place], axis=1)
         return u
 
 

@@ -12,7 +12,8 @@ from msgspec.structs import replace
 from linkdb.errors import InputError
 from linkdb.model.model import Field, Lookalike, LookalikeName, Model, rounded
 from linkdb.model.spec import IDENTIFYING, Role, Spec
-from linkdb.stages.prepare import PreparedTables, Profile
+from linkdb.stages.fit.siblings import first_anchor_ratios, text_classes
+from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.patterns import stranger_shares
 from linkdb.stages.score.weights import Floats
 
@@ -56,7 +57,7 @@ def telling_count(data: PreparedTables, personal: Collection[int]) -> int:
 def first_lookalikes(model: Model, data: PreparedTables, personal: set[int]) -> tuple[Lookalike, ...]:
     """A class exists only if some field tells it from the matches, and another from strangers."""
     parts = _Parts(model, data, personal)
-    classes = (*parts.households(), *parts.peers(), *_paperwork(model, data))
+    classes = (*parts.households(), *parts.peers(), *_paperwork(model, data), *text_classes(model, data))
     return with_first_ratios(replace(model, lookalikes=classes), data, model.fields).lookalikes
 
 
@@ -133,14 +134,16 @@ def with_first_ratios(model: Model, data: PreparedTables, new: Collection[Field]
 
     def started(lookalike: Lookalike) -> Lookalike:
         fields = (field for field in new if field.name in lookalike.own)
-        own = {field.name: _first_ratios(lookalike, field, data.profiles[model.index(field.name)]) for field in fields}
+        own = {field.name: _first_ratios(model, data, lookalike, field) for field in fields}
         return replace(lookalike, own=lookalike.own | own)
 
     return replace(model, lookalikes=tuple(map(started, model.lookalikes)))
 
 
-def _first_ratios(lookalike: Lookalike, field: Field, profile: Profile) -> tuple[float, ...]:
-    strangers = stranger_shares(field, profile.u)
+def _first_ratios(model: Model, data: PreparedTables, lookalike: Lookalike, field: Field) -> tuple[float, ...]:
+    strangers = stranger_shares(field, data.profiles[model.index(field.name)].u)
+    if lookalike.anchor:
+        return first_anchor_ratios(model, lookalike, field, strangers)
     if field.name == home(lookalike):
         return staying(field, field.contexts[-1].m[-1])
     if lookalike.name == "juniors":  # they are born a generation apart

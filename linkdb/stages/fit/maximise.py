@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
+from linkdb.model.levels import Level
 from linkdb.model.model import MISSING, Field, Model, rounded
 from linkdb.model.spec import IDENTIFYING
 from linkdb.stages.fit.generation import has_generation
@@ -18,6 +20,8 @@ PRIOR_AGREE, PRIOR_OTHER = 2.0, 0.5
 MOST_UNLIKE = {"forename": 0.3, "full_name": 0.3, "birth_date": 0.15, "personal_number": 0.15, "sex": 0.1}
 """The most that matches are taken to differ on a field of each role, or to be only loosely similar.
 Without a limit, EM could take relatives for matches with errors."""
+MOST_UNLIKE_TITLES, LIKE_TITLES = 0.01, 0.5
+"""The same for duplicates whose titles have other numbers, or other words and less than this similarity."""
 LOOSE = 0.05
 """A level is loose if this share of strangers passes it."""
 LEAST_MOVERS, FEW_RIVALS = 0.06, 0.01
@@ -72,6 +76,8 @@ def _with_m(model: Model, field: Field, counts: Counts) -> Field:
             smoothed[-1] = min(smoothed[-1], (smoothed[-2] + 1) * context.u[-1] / context.u[-2])
         if is_general and field.role in MOST_UNLIKE:
             smoothed = _plausible(field, smoothed)
+        if field.role == "title" and field.word_levels and model.relation.is_dedupe:
+            smoothed = _at_most(smoothed, _unlike_titles(field), MOST_UNLIKE_TITLES)
         contexts.append(replace(context, m=tuple(map(rounded, smoothed / smoothed.sum()))))
     return replace(field, contexts=tuple(contexts))
 
@@ -85,5 +91,18 @@ def _errs_alone(model: Model, field: Field) -> bool:
 def _plausible(field: Field, counts: Floats) -> Floats:
     """The counts at each level, with the loose ones cut down to what the field's role allows."""
     loose = np.array([False, *(u >= LOOSE and field.kind != "number" for u in field.contexts[-1].u[:-1]), True])
-    most = MOST_UNLIKE[field.role] / (1 - MOST_UNLIKE[field.role]) * counts[~loose].sum()
-    return np.asarray(counts * np.where(loose, min(most / counts[loose].sum(), 1), 1))
+    return _at_most(counts, loose, MOST_UNLIKE[field.role])
+
+
+def _unlike_titles(field: Field) -> NDArray[np.bool_]:
+    def is_unlike(level: Level) -> bool:
+        name = level.kind.name
+        return name == "other_numbers" or (name == "other_words" and level.number < LIKE_TITLES)
+
+    return np.array([False, *map(is_unlike, field.similarities), True])
+
+
+def _at_most(counts: Floats, levels: NDArray[np.bool_], share: float) -> Floats:
+    """The counts, with those at these levels cut down to this share of them all."""
+    most = share / (1 - share) * counts[~levels].sum()
+    return np.asarray(counts * np.where(levels, min(most / counts[levels].sum(), 1), 1))

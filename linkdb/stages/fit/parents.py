@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from linkdb.engines import Engine
 from linkdb.model.model import Field
 from linkdb.model.spec import IDENTIFYING
-from linkdb.stages.fit.free_text import is_free_text
+from linkdb.stages.fit.free_text import goes_by_words
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.sample import sample_records
 from linkdb.stages.score.weights import Records
@@ -68,9 +68,9 @@ def learn_parents(engine: Engine, data: PreparedTables, seed: int) -> tuple[tupl
 def _may_depend(data: PreparedTables, child: int, parent: int) -> bool:
     """Duplicates that were not set aside tie a person's own fields to any other that has many values.
 
-    Free text seldom agrees, so what goes with it is left to the classes of look-alikes.
+    Free text seldom agrees, so it is no parent. What goes with a title is left to the classes of look-alikes.
     """
-    if is_free_text(data, child) or is_free_text(data, parent):
+    if goes_by_words(data, parent) or data.fields[child].role == "title":
         return False
     roles = {data.fields[child].role, data.fields[parent].role}
     is_suspect = data.is_one_table and not roles.isdisjoint(IDENTIFYING) and not data.profiles[parent].is_group

@@ -10,14 +10,18 @@ import numpy as np
 from msgspec.structs import replace
 
 from linkdb.engines import Engine, Table
-from linkdb.model.model import Field, Model, rounded
+from linkdb.model.model import AGREE, Field, Model, rounded
 from linkdb.stages.fit.candidates import Candidates
-from linkdb.stages.score.patterns import Levels, context_of, mass_by_level
+from linkdb.stages.score.patterns import Levels, m_bits, mass_by_level
 from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.score.weights import Floats
 
-LINK_GUESSES, DUPLICATE_GUESSES = (0.8, 0.8, 0.8, 0.0), (0.95, 0.8, 0.0, 0.0)
-"""The chance that neighbours are a match, by their difference. If words differ, it is multiplied by the similarity."""
+LINK_GUESSES, DUPLICATE_GUESSES = (0.9, 0.8, 0.5, 0.0), (0.95, 0.8, 0.0, 0.0)
+"""The chance that neighbours are a match, by their difference. If words differ, it is multiplied by the square of their
+similarity."""
+FIRST_AT_EACH, FIRST_UNLIKE, FIRST_UNLIKE_TITLES = 0.01, 0.1, 0.005
+"""The share of matches at each level to start from, over those guessed, and the share that are no neighbours at all.
+Where a title is all that there is, no pair could ever correct that last figure."""
 PRIOR_PAIRS = 1.0
 """A pseudo-count of strangers at each level."""
 
@@ -29,6 +33,8 @@ class WordPairs:
     at_level: Floats
     guessed: Floats
     """Those that look like matches."""
+    agreeing: float
+    """The same for the pairs that agree."""
     compared: float
     """All the pairs that have both values."""
 
@@ -55,16 +61,25 @@ def count_word_pairs(engine: Engine, scorer: Scorer, left: Table, right: Table) 
         counted = {level: counts for level, *counts in rows}
         at_level, guessed = np.array([counted.get(number, (0, 0)) for number in numbers], float).T
         compared = left.size * right.size * (1 - profile.left_missing) * (1 - profile.right_missing)
-        return WordPairs(at_level, guessed, compared)
+        return WordPairs(at_level, guessed, counted.get(AGREE, (0, 0))[1], compared)
 
     return {i: count(i) for i in scorer.neighbours}
+
+
+def first_m(field: Field, pairs: WordPairs) -> tuple[float, ...]:
+    """Matches are first taken to be as the guessed ones are, with a few at each level."""
+    counts = np.zeros(len(field.levels))
+    counts[AGREE], counts[field.word_levels] = pairs.agreeing, pairs.guessed
+    counts += (counts.sum() + 1) * FIRST_AT_EACH
+    counts[-1] = counts.sum() * (FIRST_UNLIKE_TITLES if field.role == "title" else FIRST_UNLIKE)
+    return tuple(map(rounded, counts / counts.sum()))
 
 
 def counts_for(model: Model, candidates: Candidates, i: int) -> Floats:
     """What each candidate counts for in field i. Its rivals show in its weight under the model that it was loaded with."""
     field, levels = model.fields[i], candidates.levels[:, i]
-    unrivalled = np.array([[*context.m, 1] for context in field.contexts]) / np.exp2(u_bits_by_level(field))
-    rivals = unrivalled[context_of(model, field, candidates.levels), levels] / np.exp2(candidates.weights[:, i])
+    unrivalled = (m_bits(model, candidates.patterns) - word_u_bits(model, candidates.patterns))[candidates.pattern, i]
+    rivals = np.exp2(unrivalled - candidates.weights[:, i])
     partners = 0 if model.relation.is_dedupe else 1
     return np.where(np.isin(levels, field.word_levels), 1 / np.maximum(rivals.round() - partners, 1), 1)
 
@@ -78,8 +93,10 @@ def with_word_u(model: Model, i: int, pairs: WordPairs, levels: Levels, matches:
     return replace(model, fields=(*model.fields[:i], replace(field, contexts=tuple(contexts)), *model.fields[i + 1 :]))
 
 
-def u_bits_by_level(field: Field) -> Floats:
-    """log2(u) at the levels by rare words, and 0 at the others, with a last entry for missing."""
-    bits = np.zeros(len(field.levels) + 1)
-    bits[field.word_levels] = np.log2([field.contexts[-1].u[level - 1] for level in field.word_levels])
+def word_u_bits(model: Model, levels: Levels) -> Floats:
+    """For each pair and field, log2(u) at a level by rare words, and 0 at any other."""
+    bits = np.zeros(levels.shape, order="F")
+    for i, field in enumerate(model.fields):
+        for level in field.word_levels:
+            bits[levels[:, i] == level, i] = np.log2(field.contexts[-1].u[level - 1])
     return bits

@@ -4,11 +4,15 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from linkdb.model.notes import NoteKind
+from linkdb.model.spec import Kind
 
 GROUP_AGREEMENT = 0.02
 """If more pairs than this agree on a field, it has the effect of under 50 values, and each names a large group."""
 LONG_TEXT = 100
 """Values of this mean length are compared only by their words, as comparing their characters is slow."""
+MIN_PHRASE_SHARE, MIN_VARIETY = 0.5, 0.1
+"""Free text has several words in this share of a table's values. It has this many distinct ones for each record, or
+they are labels from a list."""
 
 
 class Common(NamedTuple):
@@ -78,6 +82,10 @@ class Profile:
     @property
     def is_long(self) -> bool:
         return self.mean_length >= LONG_TEXT
+
+    def is_free_text(self, kind: Kind) -> bool:
+        is_worded = kind == "list" or (kind == "text" and self.phrase_share >= MIN_PHRASE_SHARE)
+        return is_worded and (self.is_long or (self.distinct >= MIN_VARIETY * self.values and not self.is_group))
 
     @property
     def is_year(self) -> bool:

@@ -1,7 +1,7 @@
 """What each field says about a person, going by its header and then by its values."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import islice, product
 
 from linkdb.engines import Engine
@@ -17,6 +17,9 @@ MIN_FAMILIAR_SHARE = 0.15
 """Of a field's commonest values, for it to hold names. The lists are short, so most real names are not in them."""
 MIN_PATTERN_SHARE = 0.8
 """Of a field's commonest values, for it to hold phone numbers or addresses. The rest may be placeholders."""
+
+MAX_TITLE_MISSING = 0.2
+"""A text that more records lack is a remark, and does not name them."""
 
 MAX_FORENAME_AGREEMENT = 0.05
 """Words on which more pairs agree are categories, such as titles, which can also give the sex."""
@@ -41,7 +44,7 @@ def find_roles(engine: Engine, data: PreparedTables, spec: Spec) -> list[Role]:
     """Each field's role. One that the spec gives stands."""
     given = [spec.fields.get(field.name, FieldSpec()).role for field in data.fields]
     roles = _guess_roles(data.fields, data.profiles, given)
-    if "forename" not in roles and "full_name" not in roles:
+    if not {"forename", "full_name", "title"} & set(roles):
         unknown = [i for i in data.by_values if roles[i] == "none" and not given[i]]
         sexes = [i for i, role in enumerate(roles) if role == "sex"]
         if found := _forename_and_sex(engine, data, unknown, sexes):
@@ -59,10 +62,38 @@ def _guess_roles(fields: Sequence[Field], profiles: Sequence[Profile], given: Se
         for i, (field, profile) in enumerate(zip(fields, profiles, strict=True)):
             if i not in roles and (role := guess(field, profile, set(roles.values()))):
                 roles[i] = role
-    spreads = {i: _birth_spread(fields[i], profiles[i]) for i in range(len(fields)) if i not in roles}
+    if (title := _title(fields, profiles, roles, given)) is not None:
+        roles[title] = "title"
+    # Books and products have years that spread as widely as births do.
+    unknown = (i for i, field in enumerate(fields) if i not in roles and (field.kind == "date" or "title" not in roles.values()))
+    spreads = {i: _birth_spread(fields[i], profiles[i]) for i in unknown}
     if "birth_date" not in roles.values() and max(spreads.values(), default=0) >= MIN_BIRTH_SPREAD:
         roles[max(spreads, key=lambda i: spreads[i])] = "birth_date"
     return [roles.get(i, "none") for i in range(len(fields))]
+
+
+def _title(
+    fields: Sequence[Field], profiles: Sequence[Profile], roles: Mapping[int, Role], given: Sequence[Role | None]
+) -> int | None:
+    """Where nothing describes a person, the free text that says most about which thing a record is.
+
+    That is a name rather than a description, and either rather than an address.
+    """
+    if {"title", "surname", *IDENTIFYING} & set(roles.values()):
+        return None
+    texts = [
+        i
+        for i, field in enumerate(fields)
+        if profiles[i].is_free_text(field.kind) and roles.get(i, "none") in ("none", "place") and not given[i]
+    ]
+
+    def rank(i: int) -> tuple[bool, bool, bool, int, str]:
+        profile = profiles[i]
+        is_filled = max(profile.left_missing, profile.right_missing) < MAX_TITLE_MISSING
+        return is_filled, roles.get(i) != "place", not profile.is_long, profile.distinct, fields[i].name
+
+    best = max(texts, key=rank, default=None)
+    return best if best is not None and rank(best)[0] else None
 
 
 def _forename_and_sex(
@@ -102,6 +133,8 @@ def _suits(role: Role, field: Field, profile: Profile) -> bool:
             return profile.u > 0.25
         case "personal_number":  # over ten
             return profile.u < 0.1
+        case "title":
+            return profile.is_free_text(field.kind)
     return True
 
 
@@ -129,7 +162,7 @@ def _by_vague_header(field: Field, profile: Profile, known: Collection[Role]) ->
 
 def _by_familiar_names(field: Field, profile: Profile, known: Collection[Role]) -> Role | None:
     """Once the person has a name, a further one may be a relative's."""
-    if field.kind != "text" or field.without or "full_name" in known:
+    if field.kind != "text" or field.without or "full_name" in known or "title" in known:
         return None
     forenames, surnames = _familiar(profile, "forename"), _familiar(profile, "surname")
     if _share(profile, SEVERAL_WORDS) > 0.5:

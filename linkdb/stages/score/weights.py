@@ -231,7 +231,12 @@ def _case(model: Model, i: int, context: Context) -> Case:
 def _term(i: int, field: Field, context: Context, level: int) -> Term:
     if level in field.word_levels:
         unrivalled = in_bits(context.m[level] / context.u[level - 1])
-        return Term(Sum(unrivalled), rival_cap=Sum(unrivalled, f"rival_bits{i}"))
+        in_family = field.parents and not field.is_given_parent(context)
+        return Term(
+            Sum(unrivalled),
+            left_value_cap=Sum(in_bits(context.m[level]), f"agree_bits{i}") if in_family else None,
+            rival_cap=Sum(unrivalled, f"rival_bits{i}"),
+        )
     base = _base(i, field, context, level)
     if level == AGREE:
         return Term(base)

@@ -1,0 +1,53 @@
+"""Classes of look-alikes for free text: two different things that are alike in one field of it, the class's anchor.
+
+Such pairs tend to agree on other fields too, as two flats do on their postcode and two volumes on their author. So
+each class learns how often it has each other field in common, and that field then says little in favour of a match.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from linkdb.model.model import AGREE, Field, Lookalike, Model, rounded
+from linkdb.stages.prepare import PreparedTables
+from linkdb.stages.score.patterns import stranger_shares
+from linkdb.stages.score.weights import Floats
+
+MOST_ANCHORS = 4
+"""Each class takes time. The fields with most values get one."""
+FIRST_MEMBERS, FIRST_SHARED = 0.3, 0.5
+"""At the start: the share of strangers at the anchor's levels that are in the class, and that have a field in common."""
+NO_MEMBERS = 1e-4
+"""The ratio at a level that the class never takes."""
+
+
+def text_classes(model: Model, data: PreparedTables) -> Iterator[Lookalike]:
+    """Siblings are alike in the title, and associates in another field, with titles as unlike as strangers'."""
+    title = next((i for i, field in enumerate(model.fields) if field.role == "title" and field.word_levels), None)
+    others = [i for i in reversed(data.by_values) if model.fields[i].word_levels and i != title]
+    for anchor in [] if title is None else [title, *others][:MOST_ANCHORS]:
+        field = model.fields[anchor]
+        shared = {each.name: FIRST_SHARED for i, each in enumerate(model.fields) if i not in (anchor, title)}
+        if shared:
+            lookalike = Lookalike("siblings" if anchor == title else "associates", 1, shared, {field.name: ()})
+            strangers = stranger_shares(field, data.profiles[anchor].u)[_levels(model, lookalike, field)].sum()
+            yield Lookalike(lookalike.name, rounded(FIRST_MEMBERS * strangers * data.right.rows), shared, lookalike.own)
+
+
+def anchor_ratios(model: Model, lookalike: Lookalike, field: Field, shares: Floats, strangers: Floats) -> tuple[float, ...]:
+    """From the shares of the class and of strangers at each level of its anchor."""
+    ratios = np.where(_levels(model, lookalike, field), shares / strangers, 0)
+    return tuple(map(rounded, np.clip(ratios, NO_MEMBERS, 1e12)))
+
+
+def first_anchor_ratios(model: Model, lookalike: Lookalike, field: Field, strangers: Floats) -> tuple[float, ...]:
+    return anchor_ratios(model, lookalike, field, strangers / strangers[_levels(model, lookalike, field)].sum(), strangers)
+
+
+def _levels(model: Model, lookalike: Lookalike, field: Field) -> NDArray[np.bool_]:
+    """Those that the class can take. Among duplicates, nothing could tell a sibling with more words from a match."""
+    if lookalike.name == "associates":
+        return np.isin(field.levels, [AGREE, *field.word_levels])
+    kinds = ["other_words", "other_numbers", *([] if model.relation.is_dedupe else ["more_words"])]
+    return np.array([False, *(level.kind.name in kinds for level in field.similarities), False])
