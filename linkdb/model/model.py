@@ -107,7 +107,7 @@ class Field(Value, frozen=True):
         return context.given in self.parents[:1]
 
 
-LookalikeName = Literal["housemates", "twins", "juniors", "peers", "paperwork", "siblings", "associates"]
+LookalikeName = Literal["housemates", "twins", "juniors", "peers", "paperwork", "siblings", "associates", "editions"]
 LOOKS_LIKE: dict[LookalikeName, str] = {
     "housemates": "two people of one address",
     "twins": "twins",
@@ -116,6 +116,7 @@ LOOKS_LIKE: dict[LookalikeName, str] = {
     "paperwork": "strangers who were given the same number",
     "siblings": "two things with similar names",
     "associates": "two things with only their details in common",
+    "editions": "two things of one name",
 }
 
 

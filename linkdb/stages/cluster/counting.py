@@ -1,6 +1,7 @@
 """Values are counted on one record for each cluster, so that duplicates do not look like chance or like dependence."""
 
 import dataclasses
+import math
 from collections.abc import Collection
 
 from msgspec.structs import replace
@@ -10,6 +11,7 @@ from linkdb.model.model import BIT, Context, Model
 from linkdb.model.relation import Relation
 from linkdb.model.spec import Spec
 from linkdb.stages.fit import Start
+from linkdb.stages.fit.free_text import title_of
 from linkdb.stages.fit.lookalikes import personal_fields, telling_count
 from linkdb.stages.fit.witnesses import Witnesses, find_witnesses
 from linkdb.stages.prepare import PreparedTables, prepare
@@ -17,6 +19,8 @@ from linkdb.stages.read import InputTable
 from linkdb.stages.score.counts import count_values
 from linkdb.stages.score.sample import value_hash
 from linkdb.stages.search import Search
+from linkdb.stages.words.neighbours import find_neighbours
+from linkdb.stages.words.spelling import respelled
 
 NO_UNIQUE_SOURCE_SHARED = "left_sources & right_sources = 0"
 
@@ -24,6 +28,10 @@ ROUGH_M = 0.8
 """The m of every field in the model that finds plain copies, which agree on most fields but need not on all."""
 MIN_AGREEING_SHARE = 0.5
 """A plain copy is more likely than not, and agrees on this share of the information that both records hold."""
+LIKE_COPIES = 0.6
+"""For that, two titles agree if they have the same words, or if one has more and they are this similar."""
+MIN_TITLE_RECORDS = 5
+"""With fewer, half of a title's records could hold one value by chance."""
 MAX_COPIES = 30
 """A fit sees this many records of one person. Pairs grow as their square, so one person could outvote all others."""
 
@@ -48,8 +56,11 @@ def prepare_duplicates(
     start = Model((), 1, relation=Relation.DUPLICATES, comparable=comparable)
     witnesses = find_witnesses(engine, data, spec)
 
-    copies = _find_copies(engine, data, start, witnesses, is_strict=bool(model and model.strict_copies))
-    counted = engine.table("stages/cluster/counted", data=data, copies=copies)
+    title = title_of(data)
+    compared = data if title is None else _with_usual_titles(engine, data, title)
+    copies = _find_copies(engine, compared, start, witnesses, is_strict=bool(model and model.strict_copies))
+    further = None if title is None else _further_of_a_title(engine, compared, title, witnesses)
+    counted = engine.table("stages/cluster/counted", data=data, copies=copies, further=further)
     surplus = engine.table("stages/cluster/surplus", copies=copies, most=MAX_COPIES)
     pairs = engine.rows("stages/cluster/fitted_copies", copies=copies, surplus=surplus)[0][0]
     data = dataclasses.replace(data, counted=counted, surplus=surplus if surplus.size else None)
@@ -71,6 +82,30 @@ def _on_both_sides(engine: Engine, data: PreparedTables, spec: Spec) -> Prepared
 def _on_the_right(column: str) -> str:
     """`left_record` is `right_record` there, and `l3` is `r3`."""
     return f"right_{column.removeprefix('left_')}" if column.startswith("left_") else f"r{column.removeprefix('l')}"
+
+
+def _with_usual_titles(engine: Engine, data: PreparedTables, i: int) -> PreparedTables:
+    """Copies of a title seldom agree exactly, so those that are nearly the same are made to."""
+    field = replace(data.fields[i], alike=(f"more_words {LIKE_COPIES}",), spellings={})
+    neighbours = find_neighbours(engine, data, i, field, respelled(engine, data.vocabularies[i], field), None)
+    left, right = (
+        engine.table("stages/cluster/retitled", data=data, side=side, i=i, neighbours=neighbours, least=LIKE_COPIES)
+        for side in ("left", "right")
+    )
+    return dataclasses.replace(data, left_records=left, right_records=right, counted=right)
+
+
+def _further_of_a_title(engine: Engine, data: PreparedTables, title: int, witnesses: Witnesses) -> Table:
+    """A thing with hundreds of records makes its title so common that no pair of them would seem a plain copy."""
+    others = (i for i in data.by_values if i != title and i not in witnesses.uncorroborated)
+    return engine.table(
+        "stages/cluster/further",
+        records=data.right_records,
+        title=title,
+        bits={i: -math.log2(data.profiles[i].u) for i in others if data.profiles[i].u},
+        share=MIN_AGREEING_SHARE,
+        least=MIN_TITLE_RECORDS,
+    )
 
 
 def _find_copies(engine: Engine, data: PreparedTables, start: Model, witnesses: Witnesses, is_strict: bool) -> Table:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from linkdb.engines import Engine
@@ -27,6 +28,8 @@ BEYOND_CHANCE = 2
 """A pair's strong values must hold this many bits more than single out one among all pairs."""
 SEVERAL = 3
 """Of this many strong fields, a true match is close on more than one."""
+MOST_MATCHED = 0.9
+"""If every record had a partner, any pair would be accepted, since a witness's rivals are not weighed."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,9 @@ def check_model(engine: Engine, scorer: Scorer, witnesses: Witnesses) -> Check:
     counted = [i for i in witnesses.strong if not model.fields[i].fixed_u]
     pairs = engine.arrays("stages/fit/checked", scorer=scorer, witnesses=witnesses.pairs, counted=counted)
     levels = np.array([pairs[f"level{i}"] for i in range(len(model.fields))], np.int64).T
-    accepted = pairs["weight"] > -scorer.prior * BIT
+    most_rate = MOST_MATCHED * model.relation.most_matches(data.left.rows, data.right.rows) / data.left.rows
+    prior = replace(model, match_rate=min(model.match_rate, most_rate)).prior_bits(data.left.rows, data.right.rows)
+    accepted = pairs["weight"] > -prior * BIT
     # Where a record has one partner, it counts once, however many pairs it has.
     units = np.arange(len(levels)) if model.relation.is_dedupe else pairs["left_record"]
 

@@ -12,7 +12,7 @@ from linkdb.model.spec import IDENTIFYING
 from linkdb.stages.fit.candidates import Candidates, Loaded
 from linkdb.stages.fit.lookalikes import MOVED, NEVER, as_ratios, home, staying, telling_count
 from linkdb.stages.fit.random_pairs import Positions
-from linkdb.stages.fit.siblings import anchor_ratios
+from linkdb.stages.fit.siblings import anchor_ratios, as_editions
 from linkdb.stages.fit.word_pairs import word_u_bits
 from linkdb.stages.score.matches import class_of
 from linkdb.stages.score.patterns import class_bits, m_bits, mass_by_level, stranger_shares
@@ -152,7 +152,7 @@ class Classes:
         if lookalike.name in FIXED_CLASSES:
             return replace(lookalike, rate=rate, own=own)
         shared = {name: self._shared(model, lookalike, name, rows, mass) for name in lookalike.shared}
-        return replace(lookalike, rate=rate, own=own, shared=shared)
+        return replace(lookalike, rate=rate, own=own, shared=as_editions(shared) if lookalike.name == "editions" else shared)
 
     def _informative_shares(self, k: int) -> Floats:
         """The share of class k that each of its simulated pairs stands for, or 0 if it is not learned from such."""
@@ -191,7 +191,7 @@ class Classes:
         mass = mass * (self.levels[rows, i] != MISSING)
         odds = before * np.exp2(self.weights[rows, i])
         share = (mass @ (odds / (odds + 1 - before)) + before) / (mass.sum() + 1)
-        least = NEVER if lookalike.anchor else LEAST_SHARED.get(model.fields[i].role, NEVER)
+        least = NEVER if lookalike.anchor or lookalike.name == "editions" else LEAST_SHARED.get(model.fields[i].role, NEVER)
         return rounded(min(max(share, least), 1 - MOVED))
 
     def _ratios(self, model: Model, lookalike: Lookalike, i: int, rows: Positions, mass: Floats) -> tuple[float, ...]:

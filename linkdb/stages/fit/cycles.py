@@ -174,6 +174,8 @@ class Fitter:
 
     def _with_companions(self, model: Model, counts: Counts, rounds: int) -> Model:
         """Take up the errors that come together."""
+        if any(each.name == "editions" for each in model.lookalikes):  # errors that come together would hide them
+            return model
         sexes = {i for i, field in enumerate(model.fields) if field.role == "sex"}
         titles = {i for i, field in enumerate(model.fields) if field.role == "title"}
         joint = learn_companions(model, counts, self.personal | titles | (sexes if model.lookalikes else set()))

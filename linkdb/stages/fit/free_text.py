@@ -22,6 +22,11 @@ def goes_by_words(data: PreparedTables, i: int) -> bool:
     return profile.is_free_text(field.kind) and (names < ENOUGH_NAMES or profile.is_long or field.role == "title")
 
 
+def title_of(data: PreparedTables) -> int | None:
+    """The field that names the things that the records are about, if they are not people."""
+    return next((i for i, field in enumerate(data.fields) if field.role == "title" and goes_by_words(data, i)), None)
+
+
 def word_levels(data: PreparedTables, i: int) -> tuple[str, ...]:
     """Those that a fit gives the field. A list's items are never taken for numbers."""
     if not goes_by_words(data, i):

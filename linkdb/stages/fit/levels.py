@@ -29,6 +29,9 @@ STARTING_M, STARTING_M_WITHOUT_PARENT = 0.9, 0.5
 
 FULL_MARGIN = 0.005
 """With more than this share of matches in the outermost band, the next search looks wider."""
+FEW_MATCHES = 100
+LEVELS_FOR_FEW = ("typo", "jaro_winkler 0.88", "jaro_winkler 0.8", "jaro_winkler 0.7")
+"""So few matches cannot show which levels text needs, so it takes those that most does."""
 UNORDERED_ROLES = ("personal_number", "contact")
 """The gap between two such numbers means nothing."""
 LIKELY_PAIRS, LEAST_LIKELY = 4_000, 0.02
@@ -78,8 +81,11 @@ class LevelLearner:
         likely = self._likely_pairs(sample, candidates)
         if self.spellings:
             scorer = self._learn_spellings(scorer, likely)
+        has_few_matches = candidates.probability.sum() < FEW_MATCHES
         for i, passed in self.tests.run(scorer, list(self.similarities), likely).items():
-            if len(passed.mass):
+            if has_few_matches and self.model.fields[i].kind == "text" and not self.word_levels[i]:
+                self.similarities[i] = LEVELS_FOR_FEW
+            elif len(passed.mass):
                 self._choose_similarities(i, passed)
         return scorer
 
@@ -126,7 +132,7 @@ class LevelLearner:
         return replace(model, fields=tuple(fields))
 
     def _learn_spellings(self, scorer: Scorer, likely: Table) -> Scorer:
-        learned = learn_spellings(self.engine, scorer, list(self.spellings), likely)
+        learned = learn_spellings(self.engine, scorer, self.spellings, likely)
         fields = list(scorer.model.fields)
         for i, spellings in learned.items():
             if spellings != self.spellings[i]:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linkdb.model.model import AGREE, Field, Lookalike, Model, rounded
+from linkdb.stages.fit.free_text import title_of
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.patterns import stranger_shares
 from linkdb.stages.score.weights import Floats
@@ -18,21 +19,39 @@ MOST_ANCHORS = 4
 """Each class takes time. The fields with most values get one."""
 FIRST_MEMBERS, FIRST_SHARED = 0.3, 0.5
 """At the start: the share of strangers at the anchor's levels that are in the class, and that have a field in common."""
+FIRST_EDITIONS, FIRST_SHARED_BY_EDITIONS = 0.2, 0.3
+"""The same for things of one title: their pairs for each match, and the share that have a field in common."""
+MOST_SHARED_BY_EDITIONS = 0.02
+"""After the start, they differ as strangers do on all but two fields."""
+LEAST_DETAILS = 3
+"""With fewer fields to differ on at once, they could not be told from matches that have errors."""
 NO_MEMBERS = 1e-4
 """The ratio at a level that the class never takes."""
 
 
 def text_classes(model: Model, data: PreparedTables) -> Iterator[Lookalike]:
     """Siblings are alike in the title, and associates in another field, with titles as unlike as strangers'."""
-    title = next((i for i, field in enumerate(model.fields) if field.role == "title" and field.word_levels), None)
+    title = title_of(data)
+    if title is None:
+        return
+    details = [field.name for field in model.fields if field.role == "none"]
+    if len(details) >= LEAST_DETAILS:
+        shared = {field.name: FIRST_SHARED_BY_EDITIONS for field in model.fields}
+        yield Lookalike("editions", rounded(FIRST_EDITIONS * model.match_rate), shared | {model.fields[title].name: 1.0})
     others = [i for i in reversed(data.by_values) if model.fields[i].word_levels and i != title]
-    for anchor in [] if title is None else [title, *others][:MOST_ANCHORS]:
+    for anchor in [title, *others][:MOST_ANCHORS]:
         field = model.fields[anchor]
         shared = {each.name: FIRST_SHARED for i, each in enumerate(model.fields) if i not in (anchor, title)}
         if shared:
             lookalike = Lookalike("siblings" if anchor == title else "associates", 1, shared, {field.name: ()})
             strangers = stranger_shares(field, data.profiles[anchor].u)[_levels(model, lookalike, field)].sum()
             yield Lookalike(lookalike.name, rounded(FIRST_MEMBERS * strangers * data.right.rows), shared, lookalike.own)
+
+
+def as_editions(shared: dict[str, float]) -> dict[str, float]:
+    """They may have the title and its maker in common. If they could share more, they would take the noisy matches."""
+    common = sorted(shared, key=lambda name: -shared[name])[:2]
+    return {name: share if name in common else min(share, MOST_SHARED_BY_EDITIONS) for name, share in shared.items()}
 
 
 def anchor_ratios(model: Model, lookalike: Lookalike, field: Field, shares: Floats, strangers: Floats) -> tuple[float, ...]:

@@ -1,7 +1,7 @@
 """Spellings: the words that sure matches often exchange, as Rd and Road, or add and drop, as Ltd."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
 
 from linkdb.engines import Engine, Table
@@ -21,17 +21,21 @@ LEAST_DROPPED, LEAST_COMMON = 0.6, 0.03
 MOST_SHARED, OVER_CHANCE = 0.15, 2
 """It stays if both have it in more than this share, and more than so many times as often as by chance. A colour that
 is often left out still tells two products apart."""
+LEAST_CHANGE = 0.15
+"""New spellings mean finding each value's neighbours again, so they must bear on this share of the matches."""
 
+Spellings = Mapping[int, dict[str, str]]
+"""For each field, the usual form of each variant."""
 Words = frozenset[str]
 Pairs = Sequence[tuple[Words, Words]]
 
 
-def learn_spellings(engine: Engine, scorer: Scorer, fields: Sequence[int], likely: Table) -> dict[int, dict[str, str]]:
-    """For each field, the usual form of each variant."""
+def learn_spellings(engine: Engine, scorer: Scorer, known: Spellings, likely: Table) -> dict[int, dict[str, str]]:
+    """The spellings of the same fields again. Those that are `known` stand, unless the new ones do much better."""
     rows = engine.rows(
         "stages/fit/differing_texts",
         scorer=scorer,
-        fields=fields,
+        fields=list(known),
         pairs=likely,
         least_probability=LEAST_PROBABILITY,
         longest=LONGEST_WITH_TRIGRAMS,
@@ -40,7 +44,13 @@ def learn_spellings(engine: Engine, scorer: Scorer, fields: Sequence[int], likel
     pairs = defaultdict(list)
     for i, left, right in rows:
         pairs[i].append((frozenset(left.split()), frozenset(right.split())))
-    return {i: spellings_in(pairs[i]) for i in fields}
+    return {i: _better(before, spellings_in(pairs[i]), pairs[i]) for i, before in known.items()}
+
+
+def _better(before: dict[str, str], now: dict[str, str], pairs: Pairs) -> dict[str, str]:
+    changed = {word for word in before.keys() | now.keys() if (word in before) != (word in now)}
+    affected = sum(not changed.isdisjoint(left ^ right) for left, right in pairs)
+    return now if not before or affected > LEAST_CHANGE * len(pairs) else before
 
 
 def spellings_in(pairs: Pairs) -> dict[str, str]:
@@ -64,15 +74,21 @@ def _exchanged(pairs: Pairs) -> dict[str, str]:
             exchanges.update(tuple(sorted(words)) for words in product(left - right, right - left))
     unshared, held = _unshared(pairs), _held(pairs)
     usual_forms: dict[str, str] = {}
-    for words, matches in sorted(exchanges.items(), key=lambda item: (-item[1], item[0])):
+    for words, matches in sorted(exchanges.items(), key=_surest_first):
         if matches < LEAST_MATCHES:
-            break
+            continue
         variant, usual = sorted(words, key=lambda word: (held[word], len(word)))
         is_typical = matches >= max(LEAST_OF_VARIANT * unshared[variant], LEAST_OF_USUAL * unshared[usual])
         is_free = variant not in (*usual_forms, *usual_forms.values())
         if is_typical and is_free and not _is_code(variant):
             usual_forms[variant] = usual_forms.get(usual, usual)
     return usual_forms
+
+
+def _surest_first(exchange: tuple[tuple[str, ...], int]) -> tuple[bool, int, tuple[str, ...]]:
+    """Where two words of one value change at once, each goes with the other that starts as it does."""
+    words, matches = exchange
+    return words[0][0] != words[1][0], -matches, words
 
 
 def _dropped(pairs: Pairs) -> set[str]:

@@ -15,22 +15,34 @@ SHORTEST_INSIDE = 4
 """A shorter word could lie inside another by chance."""
 LONGEST_ABBREVIATION = 6
 """Of a word that has lost letters from its middle, as Svcs has."""
-NUMERALS = ("i 1", "ii 2", "iii 3", "iv 4", "v 5", "vi 6", "vii 7", "viii 8", "ix 9", "x 10")
-LEAST_COSINE = 0.05
-"""Aligning words is slow, and two short values whose trigrams have less in common share next to nothing."""
+ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
+NUMERALS = [pair for n, roman in enumerate(ROMAN, 1) for pair in (f"{roman} {n}", f"{n} {roman}")]
 DIFFERENCE_COST = 0.15
 """Among rivals, each step from the same words to other numbers counts as this much less similarity."""
+
+
+class Allowance(NamedTuple):
+    """Each left value gets its share of `in_all` right values, and at least `each`."""
+
+    in_all: int
+    each: int
 
 
 class Limits(NamedTuple):
     """These keep the time linear. A pair of values that they leave out takes one of the field's other levels."""
 
-    meetings: int = 5_000_000
-    least_met: int = 100
-    most_met: int = 2_000
-    """A left value meets its share of the `meetings` with right values, within these two."""
-    kept: int = 20
-    """It is compared with so many of them, and with any that holds half the weight of its keys."""
+    met: Allowance = Allowance(1_500_000, 100)
+    """The right values that are met through keys."""
+    under_best: int = 6
+    """Those that share so many times less of the keys' weight than the best does are passed over."""
+    kept: Allowance = Allowance(60_000, 20)
+    """Those whose trigrams are then compared, besides any that shares half of that weight."""
+    aligned: Allowance = Allowance(30_000, 8)
+    least_cosine: float = 0.08
+    sure_cosine: float = 0.4
+    """Those whose words are then aligned, if they reach the first cosine, besides any that reaches the second."""
+    most: int = 2_000
+    """No allowance is greater."""
     rare: int = 10
     paired_words: int = 4
     """Words that more than `rare` right values hold are keys in pairs too, up to so many words of a value."""
@@ -40,15 +52,16 @@ def find_neighbours(engine: Builder, data: PreparedTables, i: int, field: Field,
     """From the respelled `texts` of field i. A word is aligned with its `nicknames`, if they are given."""
     is_list, limits = field.kind == "list", Limits()
     holders = engine.table("stages/words/holders", data=data, i=i)
+    allowance = engine.table("stages/words/allowance", holders=holders, limits=limits)
     words = engine.table("stages/words/words", texts=texts, shortest_run=SHORTEST_RUN)
     longest = 0 if is_list else LONGEST_WITH_TRIGRAMS
     terms = engine.table("stages/words/terms", texts=texts, words=words, holders=holders, longest=longest)
-    rarities = engine.table("stages/words/rarities", terms=terms, holders=holders)
+    rarities = engine.table("stages/words/rarities", terms=terms, allowance=allowance)
     norms = engine.table("stages/words/norms", texts=texts, terms=terms, rarities=rarities)
     keys = engine.table("stages/words/keys", terms=terms, rarities=rarities, limits=limits)
-    met = engine.table("stages/words/met", keys=keys, holders=holders, norms=norms, limits=limits)
+    met = engine.table("stages/words/met", keys=keys, allowance=allowance, norms=norms, limits=limits)
     weighed = {"terms": terms, "rarities": rarities}
-    cosines = engine.table("stages/words/cosines", met=met, norms=norms, least_cosine=LEAST_COSINE, **weighed)
+    cosines = engine.table("stages/words/cosines", met=met, norms=norms, allowance=allowance, limits=limits, **weighed)
     aligned = engine.table(
         "stages/words/aligned",
         cosines=cosines,

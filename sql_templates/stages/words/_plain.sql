@@ -1,11 +1,11 @@
-{# A text's words, between single spaces, without accents or punctuation. In Chinese each character is a word. #}
+{# A text's words, between single spaces, without accents, punctuation or a possessive 's. In Chinese each character is a word. #}
 {% macro plain(text, accents) -%}
 case when regexp_matches({{ text }}, '^[a-z0-9]+( [a-z0-9]+)*$') then {{ text }} else
     trim(regexp_replace(
         regexp_replace(
             case when regexp_matches({{ text }}, '[À-ỹ]')
                 then translate({{ text }}, {{ accents.letters | literal }}, {{ accents.bare | literal }}) else {{ text }} end,
-            '([㐀-鿿])', ' \1 ', 'g'
+            '([㐀-鿿])|''s\b', ' \1 ', 'g'
         ),
         '[^\p{L}\p{N}\p{M}]+', ' ', 'g'
     )) end

@@ -8,45 +8,69 @@
     end)
 {%- endmacro %}
 with words as materialized (
-    select code, substring(term, 2) as word, weight, regexp_matches(term, '[0-9]') as has_digits
-    from {{ terms }} join {{ rarities }} using (term)
-    where is_word and (is_left or code in (select right_code from {{ cosines }}))
+    select * from {{ terms }} join (
+        select
+            term, substring(term, 2) as word, weight,
+            regexp_matches(term, '[0-9]') as has_digits,
+            regexp_matches(term, '[0-9]|^ ([a-z]|[ivx]+)$') as is_number,
+            regexp_matches(term, '^ ({{ GENERATIONS }})$') as is_suffix,
+            length(term) > {{ shortest_inside }} and regexp_matches(term, '[^ 0-9]') as may_be_inside
+        from {{ rarities }} where is_word
+    ) as described using (term)
+    where is_left or code in (select right_code from {{ cosines }})
 ),
 {% for side, other in (("left", "right"), ("right", "left")) %}
 {{ side }}_only as materialized (
     select * from (
-        select left_code, right_code, word, weight, has_digits,
-            length(word) >= {{ shortest_inside }} and instr({{ other }}_run, word) > 0 and regexp_matches(word, '[^0-9]') as is_inside
+        select left_code, right_code, word, weight, has_digits, is_number, is_suffix,
+            may_be_inside and instr({{ other }}_run, word) > 0 as is_inside
         from {{ cosines }} join words on code = {{ side }}_code where by_trigrams is not null
     ) as own
     anti join (select code, word as held from words) as others on code = {{ other }}_code and held = word
 ),
 {% endfor %}
-tried as (
-    select left_code, right_code, l.word as a, r.word as b, least(l.weight, r.weight) as weight, l.has_digits or r.has_digits as has_digits
-    from left_only as l join right_only as r using (left_code, right_code)
+equivalents as (
+    select split_part(names, ' ', 1) as a, split_part(names, ' ', 2) as b
+    from (
+        select * from (values {% for names in numerals %}({{ names | literal }}){{ ", " if not loop.last }}{% endfor %}) as numerals(names)
+        {% if nicknames %}
+        union all select names from {{ nicknames }}
+        {% endif %}
+    ) as listed
 ),
-variants as materialized (
-    select * from tried
+-- A variant keeps its first letter, or else its last two.
+tried as (
+    {% for key in ("left(%s.word, 1)", "right(%s.word, 2)") %}
+    select l.left_code, l.right_code, l.word as a, r.word as b, least(l.weight, r.weight) as weight
+    from left_only as l
+    join right_only as r on l.left_code = r.left_code and l.right_code = r.right_code and {{ key % "l" }} = {{ key % "r" }}
+    where not l.has_digits and not r.has_digits
+    {{ "union all" if not loop.last }}
+    {% endfor %}
+),
+misspelled as (
+    select * from (select distinct a, b from tried) as words
     where case
-        when has_digits then length(a) + length(b) <= 5 and (concat(a, ' ', b) in ({{ numerals | map('literal') | join(', ') }}) or concat(b, ' ', a) in ({{ numerals | map('literal') | join(', ') }}))
-        when left(a, 1) <> left(b, 1) and right(a, 2) <> right(b, 2) then false
-        when {{ abbreviates("a", "b") }} or {{ abbreviates("b", "a") }} then true
-        when least(length(a), length(b)) > 7 then levenshtein(a, b) <= 2
+        when left(a, 1) = left(b, 1) and ({{ abbreviates("a", "b") }} or {{ abbreviates("b", "a") }}) then true
+        when least(length(a), length(b)) > 7 then abs(length(a) - length(b)) <= 2 and levenshtein(a, b) <= 2
         when greatest(length(a), length(b)) > 3 then {{ one_error("a", "b") }}
     end
-    {% if nicknames %}
+),
+variants as materialized (
+    select * from tried semi join misspelled using (a, b)
     union all
-    select * from tried semi join {{ nicknames }} on names = concat(a, ' ', b)
-    {% endif %}
+    select l.left_code, l.right_code, a, b, least(l.weight, r.weight)
+    from left_only as l
+    join equivalents on a = l.word
+    join right_only as r on l.left_code = r.left_code and l.right_code = r.right_code and b = r.word
 )
 {% for side, own in (("left", "a"), ("right", "b")) %}
 select
     left_code, right_code, {{ loop.first | lower }} as is_left,
     sum(coalesce(2 * variant_weight, case when is_inside then weight else 0 end)) // 2 as aligned,
     sum(case when variant_weight is null and not is_inside then weight else 0 end) as unaligned,
-    bool_or(variant_weight is null and not is_inside and (has_digits or regexp_matches(word, '^([a-z]|[ivx]+)$'))) as has_number,
-    bool_or(variant_weight is null and regexp_matches(word, '^({{ GENERATIONS }})$')) as has_suffix
+    bool_or(variant_weight is null and not is_inside and is_number) as has_number,
+    bool_or(variant_weight is null and is_suffix) as has_suffix
 from {{ side }}_only left join (
     select left_code, right_code, {{ own }} as word, max(weight) as variant_weight from variants group by all
 ) as best using (left_code, right_code, word)

@@ -12,11 +12,17 @@ shared as (
         on code = right_code and held = term
     group by left_code, right_code
 ),
-cosines as (
+cosines as materialized (
     select
         left_code, right_code, of_words, l.word_norm as left_norm, r.word_norm as right_norm,
         l.run_together as left_run, r.run_together as right_run,
-        of_trigrams / sqrt(cast(l.trigram_norm as double) * r.trigram_norm) as by_trigrams
+        of_trigrams / sqrt(cast(l.trigram_norm as double) * r.trigram_norm) as by_trigrams,
+        of_words / sqrt(cast(l.word_norm as double) * r.word_norm) as by_same_words
     from shared join {{ norms }} as l on l.code = left_code join {{ norms }} as r on r.code = right_code
 )
-select * from cosines where coalesce(by_trigrams, 1) >= {{ least_cosine | literal }}
+select ranked.* from (
+    select *, row_number() over (partition by left_code order by coalesce(by_trigrams, by_same_words) desc, right_code) as place
+    from cosines where coalesce(by_trigrams, by_same_words) >= {{ limits.least_cosine | literal }}
+) as ranked
+cross join {{ allowance }}
+where place <= may_align or coalesce(by_trigrams, by_same_words) >= {{ limits.sure_cosine | literal }}

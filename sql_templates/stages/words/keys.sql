@@ -26,4 +26,4 @@ select * from (
     union all
     select code, term, is_left, is_right, weight, left_holders, right_holders from compounds join compound_counts using (term)
 ) as keys
-where left_holders > 0 and right_holders between 1 and {{ limits.most_met }}
+where left_holders > 0 and right_holders between 1 and {{ limits.most }}
