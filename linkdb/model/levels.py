@@ -33,6 +33,16 @@ class Argument(Enum):
     """The user's own SQL."""
 
 
+class Suits(Enum):
+    ALL = auto()
+    NAMES = auto()
+    """People's names."""
+    PHRASES = auto()
+    """Values of several words."""
+    NUMBERED = auto()
+    """Texts whose numbers are exact."""
+
+
 class Join(Enum):
     """How the search finds the pairs at a level."""
 
@@ -60,6 +70,8 @@ class LevelKind:
     argument: Argument = Argument.NONE
     tried_for: Mapping[str, tuple[float | None, ...]] = field(default_factory=dict)
     """The kinds of field for which a fit tries it, each with the arguments to try. A spec may use it on others."""
+    suits: Suits = Suits.ALL
+    """Those of such fields on which it is worth trying."""
     only_for: str | None = None
     """The one kind of field that a spec may use it on."""
     join: Join = Join.NONE
@@ -71,6 +83,8 @@ class LevelKind:
     """Whether it can compare numbers that are not whole."""
     is_distance: bool = False
     """Whether it measures how far apart two quantities lie, so that they need never agree exactly."""
+    is_one_way: bool = False
+    """Whether it matters which value is the left one. Neither of two duplicates comes first."""
     is_typing_error: bool = False
     """A fit puts such a level first, and tries it even on years and ages."""
     passes_on_a_part: bool = False
@@ -98,6 +112,21 @@ def _by_rare_words(name: str, wording: str, passes_on_a_part: bool = True) -> Le
         join=Join.ON_NEIGHBOURS,
         passes_on_a_part=passes_on_a_part,
         heeds_numbers=False,
+    )
+
+
+def _by_ratio(name: str, wording: str, tried: tuple[float, ...]) -> LevelKind:
+    return LevelKind(
+        name,
+        wording,
+        cost=1,
+        argument=Argument.SHARE,
+        tried_for={"number": tried},
+        only_for="number",
+        join=Join.ON_RATIO,
+        takes_fractions=True,
+        is_distance=True,
+        is_one_way=name != "relative",
     )
 
 
@@ -168,6 +197,7 @@ LEVEL_KINDS = {
             cost=20,
             argument=Argument.SHARE,
             tried_for={"text": (1, 0.6, 0.3), "list": (1, 0.6, 0.3, 0.01)},
+            suits=Suits.PHRASES,
             has_measure=True,
             passes_on_a_part=True,
         ),
@@ -176,18 +206,35 @@ LEVEL_KINDS = {
         _by_rare_words("other_words", "other words, {:.0%} alike"),
         _by_rare_words("other_numbers", "other numbers, {:.0%} alike"),
         LevelKind(
+            "number_typo",
+            "one typing error, in a number",
+            cost=8,
+            tried_for={"text": PLAIN},
+            suits=Suits.NUMBERED,
+            join=Join.ON_DELETIONS,
+            is_quadratic=True,
+            heeds_numbers=False,
+        ),
+        LevelKind(
             "numbers",
             "same but for its numbers",
             cost=20,
             tried_for={"text": PLAIN},
+            suits=Suits.NUMBERED,
             join=Join.ON_KEY,
             heeds_numbers=False,
         ),
-        LevelKind("spelling", "another spelling", cost=1, tried_for={"text": PLAIN}, join=Join.ON_KEY, is_respelled=True),
-        LevelKind("nickname", "nickname", cost=5, tried_for={"text": PLAIN}, has_measure=True),
-        LevelKind("sound", "sounds alike", cost=40, tried_for={"text": PLAIN}, join=Join.ON_KEY),
-        LevelKind("subset", "one has more words", cost=20, tried_for={"text": PLAIN}, passes_on_a_part=True),
-        LevelKind("ends", "same first and last words", cost=5, tried_for={"text": PLAIN}, join=Join.ON_KEY),
+        LevelKind(
+            "spelling", "another spelling", cost=1, tried_for={"text": PLAIN}, join=Join.ON_KEY, is_respelled=True
+        ),
+        LevelKind("nickname", "nickname", cost=10, tried_for={"text": PLAIN}, suits=Suits.NAMES, has_measure=True),
+        LevelKind("sound", "sounds alike", cost=60, tried_for={"text": PLAIN}, suits=Suits.NAMES, join=Join.ON_KEY),
+        LevelKind(
+            "subset", "one has more words", cost=20, tried_for={"text": PLAIN}, suits=Suits.PHRASES, passes_on_a_part=True
+        ),
+        LevelKind(
+            "ends", "same first and last words", cost=5, tried_for={"text": PLAIN}, suits=Suits.PHRASES, join=Join.ON_KEY
+        ),
         LevelKind("mailbox", "same before the @", cost=5, tried_for={"email": PLAIN}, join=Join.ON_KEY),
         LevelKind("swapped", "swapped with {}", cost=1, argument=Argument.FIELD, only_for="text", heeds_numbers=False),
         LevelKind("day_month", "day and month swapped", cost=3, tried_for={"date": PLAIN}, only_for="date"),
@@ -195,17 +242,9 @@ LEVEL_KINDS = {
         LevelKind("year", "same year", cost=3, tried_for={"date": PLAIN}, only_for="date", join=Join.ON_KEY),
         LevelKind("years", "within {} years", cost=1, argument=Argument.WHOLE_NUMBER, only_for="date"),
         LevelKind("gap", "within {}", cost=1, argument=Argument.WHOLE_NUMBER, only_for="number"),
-        LevelKind(
-            "relative",
-            "within {:.1%}",
-            cost=1,
-            argument=Argument.SHARE,
-            tried_for={"number": (0.001, 0.01, 0.03, 0.1, 0.3)},
-            only_for="number",
-            join=Join.ON_RATIO,
-            takes_fractions=True,
-            is_distance=True,
-        ),
+        _by_ratio("relative", "within {:.1%}", tried=(0.001, 0.01, 0.03, 0.1, 0.3)),
+        _by_ratio("less", "up to {:.1%} less", tried=(0.01, 0.02, 0.03, 0.05, 0.1, 0.3)),
+        _by_ratio("more", "up to {:.1%} more", tried=(0.01, 0.02, 0.03, 0.05, 0.1, 0.3)),
         LevelKind(
             "km",
             "within {:g} km",

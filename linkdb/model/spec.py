@@ -27,6 +27,7 @@ Role = Literal[
 ROLES: tuple[Role, ...] = get_args(Role)
 IDENTIFYING: tuple[Role, ...] = ("forename", "full_name", "birth_date", "personal_number")
 """The roles that tell the people of one household apart."""
+NAMES: tuple[Role, ...] = ("forename", "surname", "full_name")
 LinkRelation = Literal["one-to-one", "many-to-one"]
 Method = Literal["auto", "blake", "deterministic"]
 Probability = Annotated[float, msgspec.Meta(gt=0, lt=1)]

@@ -1,6 +1,6 @@
 """Which fields are compared by their rare words."""
 
-from linkdb.model.spec import IDENTIFYING
+from linkdb.model.spec import IDENTIFYING, NAMES
 from linkdb.stages.prepare import PreparedTables
 
 GRADES = {
@@ -11,7 +11,7 @@ GRADES = {
 }
 """The levels of free text. Most pairs have other words, so those are graded most finely."""
 ENOUGH_NAMES = 2
-"""So many fields that name a person find the matches, and rare words would only cost time."""
+"""So many fields that name a person find the matches, and the rare words of an address would only cost time."""
 
 
 def goes_by_words(data: PreparedTables, i: int) -> bool:
@@ -19,7 +19,8 @@ def goes_by_words(data: PreparedTables, i: int) -> bool:
     if not profile.learns_alike:
         return bool(field.word_levels)
     names = sum(each.role in (*IDENTIFYING, "surname") for each in data.fields)
-    return profile.is_free_text(field.kind) and (names < ENOUGH_NAMES or profile.is_long or field.role == "title")
+    is_needed = names < ENOUGH_NAMES or profile.is_long or field.role in ("title", *NAMES)
+    return is_needed and profile.is_free_text(field.kind)
 
 
 def title_of(data: PreparedTables) -> int | None:

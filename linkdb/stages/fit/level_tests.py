@@ -7,14 +7,16 @@ from functools import partial
 import numpy as np
 
 from linkdb.engines import Engine, Table
-from linkdb.model.levels import LONGEST_SPELLED, LevelKind, parse_level, tried_levels
+from linkdb.model.levels import LONGEST_SPELLED, LevelKind, Suits, parse_level, tried_levels
 from linkdb.model.model import Field, Model
+from linkdb.model.spec import NAMES
+from linkdb.stages.fit.drift import is_quantity
 from linkdb.stages.fit.free_text import goes_by_words
 from linkdb.stages.fit.generation import generation_level
 from linkdb.stages.fit.random_pairs import RandomPairs
 from linkdb.stages.fit.similarities import PassedLevels
 from linkdb.stages.prepare import PreparedTables, Profile
-from linkdb.stages.score.levels import measured_levels
+from linkdb.stages.score.levels import BoundLevel, measured_levels
 from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.score.weights import Records
 
@@ -22,11 +24,10 @@ RANDOM_PAIRS = 2_000
 """They show u down to about one in so many. Rarer levels are capped by their values' own shares."""
 MOST_SWAPS = 13
 """Swaps are tried with the first so many text fields, as their number grows with the square."""
+LEAST_PHRASE_SHARE = 0.002
+"""Where fewer values have several words, too few matches could show a level on words."""
 BEYOND_NEIGHBOURS = ("typo", "tokens 0.6")
 """These are tried for free text, on the values whose words are all too common to have made them neighbours."""
-LEAST_VARIATION = 0.2
-"""A percentage means something for whole numbers only if their standard deviation is this share of their mean."""
-
 
 class LevelTests:
     """`left` and `right` are the samples that random pairs are drawn from."""
@@ -53,10 +54,10 @@ class LevelTests:
 
     def _grouped(self, fields: Iterable[int]) -> list[list[int]]:
         """Fields that try the same levels share a statement, since planning it costs more than running it."""
-        groups: dict[tuple[tuple[str, ...], bool, bool], list[int]] = {}
+        groups: dict[tuple[tuple[str, ...], bool], list[int]] = {}
         for i in fields:
             is_long = self.data.profiles[i].longest > LONGEST_SPELLED
-            groups.setdefault((self.tried[i], self.model.fields[i].exact_numbers, is_long), []).append(i)
+            groups.setdefault((self.tried[i], is_long), []).append(i)
         return list(groups.values())
 
     def _test_random(self, scorer: Scorer, fields: Sequence[int]) -> dict[int, PassedLevels]:
@@ -73,7 +74,8 @@ class LevelTests:
     def _test(
         self, scorer: Scorer, fields: Sequence[int], pairs: Table, drawn_by_field: bool = False
     ) -> dict[int, PassedLevels]:
-        levels = scorer.binder.bind(map(parse_level, self.tried[fields[0]]), fields[0], stacked=True)
+        bound = scorer.binder.bind(map(parse_level, self.tried[fields[0]]), fields[0], stacked=True)
+        levels = [_only_on(level, [i for i in fields if self._suits(level.kind, i)], fields) for level in bound]
         field, parent_disagrees, *by_level, mass = self.engine.arrays(
             "stages/fit/level_tests",
             scorer=scorer,
@@ -81,10 +83,20 @@ class LevelTests:
             parents={i: self.model.parent(i) for i in fields},
             levels=levels,
             measured=measured_levels(levels),
+            numbered=[i for i in fields if self.model.fields[i].exact_numbers],
             drawn_by_field=drawn_by_field,
         ).values()
         passes = np.array(by_level).reshape(len(levels), len(mass)).T > 0
         return {i: PassedLevels(parent_disagrees[field == i], passes[field == i], mass[field == i]) for i in fields}
+
+    def _suits(self, kind: LevelKind, i: int) -> bool:
+        field, profile = self.model.fields[i], self.data.profiles[i]
+        return not profile.learns_alike or {
+            Suits.ALL: True,
+            Suits.NAMES: field.role in NAMES,
+            Suits.PHRASES: field.kind == "list" or profile.phrase_share >= LEAST_PHRASE_SHARE,
+            Suits.NUMBERED: field.exact_numbers,
+        }[kind.suits]
 
     def _tried(self, i: int) -> tuple[str, ...]:
         field, profile = self.model.fields[i], self.data.profiles[i]
@@ -92,11 +104,13 @@ class LevelTests:
             return tuple(text for text in field.alike if not parse_level(text).is_by_rare_words)
         if profile.is_long and field.kind in ("text", "list"):
             return ()
-        if goes_by_words(self.data, i):
+        if goes_by_words(self.data, i) and field.role not in NAMES:
             return BEYOND_NEIGHBOURS
         tried = tried_levels(field.kind)
         if field.kind == "number":
             tried = [text for text in tried if _suits_number(parse_level(text).kind, field, profile)]
+        if self.data.is_one_table:
+            tried = [text for text in tried if not parse_level(text).kind.is_one_way]
         if generation := generation_level(field, profile, self.model.fields):
             tried.append(generation)
         if field.kind == "text":
@@ -113,11 +127,19 @@ class LevelTests:
         return RandomPairs(left, right, self.left[f"l{parent}"], self.right[f"r{parent}"])
 
 
+def _only_on(level: BoundLevel, suited: Sequence[int], fields: Sequence[int]) -> BoundLevel:
+    """The level with no text to read on the other fields, where it then takes no time."""
+    if len(suited) == len(fields):
+        return level
+    among = f"field in ({', '.join(map(str, suited))})" if suited else "false"
+    left, right = (side._replace(text=f"case when {among} then {side.text} end") for side in (level.left, level.right))
+    return level._replace(left=left, right=right)
+
+
 def _suits_number(kind: LevelKind, field: Field, profile: Profile) -> bool:
     """A label has no size, and a quantity no first digits."""
     has_fractions = profile.scale > 1
     if kind.is_distance:
-        is_quantity = not profile.is_year and profile.spread >= LEAST_VARIATION * abs(profile.mean)
-        return kind.takes_fractions if has_fractions else field.role == "none" and is_quantity
+        return is_quantity(field, profile)
     is_time = profile.is_year or field.role in ("birth_date", "age")
     return not has_fractions and (kind.is_typing_error or not is_time)

@@ -11,6 +11,7 @@ from linkdb.model.model import AGREE, Context, Field, Model, rounded
 from linkdb.model.spec import Band
 from linkdb.stages.fit.bands import DAYS, NUMBERS, Gaps, learn_bands, with_margin
 from linkdb.stages.fit.candidates import Candidates
+from linkdb.stages.fit.drift import FIRST_AGREEING, FIRST_DAYS, FIRST_RATIOS, drifting_fields, drifting_m
 from linkdb.stages.fit.free_text import word_levels
 from linkdb.stages.fit.generation import generation_level, with_generation
 from linkdb.stages.fit.level_tests import LevelTests
@@ -59,13 +60,20 @@ class LevelLearner:
                 self.similarities[i] = () if self.word_levels[i] else _starting_levels(field)
             if field.kind == "text" and (profile.learns_alike or reads_words(field)):
                 self.spellings[i] = {}
+        self.drifting = drifting_fields(data)
+        for i in self.drifting:
+            if model.fields[i].kind == "date":
+                self.bands[i] = FIRST_DAYS
+            else:
+                self.similarities[i] = FIRST_RATIOS
         self.similarity_gain = dict.fromkeys(self.similarities, 0.0)
 
     def start(self, scorer: Scorer, agreeing: Mapping[int, float]) -> Scorer:
         """The records under a model with its first levels, and a plausible m where `agreeing` has none."""
         model, fields = scorer.model, list(scorer.model.fields)
         for i in self.similarities:
-            fields[i] = replace(fields[i], alike=self._all_similarities(i))
+            fields[i] = replace(fields[i], bands=tuple(self.bands.get(i, ())), alike=self._all_similarities(i))
+        agreeing = {**agreeing, **dict.fromkeys(self.drifting, FIRST_AGREEING)}
         scorer = with_levels(self.engine, scorer, replace(model, fields=tuple(fields)))
         if any("nickname" in tried for tried in self.tests.tried):
             scorer = with_nicknames(self.engine, scorer)
@@ -199,6 +207,8 @@ class LevelLearner:
         general = _starting_context(agree, chance, in_family, given=None)
         if field.word_levels:
             general = replace(general, m=first_m(field, self.word_pairs[i]))
+        elif i in self.drifting and len(field.levels) > 2:
+            general = replace(general, m=drifting_m(field, agree))
         if parent is None:
             return replace(field, contexts=(general,))
         # Near levels that hold most of a family say only which region a value is in, as the parent's own parent does.

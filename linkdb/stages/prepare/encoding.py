@@ -110,6 +110,14 @@ class Source:
     """Real values that look as if they meant missing."""
 
 
+class Latin(NamedTuple):
+    """How other scripts are written in Latin letters."""
+
+    letters: str
+    """Each letter and then its spelling, with commas between them."""
+    has_vowels: bool
+
+
 @dataclass(frozen=True)
 class Encoding:
     name: str
@@ -124,8 +132,7 @@ class Encoding:
     """Codes for each unit of a number."""
     is_small: bool = False
     """Whether a number's codes fit 32 bits."""
-    latin_letters: str = ""
-    """How to write other scripts in Latin letters, if that is to be done."""
+    latin: Latin | None = None
 
     @property
     def are_numbers(self) -> bool:

@@ -14,7 +14,7 @@ from linkdb.stages.prepare.cautions import Overlap, find_caution
 from linkdb.stages.prepare.encoding import Encoding, ValueSql
 from linkdb.stages.prepare.pairing import is_stacked
 from linkdb.stages.prepare.profile import Common, Profile
-from linkdb.stages.prepare.scripts import latin_letters, mixes_scripts
+from linkdb.stages.prepare.scripts import in_latin, mixes_scripts
 from linkdb.stages.prepare.values import FEW_VALUES, read_values
 from linkdb.stages.read import InputTable
 lazy from linkdb.stages.prepare.expressions import field_sql
@@ -73,7 +73,7 @@ def encode(
     shapes = [reading.shape for reading in encoding.readings.values()]
     latin = kind == "text" and (mixes_scripts(shapes) if field_spec.latin is None else field_spec.latin)
     if latin:
-        encoding = replace(encoding, latin_letters=latin_letters(engine, texts))
+        encoding = replace(encoding, latin=in_latin(engine, texts, shapes))
     codes = code_table(engine, texts, encoding, encoding.are_numbers)
     field = Field(
         name,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from linkdb.engines import Engine, Table
-from linkdb.stages.prepare.encoding import Shape
+from linkdb.stages.prepare.encoding import Latin, Shape
 
 lazy from anyascii import anyascii
 
@@ -11,6 +11,8 @@ MIN_LATIN_SHARE = 0.1
 """Of a table's values. With fewer, more is lost by merging names that sound alike, as many do in Chinese."""
 MIN_OTHER_SHARE = 0.002
 """Fewer values in other scripts are slips."""
+WITHOUT_VOWELS = range(0x590, 0x780)
+"""Hebrew, Arabic and Syriac leave out most vowels. Where a table is in one of them, no text keeps its own."""
 BLOCK = 256
 """Unicode keeps each script together. A run knows the whole block of each letter, so its SQL reads new letters too."""
 
@@ -20,11 +22,16 @@ def mixes_scripts(shapes: Iterable[Shape]) -> bool:
     return bool(others) and max(others) >= MIN_OTHER_SHARE and 1 - min(others) >= MIN_LATIN_SHARE
 
 
-def latin_letters(engine: Engine, texts: Table) -> str:
-    """Each letter and then its Latin spelling, with commas between them, for the scripts that these texts are in."""
-    blocks = {ord(letter) // BLOCK for (letter,) in engine.rows("stages/prepare/letters", texts=texts)}
-    letters = (chr(point) for block in sorted(blocks) for point in range(block * BLOCK, (block + 1) * BLOCK))
-    return ",".join(letter + _in_latin(letter) for letter in letters if _is_mapped(letter))
+def in_latin(engine: Engine, texts: Table, shapes: Iterable[Shape]) -> Latin:
+    """How to write the scripts that these texts are in."""
+    seen = [ord(letter) for (letter,) in engine.rows("stages/prepare/letters", texts=texts)]
+    blocks = sorted({point // BLOCK for point in seen})
+    letters = (chr(point) for block in blocks for point in range(block * BLOCK, (block + 1) * BLOCK))
+    is_main_script = any(shape.in_other_scripts > shape.records / 2 for shape in shapes)
+    return Latin(
+        letters=",".join(letter + _in_latin(letter) for letter in letters if _is_mapped(letter)),
+        has_vowels=not is_main_script or sum(point in WITHOUT_VOWELS for point in seen) <= len(seen) / 2,
+    )
 
 
 def _is_mapped(letter: str) -> bool:

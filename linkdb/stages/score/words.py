@@ -4,6 +4,7 @@ import dataclasses
 
 from linkdb.engines import Builder, Table
 from linkdb.model.model import Field
+from linkdb.model.spec import NAMES
 from linkdb.stages.score.scorer import Scorer, Words
 from linkdb.stages.words.neighbours import find_neighbours
 from linkdb.stages.words.spelling import nickname_table, respelled
@@ -46,7 +47,7 @@ def reads_words(field: Field) -> bool:
 
 
 def _reads_nicknames(field: Field) -> bool:
-    is_a_name = field.role in ("forename", "full_name") and bool(field.word_levels)
+    is_a_name = field.role in NAMES and bool(field.word_levels)
     return is_a_name or any(level.kind.name == "nickname" for level in field.similarities)
 
 

@@ -101,7 +101,7 @@ def _join_on(join: KeyJoin, space: Space, i: int, level: int) -> None:
             join.same_key.append(last)
         case Join.ON_RATIO:
             levels = space.model.fields[i].similarities[:level]
-            join.log_buckets[i] = _log_gap(max(each.number for each in levels if each.kind is last.kind))
+            join.log_buckets[i] = _log_gap(max(each.number for each in levels if each.kind.join is Join.ON_RATIO))
         case Join.ON_NEIGHBOURS:
             in_table = (each for each in comparison.similarities[:level] if each.kind.join is Join.ON_NEIGHBOURS)
             join.neighbours[i] = Neighbours(space.neighbours[i], tuple(in_table))

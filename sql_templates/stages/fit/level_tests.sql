@@ -1,6 +1,6 @@
 -- One row for each of these fields and each set of levels that its values pass, where they neither agree nor are
 -- neighbours: the pairs of `pairs` that do so. The fields are stacked, so that the levels are planned and compiled once.
-{% from "stages/score/_compare.sql" import measures, passes, with_neighbours %}
+{% from "stages/score/_compare.sql" import measures, same_numbers, similar, with_neighbours %}
 {% from "stages/score/_texts.sql" import text, looked_up %}
 with both_sides as (
     select l.*, r.*, p.mass{{ ", drawn_for" if drawn_by_field }}
@@ -42,13 +42,16 @@ differing as materialized (
 measured as (
     select *
     {{ measures(measured) }}
+    {% if numbered %}
+    , case when field in ({{ numbered | join(", ") }}) then {{ same_numbers("left_text", "right_text") }} else true end as same_numbers
+    {% endif %}
     from differing
 )
 select * from (
     select
         field, parent_disagrees,
         {% for level in levels %}
-        cast(coalesce({{ passes(level) }}, false) as integer) as passes{{ loop.index0 }},
+        cast(coalesce({{ similar(level) }}{{ " and same_numbers" if numbered and level.kind.heeds_numbers }}, false) as integer) as passes{{ loop.index0 }},
         {% endfor %}
         round(sum(mass), 6) as mass
     from measured group by all

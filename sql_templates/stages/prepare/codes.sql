@@ -4,7 +4,11 @@ with meant as (
 {% include "stages/prepare/values.sql" %}
 
 ),
-{% if encoding.latin_letters %}
+{% set words = "coalesce(in_latin, text)" if encoding.latin else "text" %}
+{% if encoding.latin and not encoding.latin.has_vowels %}
+{% set words = "regexp_replace(" ~ words ~ ", '[aeiouyw'']', '', 'g')" %}
+{% endif %}
+{% if encoding.latin %}
 latin as (
     select original, string_agg(coalesce(substring(spelling, 2), list_extract(letters, position)), '' order by position) as in_latin
     from (
@@ -14,7 +18,7 @@ latin as (
             from (select distinct text as original from meant where regexp_matches(text, '[^ -~]')) as originals
         ) as lists
     ) as positions
-    left join (select unnest(string_split({{ encoding.latin_letters | literal }}, ',')) as spelling) as spellings
+    left join (select unnest(string_split({{ encoding.latin.letters | literal }}, ',')) as spelling) as spellings
         on left(spelling, 1) = list_extract(letters, position)
     group by original
 ),
@@ -28,11 +32,11 @@ spelled as (
             else coalesce(cast(value as varchar),
         {%- if encoding.kind == "list" %} array_to_string(list_sort(regexp_extract_all(replace(text, ' ', ''), '[^,;|\[\]''"]+')), ' ')
         {%- elif encoding.kind == "point" %} array_to_string(regexp_extract_all(text, '-?[0-9.]+(?:e-[0-9]+)?'), ' ')
-        {%- elif encoding.kind == "text" %} trim(regexp_replace({{ "coalesce(in_latin, text)" if encoding.latin_letters else "text" }}, '[ ,.;/-]+', ' ', 'g'))
+        {%- elif encoding.kind == "text" %} trim(regexp_replace({{ words }}, '[ ,.;/-]+', ' ', 'g'))
         {%- else %} text{% endif %}) end
     {% endif %}
         as text
-    from meant{{ " left join latin on original = text" if encoding.latin_letters }}
+    from meant{{ " left join latin on original = text" if encoding.latin }}
 ),
 coded as (
     select *,

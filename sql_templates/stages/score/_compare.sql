@@ -5,7 +5,7 @@
 
 {% macro key(level, side) %}{{ macros[level.kind.name ~ "_key"](side.text, level.argument) }}{% endmacro %}
 
-{% macro _test(level) -%}
+{% macro similar(level) -%}
 {% if level.has_key %}
 {{ key(level, level.left) }} = {{ key(level, level.right) }}
 {%- else %}
@@ -13,15 +13,16 @@
 {%- endif %}
 {%- endmacro %}
 
-{% macro _numbers(side) -%}
-regexp_extract_all({{ side.text }}, '\b(?:[0-9][a-z0-9]*|{{ GENERATIONS }})\b', 0)
+{% macro same_numbers(a, b) -%}
+{% set numbers = ("\\b(?:[0-9][a-z0-9]*|" ~ GENERATIONS ~ ")\\b") | literal %}
+regexp_extract_all({{ a }}, {{ numbers }}, 0) = regexp_extract_all({{ b }}, {{ numbers }}, 0)
 {%- endmacro %}
 
 {% macro passes(level) -%}
 {% if level.exact_numbers %}
-case when {{ _test(level) }} then {{ _numbers(level.left) }} = {{ _numbers(level.right) }} end
+case when {{ similar(level) }} then {{ same_numbers(level.left.text, level.right.text) }} end
 {%- else %}
-{{ _test(level) }}
+{{ similar(level) }}
 {%- endif %}
 {%- endmacro %}
 

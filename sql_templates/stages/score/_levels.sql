@@ -61,6 +61,8 @@ len(list_intersect({{ a }}, {{ b }})) / cast(greatest(len({{ a }}), len({{ b }})
 {% macro other_words(level) %}{{ _neighbours(level, 2) }}{% endmacro %}
 {% macro other_numbers(level) %}{{ _neighbours(level, 3) }}{% endmacro %}
 
+{% macro number_typo(level) %}{{ typo(level) }}{% endmacro %}
+
 {% macro numbers_key(text, n) %}nullif(regexp_replace({{ text }}, '[0-9][^ ]*| ', '', 'g'), ''){% endmacro %}
 
 {% macro spelling_key(text, n) %}{{ text }}{% endmacro %}
@@ -114,6 +116,10 @@ coalesce({{ level.left.text }} = {{ other_right.text }} or {{ level.right.text }
 {% set a, b = level.left.code, level.right.code %}
 abs(cast({{ b }} as double) - {{ a }}) <= {{ level.argument | literal }} * greatest(abs({{ a }}), abs({{ b }}))
 {%- endmacro %}
+
+{% macro less(level) %}(abs({{ level.right.code }}) < abs({{ level.left.code }}) and {{ relative(level) }}){% endmacro %}
+
+{% macro more(level) %}(abs({{ level.right.code }}) > abs({{ level.left.code }}) and {{ relative(level) }}){% endmacro %}
 
 {# The haversine formula, on a sphere 12,742 km across. A point's text is its latitude, a space and its longitude. #}
 {% macro _angle(side, part) %}radians(try_cast(split_part({{ side.text }}, ' ', {{ part }}) as double)){% endmacro %}

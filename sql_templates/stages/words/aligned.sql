@@ -1,6 +1,6 @@
 -- One row for each side of each pair of short values, on the words that only that side has. A word is aligned if the
 -- other side has it mistyped, abbreviated or run together with another. The rest are unaligned.
-{% from "stages/score/_levels.sql" import one_error %}
+{% from "stages/score/_levels.sql" import one_error, sound_key %}
 {% macro abbreviates(short, long) -%}
 (starts_with({{ long }}, {{ short }}) or case
         when length({{ short }}) <= {{ longest_abbreviation }} and length({{ long }}) <= 4 * {{ longest_abbreviation }}
@@ -14,7 +14,10 @@ with words as materialized (
             regexp_matches(term, '[0-9]') as has_digits,
             regexp_matches(term, '[0-9]|^ ([a-z]|[ivx]+)$') as is_number,
             regexp_matches(term, '^ ({{ GENERATIONS }})$') as is_suffix,
-            length(term) > {{ shortest_inside }} and regexp_matches(term, '[^ 0-9]') as may_be_inside
+            {% if nicknames %}
+            {{ sound_key("term", none) }} as sound,
+            {% endif %}
+            length(term) > {{ shortest_inside }} + cast(regexp_matches(term, '^ [0-9]+$') as integer) as may_be_inside
         from {{ rarities }} where is_word
     ) as described using (term)
     where is_left or code in (select right_code from {{ cosines }})
@@ -22,7 +25,7 @@ with words as materialized (
 {% for side, other in (("left", "right"), ("right", "left")) %}
 {{ side }}_only as materialized (
     select * from (
-        select left_code, right_code, word, weight, has_digits, is_number, is_suffix,
+        select left_code, right_code, word, weight, has_digits, is_number, is_suffix,{{ " sound," if nicknames }}
             may_be_inside and instr({{ other }}_run, word) > 0 as is_inside
         from {{ cosines }} join words on code = {{ side }}_code where by_trigrams is not null
     ) as own
@@ -44,7 +47,7 @@ tried as (
     select l.left_code, l.right_code, l.word as a, r.word as b, least(l.weight, r.weight) as weight
     from left_only as l
     join right_only as r on l.left_code = r.left_code and l.right_code = r.right_code and {{ key % "l" }} = {{ key % "r" }}
-    where not l.has_digits and not r.has_digits
+    where not (l.has_digits or l.is_suffix) and not (r.has_digits or r.is_suffix)
     {{ "union all" if not loop.last }}
     {% endfor %}
 ),
@@ -63,6 +66,11 @@ variants as materialized (
     from left_only as l
     join equivalents on a = l.word
     join right_only as r on l.left_code = r.left_code and l.right_code = r.right_code and b = r.word
+    {% if nicknames %}
+    union all
+    select left_code, right_code, l.word, r.word, least(l.weight, r.weight)
+    from left_only as l join right_only as r using (left_code, right_code, sound) where length(sound) > 2
+    {% endif %}
 )
 {% for side, own in (("left", "a"), ("right", "b")) %}
 select
