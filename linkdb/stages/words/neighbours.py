@@ -33,11 +33,11 @@ class Limits(NamedTuple):
 
     met: Allowance = Allowance(1_500_000, 100)
     """The right values that are met through keys."""
-    under_best: int = 6
+    under_best: int = 12
     """Those that share so many times less of the keys' weight than the best does are passed over."""
-    kept: Allowance = Allowance(60_000, 20)
+    kept: Allowance = Allowance(150_000, 20)
     """Those whose trigrams are then compared, besides any that shares half of that weight."""
-    aligned: Allowance = Allowance(30_000, 8)
+    aligned: Allowance = Allowance(80_000, 8)
     least_cosine: float = 0.08
     sure_cosine: float = 0.4
     """Those whose words are then aligned, if they reach the first cosine, besides any that reaches the second."""

@@ -12,7 +12,15 @@ with words as materialized (
         select
             term, substring(term, 2) as word, weight,
             regexp_matches(term, '[0-9]') as has_digits,
-            regexp_matches(term, '[0-9]|^ ([a-z]|[ivx]+)$') as is_number,
+            -- A bit for each form of number: long, short, a letter, and a code that starts with letters.
+            case
+                when regexp_matches(term, '^ [0-9]{5}') then 1
+                when regexp_matches(term, '^ [ivx]$') then 6
+                when regexp_matches(term, '^ ([0-9]|[ivx]+$)') then 2
+                when regexp_matches(term, '^ [a-z]$') then 4
+                when regexp_matches(term, '[0-9]') then 8
+                else 0
+            end as number_form,
             regexp_matches(term, '^ ({{ GENERATIONS }})$') as is_suffix,
             {% if nicknames %}
             {{ sound_key("term", none) }} as sound,
@@ -25,7 +33,7 @@ with words as materialized (
 {% for side, other in (("left", "right"), ("right", "left")) %}
 {{ side }}_only as materialized (
     select * from (
-        select left_code, right_code, word, weight, has_digits, is_number, is_suffix,{{ " sound," if nicknames }}
+        select left_code, right_code, word, weight, has_digits, number_form, is_suffix,{{ " sound," if nicknames }}
             may_be_inside and instr({{ other }}_run, word) > 0 as is_inside
         from {{ cosines }} join words on code = {{ side }}_code where by_trigrams is not null
     ) as own
@@ -77,7 +85,7 @@ select
     left_code, right_code, {{ loop.first | lower }} as is_left,
     sum(coalesce(2 * variant_weight, case when is_inside then weight else 0 end)) // 2 as aligned,
     sum(case when variant_weight is null and not is_inside then weight else 0 end) as unaligned,
-    bool_or(variant_weight is null and not is_inside and is_number) as has_number,
+    bit_or(case when variant_weight is null and not is_inside then number_form else 0 end) as number_forms,
     bool_or(variant_weight is null and is_suffix) as has_suffix
 from {{ side }}_only left join (
     select left_code, right_code, {{ own }} as word, max(weight) as variant_weight from variants group by all

@@ -1,12 +1,12 @@
 -- One row for each left value and each right one that is the same, or that is similar by its rare words.
 -- `similarity` is the mean of two cosines, of aligned words and of trigrams. `difference` is 0 if all words are aligned,
--- 1 if one value has more, 2 if each has others, and 3 if those are numbers. `rivals` counts the right records that are
--- at least as near.
+-- 1 if one value has more, 2 if each has others, and 3 if those are numbers of one form. `rivals` counts the right
+-- records that are at least as near.
 with sides as (
     select
         left_code, right_code, sum(aligned) / 2e0 as aligned,
         sum(case when is_left then unaligned else 0 end) as left_rest, sum(case when is_left then 0 else unaligned end) as right_rest,
-        count(case when has_number then 1 end) = 2 or bool_or(has_suffix) as numbers_differ
+        (count(*) = 2 and bit_and(number_forms) > 0) or bool_or(has_suffix) as numbers_differ
     from {{ aligned }} group by left_code, right_code
 ),
 words as (

@@ -10,7 +10,7 @@ with runs as materialized (
 ),
 known as materialized (
     select distinct word as run from runs
-    where length(word) >= {{ shortest_run }} or regexp_matches(word, '^([0-9]+[a-z]+|[a-z]+[0-9]+)$')
+    where length(word) >= {{ shortest_run }} or regexp_matches(word, '^([0-9]+[a-z]+|[a-z]{2,}[0-9]+)$')
 ),
 joined as materialized (
     select code, position, run2 as word, 2 as parts from runs semi join known on run = run2
