@@ -1,5 +1,6 @@
 """Which fields are compared by their rare words."""
 
+from linkdb.model.levels import Level
 from linkdb.model.spec import IDENTIFYING, NAMES
 from linkdb.stages.prepare import PreparedTables
 
@@ -7,9 +8,11 @@ GRADES = {
     "words": (1, 0.8, 0.2),
     "more_words": (0.8, 0.6, 0.2),
     "other_words": (0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2),
-    "other_numbers": (0.8, 0.6, 0.4, 0.2),
+    "contrasting_words": (0.8, 0.6, 0.4, 0.2),
 }
 """The levels of free text. Most pairs have other words, so those are graded most finely."""
+LIKE_TITLES = 0.5
+"""Titles that each have other words need this similarity."""
 ENOUGH_NAMES = 2
 """So many fields that name a person find the matches, and the rare words of an address would only cost time."""
 
@@ -28,9 +31,15 @@ def title_of(data: PreparedTables) -> int | None:
     return next((i for i, field in enumerate(data.fields) if field.role == "title" and goes_by_words(data, i)), None)
 
 
+def is_unlike_title(level: Level) -> bool:
+    """Whether two titles at this level are most likely those of two things."""
+    name = level.kind.name
+    return name == "contrasting_words" or (name == "other_words" and level.number < LIKE_TITLES)
+
+
 def word_levels(data: PreparedTables, i: int) -> tuple[str, ...]:
     """Those that a fit gives the field. A list's items are never taken for numbers."""
     if not goes_by_words(data, i):
         return ()
-    kinds = (kind for kind in GRADES if kind != "other_numbers" or data.fields[i].kind != "list")
+    kinds = (kind for kind in GRADES if kind != "contrasting_words" or data.fields[i].kind != "list")
     return tuple(f"{kind} {grade:g}" for kind in kinds for grade in GRADES[kind])

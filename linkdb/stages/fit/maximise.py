@@ -7,9 +7,9 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from linkdb.model.levels import Level
 from linkdb.model.model import MISSING, Field, Model, rounded
 from linkdb.model.spec import IDENTIFYING
+from linkdb.stages.fit.free_text import is_unlike_title
 from linkdb.stages.fit.generation import has_generation
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.patterns import Levels, context_of
@@ -20,8 +20,8 @@ PRIOR_AGREE, PRIOR_OTHER = 2.0, 0.5
 MOST_UNLIKE = {"forename": 0.3, "full_name": 0.3, "birth_date": 0.15, "personal_number": 0.15, "sex": 0.1}
 """The most that matches are taken to differ on a field of each role, or to be only loosely similar.
 Without a limit, EM could take relatives for matches with errors."""
-MOST_UNLIKE_TITLES, LIKE_TITLES = 0.01, 0.5
-"""The same for duplicates whose titles have other numbers, or other words and less than this similarity."""
+MOST_UNLIKE_TITLES = 0.01
+"""The same for the titles of duplicates."""
 LOOSE = 0.05
 """A level is loose if this share of strangers passes it."""
 LEAST_MOVERS, FEW_RIVALS = 0.06, 0.01
@@ -77,7 +77,8 @@ def _with_m(model: Model, field: Field, counts: Counts) -> Field:
         if is_general and field.role in MOST_UNLIKE:
             smoothed = _plausible(field, smoothed)
         if field.role == "title" and field.word_levels and model.relation.is_dedupe:
-            smoothed = _at_most(smoothed, _unlike_titles(field), MOST_UNLIKE_TITLES)
+            unlike = np.array([False, *map(is_unlike_title, field.similarities), True])
+            smoothed = _at_most(smoothed, unlike, MOST_UNLIKE_TITLES)
         contexts.append(replace(context, m=tuple(map(rounded, smoothed / smoothed.sum()))))
     return replace(field, contexts=tuple(contexts))
 
@@ -92,14 +93,6 @@ def _plausible(field: Field, counts: Floats) -> Floats:
     """The counts at each level, with the loose ones cut down to what the field's role allows."""
     loose = np.array([False, *(u >= LOOSE and field.kind != "number" for u in field.contexts[-1].u[:-1]), True])
     return _at_most(counts, loose, MOST_UNLIKE[field.role])
-
-
-def _unlike_titles(field: Field) -> NDArray[np.bool_]:
-    def is_unlike(level: Level) -> bool:
-        name = level.kind.name
-        return name == "other_numbers" or (name == "other_words" and level.number < LIKE_TITLES)
-
-    return np.array([False, *map(is_unlike, field.similarities), True])
 
 
 def _at_most(counts: Floats, levels: NDArray[np.bool_], share: float) -> Floats:

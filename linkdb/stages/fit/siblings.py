@@ -68,5 +68,5 @@ def _levels(model: Model, lookalike: Lookalike, field: Field) -> NDArray[np.bool
     """Those that the class can take. Among duplicates, nothing could tell a sibling with more words from a match."""
     if lookalike.name == "associates":
         return np.isin(field.levels, [AGREE, *field.word_levels])
-    kinds = ["other_words", "other_numbers", *([] if model.relation.is_dedupe else ["more_words"])]
+    kinds = ["contrasting_words", "other_words", *([] if model.relation.is_dedupe else ["more_words"])]
     return np.array([False, *(level.kind.name in kinds for level in field.similarities), False])

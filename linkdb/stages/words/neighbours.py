@@ -15,10 +15,13 @@ SHORTEST_INSIDE = 4
 """A shorter word could lie inside another by chance."""
 LONGEST_ABBREVIATION = 6
 """Of a word that has lost letters from its middle, as Svcs has."""
+COMMON_SHARE, COMMON_HOLDERS = 0.01, 20
+"""A word is common if this share of each table's values hold it, and this many right ones. One such word in place of another tells two
+things apart, as Red and Blue do, although it weighs little."""
 ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 NUMERALS = [pair for n, roman in enumerate(ROMAN, 1) for pair in (f"{roman} {n}", f"{n} {roman}")]
 DIFFERENCE_COST = 0.15
-"""Among rivals, each step from the same words to other numbers counts as this much less similarity."""
+"""Among rivals, each step from the same words to contrasting ones counts as this much less similarity."""
 
 
 class Allowance(NamedTuple):
@@ -67,6 +70,9 @@ def find_neighbours(engine: Builder, data: PreparedTables, i: int, field: Field,
         cosines=cosines,
         nicknames=nicknames,
         numerals=NUMERALS,
+        allowance=allowance,
+        common_share=COMMON_SHARE,
+        common_holders=COMMON_HOLDERS,
         shortest_inside=SHORTEST_INSIDE,
         longest_abbreviation=LONGEST_ABBREVIATION,
         **weighed,

@@ -59,7 +59,7 @@ len(list_intersect({{ a }}, {{ b }})) / cast(greatest(len({{ a }}), len({{ b }})
 {% macro words(level) %}{{ _neighbours(level, 0) }}{% endmacro %}
 {% macro more_words(level) %}{{ _neighbours(level, 1) }}{% endmacro %}
 {% macro other_words(level) %}{{ _neighbours(level, 2) }}{% endmacro %}
-{% macro other_numbers(level) %}{{ _neighbours(level, 3) }}{% endmacro %}
+{% macro contrasting_words(level) %}{{ _neighbours(level, 3) }}{% endmacro %}
 
 {% macro number_typo(level) %}{{ typo(level) }}{% endmacro %}
 

@@ -12,28 +12,31 @@ with words as materialized (
         select
             term, substring(term, 2) as word, weight,
             regexp_matches(term, '[0-9]') as has_digits,
-            -- A bit for each form of number: long, short, a letter, and a code that starts with letters.
+            -- Two words of one class contrast. The bits are for long numbers, short ones, single letters, codes that
+            -- start with letters, and common words.
             case
                 when regexp_matches(term, '^ [0-9]{5}') then 1
                 when regexp_matches(term, '^ [ivx]$') then 6
                 when regexp_matches(term, '^ ([0-9]|[ivx]+$)') then 2
                 when regexp_matches(term, '^ [a-z]$') then 4
                 when regexp_matches(term, '[0-9]') then 8
+                when right_holders >= greatest({{ common_share | literal }} * right_values, {{ common_holders }})
+                    and left_holders + 1 >= {{ common_share | literal }} * left_values then 16
                 else 0
-            end as number_form,
+            end as classes,
             regexp_matches(term, '^ ({{ GENERATIONS }})$') as is_suffix,
             {% if nicknames %}
             {{ sound_key("term", none) }} as sound,
             {% endif %}
             length(term) > {{ shortest_inside }} + cast(regexp_matches(term, '^ [0-9]+$') as integer) as may_be_inside
-        from {{ rarities }} where is_word
+        from {{ rarities }} cross join {{ allowance }} where is_word
     ) as described using (term)
     where is_left or code in (select right_code from {{ cosines }})
 ),
 {% for side, other in (("left", "right"), ("right", "left")) %}
 {{ side }}_only as materialized (
     select * from (
-        select left_code, right_code, word, weight, has_digits, number_form, is_suffix,{{ " sound," if nicknames }}
+        select left_code, right_code, word, weight, has_digits, classes, is_suffix,{{ " sound," if nicknames }}
             may_be_inside and instr({{ other }}_run, word) > 0 as is_inside
         from {{ cosines }} join words on code = {{ side }}_code where by_trigrams is not null
     ) as own
@@ -85,7 +88,7 @@ select
     left_code, right_code, {{ loop.first | lower }} as is_left,
     sum(coalesce(2 * variant_weight, case when is_inside then weight else 0 end)) // 2 as aligned,
     sum(case when variant_weight is null and not is_inside then weight else 0 end) as unaligned,
-    bit_or(case when variant_weight is null and not is_inside then number_form else 0 end) as number_forms,
+    bit_or(case when variant_weight is null and not is_inside then classes else 0 end) as classes,
     bool_or(variant_weight is null and is_suffix) as has_suffix
 from {{ side }}_only left join (
     select left_code, right_code, {{ own }} as word, max(weight) as variant_weight from variants group by all

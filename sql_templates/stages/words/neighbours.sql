@@ -1,17 +1,17 @@
 -- One row for each left value and each right one that is the same, or that is similar by its rare words.
 -- `similarity` is the mean of two cosines, of aligned words and of trigrams. `difference` is 0 if all words are aligned,
--- 1 if one value has more, 2 if each has others, and 3 if those are numbers of one form. `rivals` counts the right
+-- 1 if one value has more, 2 if each has others, and 3 if those contrast, or one is a suffix. `rivals` counts the right
 -- records that are at least as near.
 with sides as (
     select
         left_code, right_code, sum(aligned) / 2e0 as aligned,
         sum(case when is_left then unaligned else 0 end) as left_rest, sum(case when is_left then 0 else unaligned end) as right_rest,
-        (count(*) = 2 and bit_and(number_forms) > 0) or bool_or(has_suffix) as numbers_differ
+        (count(*) = 2 and bit_and(classes) > 0) or bool_or(has_suffix) as contrasts
     from {{ aligned }} group by left_code, right_code
 ),
 words as (
     select
-        left_code, right_code, by_trigrams, coalesce(numbers_differ, false) as numbers_differ,
+        left_code, right_code, by_trigrams, coalesce(contrasts, false) as contrasts,
         of_words + coalesce(aligned, 0) as common,
         coalesce(left_rest, left_norm - of_words) as left_rest, coalesce(right_rest, right_norm - of_words) as right_rest
     from {{ cosines }} left join sides using (left_code, right_code)
@@ -23,7 +23,7 @@ similar_values as (
     select
         left_code, right_code,
         cast(floor({{ SIMILARITY }} * (by_words + coalesce(by_trigrams, by_words)) / 2 + 0.5e0) as integer) as similarity,
-        case when numbers_differ then 3 else cast(left_rest > 0 as integer) + cast(right_rest > 0 as integer) end as difference
+        case when contrasts then 3 else cast(left_rest > 0 as integer) + cast(right_rest > 0 as integer) end as difference
     from compared
     union all
     select code, code, {{ SIMILARITY }}, 0 from {{ holders }} where left_n > 0 and right_n > 0
