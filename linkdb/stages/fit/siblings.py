@@ -5,6 +5,7 @@ each class learns how often it has each other field in common, and that field th
 """
 
 from collections.abc import Iterator
+from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +26,8 @@ MOST_SHARED_BY_EDITIONS = 0.02
 """After the start, they differ as strangers do on all but two fields."""
 LEAST_DETAILS = 3
 """With fewer fields to differ on at once, they could not be told from matches that have errors."""
+AS_MATCHES = 0.9
+"""A class that has the average field in common this often cannot be told from the matches by those fields."""
 NO_MEMBERS = 1e-4
 """The ratio at a level that the class never takes."""
 
@@ -65,8 +68,15 @@ def first_anchor_ratios(model: Model, lookalike: Lookalike, field: Field, strang
 
 
 def _levels(model: Model, lookalike: Lookalike, field: Field) -> NDArray[np.bool_]:
-    """Those that the class can take. Among duplicates, nothing could tell a sibling with more words from a match."""
+    """Those that the class can take.
+
+    Among duplicates, only its other fields could tell a sibling with a like title from a match with a noisy one.
+    """
     if lookalike.name == "associates":
         return np.isin(field.levels, [AGREE, *field.word_levels])
-    kinds = ["contrasting_words", "other_words", *([] if model.relation.is_dedupe else ["more_words"])]
+    kinds = ["contrasting_words"]
+    if not model.relation.is_dedupe:
+        kinds += ["other_words", "more_words"]
+    elif fmean(lookalike.shared.values()) < AS_MATCHES:
+        kinds += ["other_words"]
     return np.array([False, *(level.kind.name in kinds for level in field.similarities), False])

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import product
+from itertools import pairwise, product
 
 from linkdb.engines import Engine, Table
 from linkdb.stages.score.scorer import Scorer
@@ -43,8 +43,15 @@ def learn_spellings(engine: Engine, scorer: Scorer, known: Spellings, likely: Ta
     )
     pairs = defaultdict(list)
     for i, left, right in rows:
-        pairs[i].append((frozenset(left.split()), frozenset(right.split())))
+        pairs[i].append((_words(left, beside=right), _words(right, beside=left)))
     return {i: _better(before, spellings_in(pairs[i]), pairs[i]) for i, before in known.items()}
+
+
+def _words(text: str, beside: str) -> Words:
+    """Two words that the other text writes as one are one here too, or each would seem to have been dropped."""
+    words, others = text.split(), set(beside.split())
+    split = [(first, second) for first, second in pairwise(words) if first + second in others]
+    return frozenset(words).difference(*split).union(map("".join, split))
 
 
 def _better(before: dict[str, str], now: dict[str, str], pairs: Pairs) -> dict[str, str]:

@@ -9,6 +9,9 @@ from linkdb.stages.read import InputTable
 
 MIN_HOLDING_SHARE = 0.8
 """Of the records, for one field to be built from another. In the rest, one of the two may have been corrected."""
+MIN_FILLED_SHARE = 0.5
+"""One of its parts must be filled in this often. A title may name a colour whose own column is mostly blank, and would
+then lose that word in only some records."""
 MAX_REST_SHARE = 0.02
 """A field that has words of its own in no more records than this is only its parts."""
 
@@ -48,7 +51,10 @@ def _held_fields(engine: Engine, words: Table, fields: int) -> dict[int, list[in
             shares = engine.rows("stages/prepare/holding", words=words, i=i, fields=fields)[0]
             holds[i] = [j for j, share in enumerate(shares) if j != i and share >= MIN_HOLDING_SHARE]
     parts = {i: [j for j in held if j < i or i not in holds.get(j, ())] for i, held in holds.items()}
-    return {i: held for i, held in parts.items() if held}
+    if not any(parts.values()):
+        return {}
+    filled = engine.rows("stages/prepare/filled", words=words, fields=fields)[0]
+    return {i: held for i, held in parts.items() if any(filled[j] >= MIN_FILLED_SHARE * filled[i] for j in held)}
 
 
 def without_parts(sources: Sources, name: str, parts: tuple[str, ...]) -> Mapping[InputTable, ValueSql]:
