@@ -1,4 +1,4 @@
-"""Spellings: the words that sure matches often exchange, as Rd and Road, or add and drop, as Ltd."""
+"""Spellings: the words that likely matches often exchange, as Rd and Road, or add and drop, as Ltd."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -9,18 +9,16 @@ from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.words.neighbours import LONGEST_WITH_TRIGRAMS
 from linkdb.stages.words.spelling import accents
 
-LEAST_PROBABILITY = 0.8
+LEAST_PROBABILITY = 0.5
 LEAST_MATCHES = 10
 """So many matches must show a spelling. Then it is no accident, and a saved model holds no word that is rare."""
 MOST_EXCHANGES = 9
 """A match that differs in more pairs of words does not show which stands for which."""
 LEAST_OF_VARIANT, LEAST_OF_USUAL = 0.6, 0.1
 """Of the matches in which only one record has a word, the share that have the other word in its place."""
-LEAST_DROPPED, LEAST_COMMON = 0.6, 0.03
-"""A word is dropped if only one record has it in this share of the matches that hold it, and this share of all do."""
-MOST_SHARED, OVER_CHANCE = 0.15, 2
-"""It stays if both have it in more than this share, and more than so many times as often as by chance. A colour that
-is often left out still tells two products apart."""
+LEAST_DROPPED, MOST_KAPPA = 0.03, 0.3
+"""A word is dropped if only one record has it in this share of the matches, and the two agree on it little more than by
+chance, as Cohen's kappa measures. A colour that is often left out still tells two products apart."""
 LEAST_CHANGE = 0.15
 """New spellings mean finding each value's neighbours again, so they must bear on this share of the matches."""
 
@@ -100,16 +98,16 @@ def _surest_first(exchange: tuple[tuple[str, ...], int]) -> tuple[bool, int, tup
 
 def _dropped(pairs: Pairs) -> set[str]:
     """Two values that share no word show nothing that was added."""
-    unshared, held = _unshared([(left, right) for left, right in pairs if left & right]), _held(pairs)
+    pairs = [(left, right) for left, right in pairs if left & right]
     on_left, on_right = (Counter(word for pair in pairs for word in pair[side]) for side in (0, 1))
 
-    def says_little(word: str) -> bool:
-        shared, by_chance = on_left[word] + on_right[word] - held[word], on_left[word] * on_right[word] / len(pairs)
-        return shared <= max(MOST_SHARED * held[word], OVER_CHANCE * by_chance)
+    def kappa(word: str, unshared: int) -> float:
+        by_chance = on_left[word] + on_right[word] - 2 * on_left[word] * on_right[word] / len(pairs)
+        return 1 - unshared / by_chance
 
-    least = max(LEAST_MATCHES, LEAST_COMMON * len(pairs))
-    common = (word for word, n in unshared.items() if n >= max(least, LEAST_DROPPED * held[word]))
-    return {word for word in common if says_little(word) and not _is_code(word)}
+    least = max(LEAST_MATCHES, LEAST_DROPPED * len(pairs))
+    unshared = _unshared(pairs).items()
+    return {word for word, n in unshared if n >= least and kappa(word, n) <= MOST_KAPPA and not _is_code(word)}
 
 
 def _is_code(word: str) -> bool:

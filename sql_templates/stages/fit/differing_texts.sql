@@ -1,6 +1,6 @@
--- One row for each of these fields and each sure match that differs on it, with the words of both values, if short.
+-- One row for each of these fields and each likely match that differs on it, with the words of both values, if short.
 {% from "stages/words/_plain.sql" import plain %}
-with sure as materialized (
+with likely as materialized (
     select l.*, r.*
     from {{ pairs }} as p
     join {{ scorer.left }} as l on l.left_record = p.left_record
@@ -13,7 +13,7 @@ with sure as materialized (
 differing as (
 {% for i in fields %}
     select {{ i }} as field, left_record, left_text{{ i }} as left_text, right_text{{ i }} as right_text
-    from sure where l{{ i }} <> r{{ i }}
+    from likely where l{{ i }} <> r{{ i }}
     {{ "union all" if not loop.last }}
 {% endfor %}
 ),
