@@ -58,13 +58,14 @@ def find_neighbours(engine: Builder, data: PreparedTables, i: int, field: Field,
     allowance = engine.table("stages/words/allowance", holders=holders, limits=limits)
     words = engine.table("stages/words/words", texts=texts, shortest_run=SHORTEST_RUN)
     longest = 0 if is_list else LONGEST_WITH_TRIGRAMS
-    terms = engine.table("stages/words/terms", texts=texts, words=words, holders=holders, longest=longest)
+    runs = engine.table("stages/words/runs", texts=texts, holders=holders, longest=longest)
+    terms = engine.table("stages/words/terms", runs=runs, words=words)
     rarities = engine.table("stages/words/rarities", terms=terms, allowance=allowance)
-    norms = engine.table("stages/words/norms", texts=texts, terms=terms, rarities=rarities)
+    norms = engine.table("stages/words/norms", runs=runs, terms=terms, rarities=rarities)
     keys = engine.table("stages/words/keys", terms=terms, rarities=rarities, limits=limits)
     met = engine.table("stages/words/met", keys=keys, allowance=allowance, norms=norms, limits=limits)
     weighed = {"terms": terms, "rarities": rarities}
-    cosines = engine.table("stages/words/cosines", met=met, norms=norms, allowance=allowance, limits=limits, **weighed)
+    cosines = engine.table("stages/words/cosines", met=met, words=words, norms=norms, allowance=allowance, limits=limits, **weighed)
     aligned = engine.table(
         "stages/words/aligned",
         cosines=cosines,

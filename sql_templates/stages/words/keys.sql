@@ -1,5 +1,5 @@
 -- One row for each key of each value, where values on both sides have that key and few right ones do. A key is a term,
--- two of a value's rarest common words, or all of its words.
+-- two of a value's rarest common words, or the first and last of its words with the weight of them all.
 with words as materialized (
     select code, term, is_left, is_right, weight, right_holders from {{ terms }} join {{ rarities }} using (term) where is_word
 ),
@@ -14,7 +14,7 @@ compounds as materialized (
     select a.code, concat(a.term, b.term) as term, a.is_left, a.is_right, a.weight + b.weight as weight
     from common as a join common as b on a.code = b.code and a.term < b.term
     union all
-    select code, concat('all', string_agg(term, '' order by term)), is_left, is_right, sum(weight)
+    select code, concat(sum(weight), min(term), max(term)), is_left, is_right, sum(weight)
     from words group by code, is_left, is_right
 ),
 compound_counts as (

@@ -4,5 +4,5 @@ with sums as (
         code, sum(case when is_word then weight end) as word_norm, sum(case when not is_word then weight end) as trigram_norm
     from {{ terms }} join {{ rarities }} using (term) group by code
 )
-select code, word_norm, trigram_norm, case when trigram_norm is not null then replace(text, ' ', '') end as run_together
-from sums join {{ texts }} using (code)
+select code, word_norm, trigram_norm, run_together
+from sums join {{ runs }} using (code)

@@ -1,13 +1,8 @@
 -- One row for each distinct term of each value. A term is a word, with a space before it, or a trigram.
 with trigrams as (
-    select code, substring(text, position, 3) as term
-    from (
-        select code, text, unnest(generate_series(1, length(text) - 2)) as position
-        from (
-            select code, concat('^', replace(text, ' ', ''), '$') as text from {{ texts }} where length(text) <= {{ longest }}
-        ) as short_texts
-    ) as positions
+    select code, run_together, position, substring(run_together, position, 3) as term, is_left, is_right
+    from (select *, unnest(generate_series(1, length(run_together) - 2)) as position from {{ runs }}) as positions
 )
-select distinct code, term, left_n > 0 as is_left, right_n > 0 as is_right
-from (select code, concat(' ', word) as term from {{ words }} union all select code, term from trigrams) as terms
-join {{ holders }} using (code)
+select code, term, is_left, is_right from trigrams where instr(run_together, term) = position
+union all
+select code, concat(' ', word), is_left, is_right from {{ words }} join {{ runs }} using (code)
