@@ -15,7 +15,7 @@ from linkdb.progress import show_progress
 from linkdb.stages.assess import Judge, assess, judge_pairs, judging_model
 from linkdb.stages.blake import fit_blake
 from linkdb.stages.cluster import find_clusters, prepare_duplicates
-from linkdb.stages.fit import Check, Fitted, Start, apply, fit, start_link
+from linkdb.stages.fit import Check, Fitted, Start, apply, fit, start_link, teach
 from linkdb.stages.prepare import prepare, prepare_rules
 from linkdb.stages.read import InputTable, Source, read
 from linkdb.stages.resolve import Outcome, resolve, take_decisions
@@ -50,7 +50,7 @@ def run_job(engine: Engine, job: Job) -> Run:
             decisions = take_decisions(engine, start.data, decided, start.model.relation)
 
             stage("Learning the weights")
-            fitted = _fit(engine, start, job, prepared)
+            fitted = _fit(engine, start, job, prepared, decisions)
             judge = _judge(engine, start, fitted, job, decisions)
             del start  # if the fit left fields out, these records are a second copy
 
@@ -82,12 +82,15 @@ def _prepare(engine: Engine, left: InputTable, right: InputTable | None, job: Jo
     return start_link(engine, prepare(engine, left, right, spec, saved, without), spec)
 
 
-def _fit(engine: Engine, start: Start, job: Job, prepared: Callable[[Collection[str]], Start]) -> Fitted:
+def _fit(
+    engine: Engine, start: Start, job: Job, prepared: Callable[[Collection[str]], Start], decisions: Table
+) -> Fitted:
     if job.saved:
         return apply(engine, start, job.saved)
     if job.spec.method == "blake":
         return Fitted(fit_blake(engine, start.data, start.model, job.spec), Check())
-    return fit(engine, start, job.spec, prepared)
+    fitted = fit(engine, start, job.spec, prepared)
+    return fitted._replace(scorer=teach(engine, fitted.scorer, job.spec, decisions))
 
 
 def _judge(engine: Engine, start: Start, fitted: Fitted, job: Job, decisions: Table) -> Judge | None:

@@ -19,6 +19,8 @@ MOST_BITS = 900
 YEAR = 365.25
 LEAST_MATCHES = 1e-3
 """Even a model that found no matches expects this many, so that its prior odds are finite."""
+MOST_RATE = 10**6
+"""The most pairs of one kind that a record can be expected to be in."""
 MISSING, AGREE = -1, 0
 """Levels are numbered: missing, exact agreement, one for each band or similarity level, then plain disagreement."""
 
@@ -128,7 +130,7 @@ class Lookalike(Value, frozen=True):
     """
 
     name: LookalikeName
-    rate: Annotated[float, msgspec.Meta(gt=0, le=10**6)]
+    rate: Annotated[float, msgspec.Meta(gt=0, le=MOST_RATE)]
     """The mean number of such pairs that a left record is in."""
     shared: dict[str, Share] = msgspec.field(default_factory=dict)
     """For each field, the share of them that has it in common, and so compares on it as a match does."""
@@ -145,7 +147,7 @@ class Lookalike(Value, frozen=True):
 
 class Model(Value, frozen=True, omit_defaults=False):
     fields: Annotated[tuple[Field, ...], msgspec.Meta(min_length=1)]
-    match_rate: Annotated[float, msgspec.Meta(ge=0, le=10**6)]
+    match_rate: Annotated[float, msgspec.Meta(ge=0, le=MOST_RATE)]
     """The mean number of partners that a left record has."""
     unseen: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0
     """The share of matches that weigh too little to be searched for."""

@@ -120,7 +120,7 @@ def find_cases(run: Results, limit: int, between: Sequence[float] | None, earlie
 def _doubts(run: Results, earlier: Earlier, between: list[float] | None) -> tuple[Table, Table]:
     """The pairs that could be shown, and the doubtful records."""
     engine, data, threshold = run.engine, run.scorer().data, run.summary.threshold
-    picking = {"least_doubt": LEAST_DOUBT, "between": between, "in_files": earlier.in_files}
+    picking = {"least_doubt": LEAST_DOUBT, "between": between, "in_files": earlier.in_files, "scorer": run.scorer()}
     if run.model.relation.is_dedupe:
         several = run.summary.left.id == KEY
         pool = engine.table("present/review/cluster_pool", data=data, several=several, nearest=NEAREST, **picking)
