@@ -201,7 +201,7 @@ class Classes:
         if field.name == home(lookalike):
             matches = mass_by_level(field, self.candidates.levels[:, i], self.candidates.probability)
             return staying(field, moved=(matches[-1] + 1) / (matches.sum() + 2))
-        if lookalike.name == "juniors" or field.kind == "date":
+        if lookalike.name == "juniors" or field.kind == "date" or lookalike.anchor not in (None, field.name):
             return before
         strangers = stranger_shares(field, self.data.profiles[i].u)
         if lookalike.anchor:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from linkdb.errors import InputError
 from linkdb.model.model import Field, Lookalike, LookalikeName, Model, rounded
 from linkdb.model.spec import IDENTIFYING, Role, Spec
-from linkdb.stages.fit.siblings import first_anchor_ratios, text_classes
+from linkdb.stages.fit.siblings import first_text_ratios, text_classes
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.patterns import stranger_shares
 from linkdb.stages.score.weights import Floats
@@ -143,7 +143,7 @@ def with_first_ratios(model: Model, data: PreparedTables, new: Collection[Field]
 def _first_ratios(model: Model, data: PreparedTables, lookalike: Lookalike, field: Field) -> tuple[float, ...]:
     strangers = stranger_shares(field, data.profiles[model.index(field.name)].u)
     if lookalike.anchor:
-        return first_anchor_ratios(model, lookalike, field, strangers)
+        return first_text_ratios(model, lookalike, field, strangers)
     if field.name == home(lookalike):
         return staying(field, field.contexts[-1].m[-1])
     if lookalike.name == "juniors":  # they are born a generation apart

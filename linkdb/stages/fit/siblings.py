@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linkdb.model.model import AGREE, Field, Lookalike, Model, rounded
-from linkdb.stages.fit.free_text import title_of
+from linkdb.stages.fit.free_text import is_unlike_title, title_of
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.patterns import stranger_shares
 from linkdb.stages.score.weights import Floats
@@ -33,7 +33,7 @@ NO_MEMBERS = 1e-4
 
 
 def text_classes(model: Model, data: PreparedTables) -> Iterator[Lookalike]:
-    """Siblings are alike in the title, and associates in another field, with titles as unlike as strangers'."""
+    """Siblings are alike in the title, and associates in another field, with titles that are not."""
     title = title_of(data)
     if title is None:
         return
@@ -46,7 +46,8 @@ def text_classes(model: Model, data: PreparedTables) -> Iterator[Lookalike]:
         field = model.fields[anchor]
         shared = {each.name: FIRST_SHARED for i, each in enumerate(model.fields) if i not in (anchor, title)}
         if shared:
-            lookalike = Lookalike("siblings" if anchor == title else "associates", 1, shared, {field.name: ()})
+            own = dict.fromkeys((field.name, model.fields[title].name), ())
+            lookalike = Lookalike("siblings" if anchor == title else "associates", 1, shared, own)
             strangers = stranger_shares(field, data.profiles[anchor].u)[_levels(model, lookalike, field)].sum()
             yield Lookalike(lookalike.name, rounded(FIRST_MEMBERS * strangers * data.right.rows), shared, lookalike.own)
 
@@ -63,7 +64,10 @@ def anchor_ratios(model: Model, lookalike: Lookalike, field: Field, shares: Floa
     return tuple(map(rounded, np.clip(ratios, NO_MEMBERS, 1e12)))
 
 
-def first_anchor_ratios(model: Model, lookalike: Lookalike, field: Field, strangers: Floats) -> tuple[float, ...]:
+def first_text_ratios(model: Model, lookalike: Lookalike, field: Field, strangers: Floats) -> tuple[float, ...]:
+    """Those on its anchor, or on the title of associates, which stay as they are."""
+    if field.name != lookalike.anchor:
+        return (NO_MEMBERS, *(1.0 if is_unlike_title(level) else NO_MEMBERS for level in field.similarities), 1.0)
     return anchor_ratios(model, lookalike, field, strangers / strangers[_levels(model, lookalike, field)].sum(), strangers)
 
 

@@ -21,7 +21,7 @@ from linkdb.stages.search import Search
 
 LEAST_LABELS, MOST_LABELS = 10, 2_000
 """Fewer could not outweigh the fit. More would only take longer."""
-SPREADS = (0.3, 1.0, 3.0)
+SPREADS = (0.3, 0.7, 1.5)
 """How far the logarithm of a share or a rate may be wrong, as a standard deviation. The labels choose among these."""
 LEAST_EVIDENCE = 3.0
 """The log-likelihood by which they must prefer a change. A model that explains them stays exactly as it is."""
