@@ -15,10 +15,11 @@ from linkdb.progress import show_progress
 from linkdb.stages.assess import Judge, assess, judge_pairs, judging_model
 from linkdb.stages.blake import fit_blake
 from linkdb.stages.cluster import find_clusters, prepare_duplicates
-from linkdb.stages.fit import Check, Fitted, Start, apply, fit, start_link, teach
+from linkdb.stages.fit import Check, Fitted, Start, apply, fit, start_link
 from linkdb.stages.prepare import prepare, prepare_rules
 from linkdb.stages.read import InputTable, Source, read
 from linkdb.stages.resolve import Outcome, resolve, take_decisions
+from linkdb.stages.teach import teach
 from linkdb.stages.write import Destination, publish
 
 

@@ -24,6 +24,8 @@ MOST_RATE = 10**6
 MISSING, AGREE = -1, 0
 """Levels are numbered: missing, exact agreement, one for each band or similarity level, then plain disagreement."""
 
+HOLDS_WORDS = "This model holds words from the records, under `spellings`. Ten or more matches showed each."
+
 Share = Annotated[float, msgspec.Meta(gt=0, le=1)]
 Ratio = Annotated[float, msgspec.Meta(gt=0, le=10**12)]
 
@@ -162,6 +164,8 @@ class Model(Value, frozen=True, omit_defaults=False):
     """Blake's threshold, which holds unless the spec gives one."""
     strict_copies: bool = False
     """Whether `dedupe` takes fewer records for plain copies when it counts values, as models of format 1 expect."""
+    notice: str | None = None
+    """For whoever is given the model, if it holds words from the records."""
     format: Literal[2] = 2
 
     @property

@@ -67,6 +67,8 @@ class Summary(Value, frozen=True):
     """Of the fields that have one."""
     lookalikes: tuple[LookalikeName, ...] = ()
     """The classes of pairs that the model tells from matches."""
+    spellings: dict[str, dict[str, str]] = msgspec.field(default_factory=dict)
+    """For each field, the commonest learned variants with their usual forms, which are empty for words passed over."""
     judged: bool = False
     """Whether a model of all pairs, with no rule or block, gave the expected errors."""
     doubted: bool = False
@@ -111,6 +113,10 @@ class Summary(Value, frozen=True):
         yield "Compared", ", ".join(fields)
         by_role = _keys_by_value(self.roles)
         yield "Roles", "; ".join(f"{role.replace('_', ' ')}: {', '.join(names)}" for role, names in by_role.items())
+        for number, (name, spellings) in enumerate(self.spellings.items()):
+            yield "" if number else "Spellings", f"{name}: {_spellings(spellings)}"
+        if self.spellings:
+            yield "", "A saved model or script holds these words, and any others that were learned."
         yield "Told apart", "; ".join(LOOKS_LIKE[name] for name in self.lookalikes)
         yield "Left out", "; ".join(f"{', '.join(names)} ({why})" for why, names in self.left_out_by_reason.items())
         if self.unpaired:
@@ -168,6 +174,12 @@ def _input(table: Input) -> str:
     our_ids = {ROW: "ids are row numbers (or name a column with --id)", KEY: "ids are source:id"}
     ids = our_ids.get(table.id, f"id column {table.id}")
     return f"{table.name}: {counted(table.records, 'record')}, {ids}"
+
+
+def _spellings(spellings: Mapping[str, str]) -> str:
+    exchanged = [f"{variant} = {usual}" for variant, usual in spellings.items() if usual]
+    dropped = [variant for variant, usual in spellings.items() if not usual]
+    return "; ".join(filter(None, [", ".join(exchanged), dropped and f"passed over: {', '.join(dropped)}"]))
 
 
 def _keys_by_value[Item](mapping: Mapping[str, Item]) -> dict[Item, list[str]]:

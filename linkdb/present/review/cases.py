@@ -94,6 +94,7 @@ def find_cases(run: Results, limit: int, between: Sequence[float] | None, earlie
         least_doubt=LEAST_DOUBT,
         margin=RIVAL_MARGIN,
         most=MOST_CANDIDATES,
+        duplicates=relation.is_dedupe,
     )
     shown = engine.rows("present/review/shown_records", pairs=pairs)[0][0]
     disputed = sorted({(each.left, each.right) for conflict in earlier.conflicts for each in conflict.decisions})

@@ -1,6 +1,7 @@
 """A run's summary: its expected errors, and what the user should worry about."""
 
 import platform
+from itertools import islice
 
 import duckdb
 from msgspec.structs import replace
@@ -21,6 +22,8 @@ from linkdb.stages.resolve import Outcome
 from linkdb.stages.score.matches import simulate_matches, typical_records
 from linkdb.stages.score.scorer import Scorer
 from linkdb.version import VERSION
+
+SHOWN_SPELLINGS = 8
 
 
 def expected_errors(links: int, false: float, missed: float) -> tuple[int, float, float, float, float]:
@@ -48,6 +51,7 @@ def assess(
         doubted=false_by_check > errors.false or check.missed > errors.missed,
         roles={field.name: field.role for field in model.fields if field.role != "none"},
         lookalikes=tuple(each.name for each in model.lookalikes),
+        spellings={f.name: dict(islice(f.spellings.items(), SHOWN_SPELLINGS)) for f in model.fields if f.spellings},
         false_by_rules=round(errors.false_by_rules, 4),
         ambiguous=_ambiguous(engine, outcome),
         clusters=outcome.clusters if isinstance(outcome, Clustering) else None,
@@ -107,4 +111,6 @@ def _input(engine: Engine, data: PreparedTables, table: InputTable) -> Input:
 
 
 def _described(field: Field) -> str:
-    return ", ".join([field.kind, *field.level_names[1:-1]])
+    near = enumerate(field.level_names[1:-1], 1)
+    levels = dict.fromkeys("rare words" if level in field.word_levels else name for level, name in near)
+    return ", ".join([field.kind + " in Latin letters" * field.latin, *levels])

@@ -34,6 +34,8 @@ class Clustering(Outcome):
 
     members: Table
     """Each record's cluster."""
+    ties: Table
+    """Those that are left between clusters."""
     clusters: int
     pairs: int
     """All those within clusters."""
@@ -71,6 +73,7 @@ def find_clusters(engine: Engine, scorer: Scorer, spec: Spec, decisions: Table) 
         exact=found.exact,
         outside=outside,
         members=members,
+        ties=ties,
         clusters=clusters,
         pairs=pairs,
         false=false,

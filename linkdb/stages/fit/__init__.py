@@ -2,6 +2,5 @@
 
 from linkdb.stages.fit.check import Check
 from linkdb.stages.fit.learning import Fitted, Start, apply, fit, fit_link, start_link
-from linkdb.stages.fit.teaching import teach
 
-__all__ = ["Check", "Fitted", "Start", "apply", "fit", "fit_link", "start_link", "teach"]
+__all__ = ["Check", "Fitted", "Start", "apply", "fit", "fit_link", "start_link"]

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from linkdb.engines import Engine, Table
-from linkdb.model.model import BIT, Model
+from linkdb.model.model import BIT, HOLDS_WORDS, Model
 from linkdb.stages.fit.candidates import Candidates, Loaded
 from linkdb.stages.fit.check import unconfirmed
 from linkdb.stages.fit.companions import learn_companions
@@ -97,6 +97,8 @@ class Fitter:
                 break
         if self.mixture.could_be_chance():
             model = replace(model, match_rate=0.0)
+        if any(field.spellings for field in model.fields):
+            model = replace(model, notice=HOLDS_WORDS)
         return self.scorer.under(self.levels.with_categories(model))
 
     def _cycle(self, before: Model, is_last: bool) -> tuple[Model, bool]:

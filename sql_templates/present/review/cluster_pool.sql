@@ -1,6 +1,6 @@
 -- One row for each doubtful pair of a run of `dedupe`, with the expected errors, as pairs, that are at `stake` in it.
--- Between two clusters only the best pair is asked about, as one answer settles them. Within a cluster, a pair is not
--- asked about if a third record has stronger pairs with both. Only each record's nearest few are tried as the third.
+-- Between two clusters one answer settles them, if it is about their most typical records. Within a cluster, a pair is
+-- not asked about if a third record has stronger pairs with both. Only each record's nearest few are tried as the third.
 -- But such records can also bridge two people, so each cluster's most doubtful pair is asked about too.
 {% from "runs/explanation/_members.sql" import members %}
 with labelled as {{ members(several) }},
@@ -28,7 +28,7 @@ bridged as (
 sizes as (select cluster, count(*) as size from labelled group by cluster),
 -- Each record's expected false pairs.
 strays as (
-    select own, any_value(size) - 1 - sum(probability) as stray
+    select own, any_value(size) - 1 - sum(probability) as stray, round(stray / (any_value(size) - 1), 2) as stray_share
     from within join pairs using (place) join sizes on cluster = first_cluster group by own
 ),
 staked as (
@@ -36,7 +36,9 @@ staked as (
         pairs.*,
         round(case when linked then 1 - probability else probability end, 6) as doubt,
         place in (select place from bridged) as is_bridged,
-        place = min(place) over clusters as is_best,
+        row_number() over (
+            clusters order by fixed desc, doubt < {{ least_doubt | literal }}, coalesce(l.stray_share, 0) + coalesce(r.stray_share, 0), place
+        ) = 1 as is_typical,
         row_number() over (clusters order by round((1 - probability) * l.stray * r.stray, 6) desc, place) = 1 as is_worst,
         case
             when not linked then sum(probability) over clusters
@@ -46,7 +48,7 @@ staked as (
     from pairs left join strays as l on l.own = left_id left join strays as r on r.own = right_id
     window clusters as (partition by first_cluster, second_cluster)
 ),
-informative as (select * from staked where case when linked then is_worst or not is_bridged else is_best end)
+informative as (select * from staked where case when linked then is_worst or not is_bridged else is_typical end)
 select
     left_record, right_record, cast(left_id as varchar) as left_id, cast(right_id as varchar) as right_id,
     weight, probability, linked, fixed, doubt, round(stake, 6) as stake

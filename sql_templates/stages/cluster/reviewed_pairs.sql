@@ -13,7 +13,7 @@ rivals as (
     group by cluster
 )
 select
-    left_place, right_place, pairs.cluster, probability,
+    left_place, right_place, pass = 0 as is_decided, probability,
     coalesce(probability < {{ safe_probability | literal }} and weight < rival + {{ margin | literal }}, false) as doubtful
 from pairs left join rivals on rivals.cluster = pairs.cluster
 order by pass, weight desc, left_place, right_place

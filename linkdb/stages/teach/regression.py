@@ -1,26 +1,24 @@
-"""A reviewer's decisions as labels: they move m, the match rate and the classes' rates, so that like pairs follow.
+"""Labels move m, the match rate and the classes' rates, so that pairs like them follow.
 
 EM weighs a few labels as nothing beside thousands of unlabelled pairs, and cannot know what the user means by a match.
 So this is a logistic regression on the labels alone, whose prior is the fitted model.
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
 from linkdb.engines import Engine, Table
-from linkdb.model.model import BIT, MOST_RATE, Model, rounded
+from linkdb.model.model import MOST_RATE, Model, rounded
 from linkdb.model.spec import Spec
-from linkdb.stages.score.patterns import Levels, discounts, m_bits
-from linkdb.stages.score.probabilities import probabilities
+from linkdb.stages.score.patterns import discounts, m_bits
 from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.score.weights import Floats
-from linkdb.stages.search import Search
+from linkdb.stages.teach.labels import Labels, take_labels
 
-LEAST_LABELS, MOST_LABELS = 10, 2_000
-"""Fewer could not outweigh the fit. More would only take longer."""
+LEAST_LABELS = 10
+"""Fewer could not outweigh the fit."""
 SPREADS = (0.3, 0.7, 1.5)
 """How far the logarithm of a share or a rate may be wrong, as a standard deviation. The labels choose among these."""
 LEAST_EVIDENCE = 3.0
@@ -31,35 +29,12 @@ STEPS, LONGEST_STEP, NUDGE = 12, 1.5, 1e-4
 """For Newton's method: its steps, the most that one moves a logarithm, and the change that gives a derivative."""
 
 
-class Labels(NamedTuple):
-    is_match: Floats
-    levels: Levels
-    u_bits: Floats
-    """-log2(u) for each pair and field, which stays as it is."""
-    rivalry: Floats
-    """What each pair's rivals take off its log odds."""
-
-
 def teach(engine: Engine, scorer: Scorer, spec: Spec, decisions: Table) -> Scorer:
     if decisions.size < LEAST_LABELS:
         return scorer
-    regression = _Regression(scorer, _labels(engine, scorer, spec, decisions))
+    regression = _Regression(scorer, take_labels(engine, scorer, spec, decisions))
     evidence, shifts = max((regression.fit(spread) for spread in SPREADS), key=lambda fitted: fitted[0])
     return scorer.under(_rounded(regression.shifted(shifts))) if evidence >= LEAST_EVIDENCE else scorer
-
-
-def _labels(engine: Engine, scorer: Scorer, spec: Spec, decisions: Table) -> Labels:
-    model, scored = scorer.model, None
-    if model.relation.limited_sides:
-        scored = probabilities(engine, Search.of_all_pairs(engine, scorer, spec).near_best().pairs, model, scorer.prior)
-    columns = engine.arrays("stages/fit/labelled", scorer=scorer, decisions=decisions, scored=scored, most=MOST_LABELS)
-    fields = range(len(model.fields))
-    levels = np.array([columns[f"level{i}"] for i in fields], np.int64).T
-    weights = np.array([columns[f"weight{i}"] for i in fields]).T / BIT
-    with np.errstate(divide="ignore"):
-        among_rivals = np.log(columns["probability"]) - np.log1p(-columns["probability"])
-    rivalry = np.fmin(among_rivals - math.log(2) * (columns["weight"] / BIT + scorer.prior), 0)
-    return Labels(columns["is_match"], levels, weights - m_bits(model, levels), rivalry)
 
 
 class _Regression:
@@ -106,7 +81,7 @@ class _Regression:
         model, labels = self.shifted(shifts), self.labels
         weights = labels.u_bits + m_bits(model, labels.levels)
         bits = weights.sum(axis=1) - discounts(model, labels.levels, weights, self.sizes[1])
-        return np.asarray(math.log(2) * (bits + model.prior_bits(*self.sizes)) + labels.rivalry)
+        return np.asarray(math.log(2) * (bits + model.prior_bits(*self.sizes)) + labels.context)
 
     def _likelihood(self, shifts: Floats) -> float:
         p = SLIPS + (1 - 2 * SLIPS) * _probability(self._log_odds(shifts))
