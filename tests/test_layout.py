@@ -10,7 +10,20 @@ import pytest
 import linkdb
 
 PACKAGE = Path(linkdb.__file__).parent
-STAGES = ("read", "prepare", "words", "score", "search", "fit", "blake", "resolve", "cluster", "teach", "assess", "write")
+STAGES = (
+    "read",
+    "prepare",
+    "words",
+    "score",
+    "search",
+    "fit",
+    "blake",
+    "resolve",
+    "cluster",
+    "teach",
+    "assess",
+    "write",
+)
 LAYERS = [
     *("version", "errors", "terminal", "progress", "model", "engines"),
     *(f"stages.{stage}" for stage in STAGES),

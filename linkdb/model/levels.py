@@ -230,10 +230,20 @@ LEVEL_KINDS = {
         LevelKind("nickname", "nickname", cost=10, tried_for={"text": PLAIN}, suits=Suits.NAMES, has_measure=True),
         LevelKind("sound", "sounds alike", cost=60, tried_for={"text": PLAIN}, suits=Suits.NAMES, join=Join.ON_KEY),
         LevelKind(
-            "subset", "one has more words", cost=20, tried_for={"text": PLAIN}, suits=Suits.PHRASES, passes_on_a_part=True
+            "subset",
+            "one has more words",
+            cost=20,
+            tried_for={"text": PLAIN},
+            suits=Suits.PHRASES,
+            passes_on_a_part=True,
         ),
         LevelKind(
-            "ends", "same first and last words", cost=5, tried_for={"text": PLAIN}, suits=Suits.PHRASES, join=Join.ON_KEY
+            "ends",
+            "same first and last words",
+            cost=5,
+            tried_for={"text": PLAIN},
+            suits=Suits.PHRASES,
+            join=Join.ON_KEY,
         ),
         LevelKind("mailbox", "same before the @", cost=5, tried_for={"email": PLAIN}, join=Join.ON_KEY),
         LevelKind("swapped", "swapped with {}", cost=1, argument=Argument.FIELD, only_for="text", heeds_numbers=False),

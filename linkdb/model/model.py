@@ -24,7 +24,7 @@ MOST_RATE = 10**6
 MISSING, AGREE = -1, 0
 """Levels are numbered: missing, exact agreement, one for each band or similarity level, then plain disagreement."""
 
-HOLDS_WORDS = "This model holds words from the records, under `spellings`. Ten or more matches showed each."
+HOLDS_WORDS = "This model holds words from the records, as learned spellings. Ten or more matches showed each."
 
 Share = Annotated[float, msgspec.Meta(gt=0, le=1)]
 Ratio = Annotated[float, msgspec.Meta(gt=0, le=10**12)]

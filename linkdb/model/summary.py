@@ -179,7 +179,8 @@ def _input(table: Input) -> str:
 def _spellings(spellings: Mapping[str, str]) -> str:
     exchanged = [f"{variant} = {usual}" for variant, usual in spellings.items() if usual]
     dropped = [variant for variant, usual in spellings.items() if not usual]
-    return "; ".join(filter(None, [", ".join(exchanged), dropped and f"passed over: {', '.join(dropped)}"]))
+    passed_over = f"passed over: {', '.join(dropped)}" if dropped else ""
+    return "; ".join(filter(None, [", ".join(exchanged), passed_over]))
 
 
 def _keys_by_value[Item](mapping: Mapping[str, Item]) -> dict[Item, list[str]]:

@@ -7,12 +7,14 @@ import sys
 
 import duckdb
 import pytest
+import things
 from spark_setup import QUICK, named_people
 
 import linkdb
 from linkdb.engines import DuckDB, start_engine
 from linkdb.engines.spark.dialect import parse, spark_sql
 from linkdb.errors import InputError
+from linkdb.model.model import Context, Field, Model
 from linkdb.model.spec import FieldSpec, Spec
 from linkdb.stages.prepare.expressions import blocks_sql, field_sql
 from linkdb.stages.prepare.tables import coded_records
@@ -91,6 +93,39 @@ def test_dedupe_gives_duckdbs_clusters(spark, write_csv):
     with open("clusters.csv") as saved:  # noqa: PTH123
         assert [*map(tuple, csv.reader(saved))][1:] == expected.clusters.fetchall()
     assert run.summary.clusters == expected.summary.clusters < 200
+
+
+def test_free_text_gives_duckdbs_links_in_a_run_and_in_a_script(spark):
+    import pyarrow as pa
+
+    left, right = things.firms(1, size=80)
+    left = left.assign(owner="Роберт", fee=range(100, 100 + len(left)))  # noqa: RUF001
+    right = right.assign(owner=[("Bob", "Robard", "Wendy")[n % 3] for n in range(len(right))], fee=99)
+
+    def field(name, kind, *levels, **options):
+        m = (0.1, *[0.8 / len(levels)] * len(levels), 0.1)
+        u = (*(0.001 * n for n, _ in enumerate(levels, 1)), 0.9)
+        return Field(name, name, name, kind, alike=levels, contexts=(Context(m, u),), **options)
+
+    levels = "words 0.8", "more_words 0.5", "other_words 0.3", "contrasting_words 0.3"
+    fields = (
+        field("name", "text", *levels, role="full_name", spellings={"ltd": "", "bros": "brothers"}),
+        field("owner", "text", "nickname", "sound", latin=True, exact_numbers=True),
+        field("fee", "number", "less 0.1"),
+    )
+    expected = linkdb.link(left, right, model=Model(fields, 0.7))
+    links = expected.links.fetchall()
+    assert len(links) > 15 and len(expected.sql("select distinct owner_level from candidates").fetchall()) == 3
+
+    frames = [spark.createDataFrame(pa.Table.from_pandas(table)) for table in (left, right)]
+    assert [tuple(row) for row in linkdb.link(*frames, model=expected.model).links.collect()] == links
+
+    session = spark.newSession()
+    for name, table in zip("ab", (left, right), strict=True):
+        session.createDataFrame(pa.Table.from_pandas(table)).createTempView(name)
+    for statement in linkdb.sql(expected, left="a", right="b", dialect="spark").split(";\n")[:-1]:
+        session.sql(statement)
+    assert sorted(map(tuple, session.table("links").collect())) == sorted(links)
 
 
 def test_awkward_values_give_duckdbs_results(engines):

@@ -64,9 +64,9 @@ def test_values_give_roles_under_headers_that_say_nothing(table):
     assert roles(opaque) == {f"v{n}": role for n, role in enumerate(expected, 1)}
 
 
-def test_a_relatives_name_and_a_firms_have_no_role(table):
+def test_a_relatives_name_has_no_role_and_a_firms_is_a_title(table):
     (firms,) = headed([table], "town", surname="name")
-    assert roles(firms.assign(name=firms["name"] + " Trading Ltd")) == {"name": "none", "town": "place"}
+    assert roles(firms.assign(name=firms["name"] + " Trading Ltd")) == {"name": "title", "town": "place"}
     (people,) = headed([table], "born", surname="name")
     assert roles(people)["name"] == "full_name"
     (babies,) = headed([table], "born", forename="mother_first_name")

@@ -168,8 +168,8 @@ def test_blocks_and_expressions_read_values_as_fields_do(people, write_csv, pair
 
 
 def test_a_very_long_value_is_refused():
-    with pytest.raises(linkdb.InputError, match="limit of 1,000"):
-        codes(["a" * 1001, "b"], ["a", "b"])
+    with pytest.raises(linkdb.InputError, match="limit of 100,000"):
+        codes(["a" * 100_001, "b"], ["a", "b"])
 
 
 PIECES = st.sampled_from([*"0123456789/-.,: e+'\"%£\\", "jan", "NA", "1900", "2015", "é", "\n", "99999999999"])

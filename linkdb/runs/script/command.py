@@ -33,6 +33,6 @@ def sql(
     check_outputs(outputs, ENDINGS, opened.inputs)
     wording = ScriptText(dialect, left, right)
     script, is_exact = write_stages(opened, plain=dialect == "spark")
-    text = wording.text(script, opened.summary, is_exact)
+    text = wording.text(script, opened.summary, is_exact, opened.model.notice)
     save(outputs, {".sql": text_writer(lambda: text)}, opened.inputs)
     return text

@@ -42,7 +42,7 @@ class ScriptText:
         self.dialect = dialect
         self.inputs = {"left_input": self._table(left, "left"), "right_input": self._table(right, "right")}
 
-    def text(self, script: Script, summary: Summary, is_exact: bool) -> str:
+    def text(self, script: Script, summary: Summary, is_exact: bool, notice: str | None) -> str:
         parts, heading = [], None
         for statement in script.finish():
             about = " ".join(
@@ -59,7 +59,7 @@ class ScriptText:
                 }
             )
             heading = statement.heading
-        header = self._header(summary, is_exact)
+        header = self._header(summary, is_exact, notice)
         return render(f"runs/script/{self.dialect}", header=header, parts=parts, settings=SETTINGS | PLANNING)
 
     def _translated(self, statement: Statement, script: Script) -> str:
@@ -84,10 +84,11 @@ class ScriptText:
             raise InputError(f"--{side} cannot be {text}: the script makes links and {PREFIX}*. Rename it, by a view.")
         return table
 
-    def _header(self, summary: Summary, is_exact: bool) -> str:
+    def _header(self, summary: Summary, is_exact: bool, notice: str | None) -> str:
         left, right = (table.sql(self.dialect, comments=False) for table in self.inputs.values())
         paragraphs = [
             f"{SCRIPT_START[3:]}{VERSION}. It links {left} to {right} by a fitted model, and creates the table links.",
+            *([notice] if notice else []),
             "Values are counted afresh. How they are spelled is fixed, and it stops if a table plainly differs.",
             f"The joins were planned for about {_roughly(summary.left.records)} by {_roughly(summary.right.records)}"
             " records, and may be slow on far more. "

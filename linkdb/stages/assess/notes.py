@@ -81,7 +81,7 @@ def on_fields(data: PreparedTables, model: Model) -> Iterator[Note]:
 
 
 def _is_measurement(field: Field, profile: Profile, right_rows: int) -> bool:
-    """Two measurements or texts can be near without ever being equal. A few numbers that repeat may be codes instead."""
-    has_distances = bool(field.bands or field.word_levels) or any(level.kind.is_distance for level in field.similarities)
+    """Measurements or texts can be near without ever being equal. A few numbers that repeat may be codes instead."""
+    has_distances = field.bands or field.word_levels or any(level.kind.is_distance for level in field.similarities)
     may_be_codes = field.kind == "number" and has_few_values(profile.right_distinct, right_rows)
-    return has_distances and not may_be_codes
+    return bool(has_distances) and not may_be_codes

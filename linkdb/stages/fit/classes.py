@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from linkdb.model.model import AGREE, BIT, MISSING, MOST_BITS, Lookalike, Model, rounded
 from linkdb.model.spec import IDENTIFYING
-from linkdb.stages.fit.candidates import Candidates, Loaded
+from linkdb.stages.fit.candidates import Loaded
 from linkdb.stages.fit.lookalikes import MOVED, NEVER, as_ratios, home, staying, telling_count
 from linkdb.stages.fit.random_pairs import Positions
 from linkdb.stages.fit.siblings import anchor_ratios, as_editions
@@ -152,7 +152,9 @@ class Classes:
         if lookalike.name in FIXED_CLASSES:
             return replace(lookalike, rate=rate, own=own)
         shared = {name: self._shared(model, lookalike, name, rows, mass) for name in lookalike.shared}
-        return replace(lookalike, rate=rate, own=own, shared=as_editions(shared) if lookalike.name == "editions" else shared)
+        return replace(
+            lookalike, rate=rate, own=own, shared=as_editions(shared) if lookalike.name == "editions" else shared
+        )
 
     def _informative_shares(self, k: int) -> Floats:
         """The share of class k that each of its simulated pairs stands for, or 0 if it is not learned from such."""
@@ -191,7 +193,9 @@ class Classes:
         mass = mass * (self.levels[rows, i] != MISSING)
         odds = before * np.exp2(self.weights[rows, i])
         share = (mass @ (odds / (odds + 1 - before)) + before) / (mass.sum() + 1)
-        least = NEVER if lookalike.anchor or lookalike.name == "editions" else LEAST_SHARED.get(model.fields[i].role, NEVER)
+        least = (
+            NEVER if lookalike.anchor or lookalike.name == "editions" else LEAST_SHARED.get(model.fields[i].role, NEVER)
+        )
         return rounded(min(max(share, least), 1 - MOVED))
 
     def _ratios(self, model: Model, lookalike: Lookalike, i: int, rows: Positions, mass: Floats) -> tuple[float, ...]:

@@ -56,7 +56,7 @@ def fit(engine: Engine, start: Start, spec: Spec, without: Callable[[Collection[
     """The model for the prepared records. `without` prepares them again without some fields."""
     data, witnesses = start.data, start.witnesses
     fields, right_sample = learn_parents(engine, data, spec.seed)
-    model = replace(start.model, fields=tuple(map(_as_fitted, fields, data.profiles)))
+    model = replace(start.model, fields=tuple(map(_as_fitted, fields, data.profiles, strict=True)))
     chance_m = {i: data.profiles[i].u for i in witnesses.uncorroborated}
 
     def new_fitter(rejects_unconfirmed: bool) -> Fitter:

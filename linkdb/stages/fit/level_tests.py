@@ -29,6 +29,7 @@ LEAST_PHRASE_SHARE = 0.002
 BEYOND_NEIGHBOURS = ("typo", "tokens 0.6")
 """These are tried for free text, on the values whose words are all too common to have made them neighbours."""
 
+
 class LevelTests:
     """`left` and `right` are the samples that random pairs are drawn from."""
 
@@ -91,12 +92,15 @@ class LevelTests:
 
     def _suits(self, kind: LevelKind, i: int) -> bool:
         field, profile = self.model.fields[i], self.data.profiles[i]
-        return not profile.learns_alike or {
-            Suits.ALL: True,
-            Suits.NAMES: field.role in NAMES,
-            Suits.PHRASES: field.kind == "list" or profile.phrase_share >= LEAST_PHRASE_SHARE,
-            Suits.NUMBERED: field.exact_numbers,
-        }[kind.suits]
+        return (
+            not profile.learns_alike
+            or {
+                Suits.ALL: True,
+                Suits.NAMES: field.role in NAMES,
+                Suits.PHRASES: field.kind == "list" or profile.phrase_share >= LEAST_PHRASE_SHARE,
+                Suits.NUMBERED: field.exact_numbers,
+            }[kind.suits]
+        )
 
     def _tried(self, i: int) -> tuple[str, ...]:
         field, profile = self.model.fields[i], self.data.profiles[i]

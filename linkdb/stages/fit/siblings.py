@@ -19,7 +19,7 @@ from linkdb.stages.score.weights import Floats
 MOST_ANCHORS = 4
 """Each class takes time. The fields with most values get one."""
 FIRST_MEMBERS, FIRST_SHARED = 0.3, 0.5
-"""At the start: the share of strangers at the anchor's levels that are in the class, and that have a field in common."""
+"""At the start: the share of strangers at the anchor's levels that are in the class, and that share a field."""
 FIRST_EDITIONS, FIRST_SHARED_BY_EDITIONS = 0.2, 0.3
 """The same for things of one title: their pairs for each match, and the share that have a field in common."""
 MOST_SHARED_BY_EDITIONS = 0.02
@@ -40,13 +40,15 @@ def text_classes(model: Model, data: PreparedTables) -> Iterator[Lookalike]:
     details = [field.name for field in model.fields if field.role == "none"]
     if len(details) >= LEAST_DETAILS:
         shared = {field.name: FIRST_SHARED_BY_EDITIONS for field in model.fields}
-        yield Lookalike("editions", rounded(FIRST_EDITIONS * model.match_rate), shared | {model.fields[title].name: 1.0})
+        yield Lookalike(
+            "editions", rounded(FIRST_EDITIONS * model.match_rate), shared | {model.fields[title].name: 1.0}
+        )
     others = [i for i in reversed(data.by_values) if model.fields[i].word_levels and i != title]
     for anchor in [title, *others][:MOST_ANCHORS]:
         field = model.fields[anchor]
         shared = {each.name: FIRST_SHARED for i, each in enumerate(model.fields) if i not in (anchor, title)}
         if shared:
-            own = dict.fromkeys((field.name, model.fields[title].name), ())
+            own: dict[str, tuple[float, ...]] = dict.fromkeys((field.name, model.fields[title].name), ())
             lookalike = Lookalike("siblings" if anchor == title else "associates", 1, shared, own)
             strangers = stranger_shares(field, data.profiles[anchor].u)[_levels(model, lookalike, field)].sum()
             yield Lookalike(lookalike.name, rounded(FIRST_MEMBERS * strangers * data.right.rows), shared, lookalike.own)
@@ -58,7 +60,9 @@ def as_editions(shared: dict[str, float]) -> dict[str, float]:
     return {name: share if name in common else min(share, MOST_SHARED_BY_EDITIONS) for name, share in shared.items()}
 
 
-def anchor_ratios(model: Model, lookalike: Lookalike, field: Field, shares: Floats, strangers: Floats) -> tuple[float, ...]:
+def anchor_ratios(
+    model: Model, lookalike: Lookalike, field: Field, shares: Floats, strangers: Floats
+) -> tuple[float, ...]:
     """From the shares of the class and of strangers at each level of its anchor."""
     ratios = np.where(_levels(model, lookalike, field), shares / strangers, 0)
     return tuple(map(rounded, np.clip(ratios, NO_MEMBERS, 1e12)))
@@ -68,7 +72,9 @@ def first_text_ratios(model: Model, lookalike: Lookalike, field: Field, stranger
     """Those on its anchor, or on the title of associates, which stay as they are."""
     if field.name != lookalike.anchor:
         return (NO_MEMBERS, *(1.0 if is_unlike_title(level) else NO_MEMBERS for level in field.similarities), 1.0)
-    return anchor_ratios(model, lookalike, field, strangers / strangers[_levels(model, lookalike, field)].sum(), strangers)
+    return anchor_ratios(
+        model, lookalike, field, strangers / strangers[_levels(model, lookalike, field)].sum(), strangers
+    )
 
 
 def _levels(model: Model, lookalike: Lookalike, field: Field) -> NDArray[np.bool_]:

@@ -76,12 +76,12 @@ def first_m(field: Field, pairs: WordPairs) -> tuple[float, ...]:
 
 
 def counts_for(model: Model, candidates: Candidates, i: int) -> Floats:
-    """What each candidate counts for in field i. Its rivals show in its weight under the model that it was loaded with."""
+    """What each candidate counts for in field i. Its rivals show in its weight under the model that weighed it."""
     field, levels = model.fields[i], candidates.levels[:, i]
     unrivalled = (m_bits(model, candidates.patterns) - word_u_bits(model, candidates.patterns))[candidates.pattern, i]
     rivals = np.exp2(unrivalled - candidates.weights[:, i])
     partners = 0 if model.relation.is_dedupe else 1
-    return np.where(np.isin(levels, field.word_levels), 1 / np.maximum(rivals.round() - partners, 1), 1)
+    return np.asarray(np.where(np.isin(levels, field.word_levels), 1 / np.maximum(rivals.round() - partners, 1), 1))
 
 
 def with_word_u(model: Model, i: int, pairs: WordPairs, levels: Levels, matches: Floats) -> Model:

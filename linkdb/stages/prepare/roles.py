@@ -65,7 +65,11 @@ def _guess_roles(fields: Sequence[Field], profiles: Sequence[Profile], given: Se
     if (title := _title(fields, profiles, roles, given)) is not None:
         roles[title] = "title"
     # Books and products have years that spread as widely as births do.
-    unknown = (i for i, field in enumerate(fields) if i not in roles and (field.kind == "date" or "title" not in roles.values()))
+    unknown = (
+        i
+        for i, field in enumerate(fields)
+        if i not in roles and (field.kind == "date" or "title" not in roles.values())
+    )
     spreads = {i: _birth_spread(fields[i], profiles[i]) for i in unknown}
     if "birth_date" not in roles.values() and max(spreads.values(), default=0) >= MIN_BIRTH_SPREAD:
         roles[max(spreads, key=lambda i: spreads[i])] = "birth_date"

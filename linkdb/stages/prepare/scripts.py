@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
+lazy from anyascii import anyascii
+
 from linkdb.engines import Engine, Table
 from linkdb.stages.prepare.encoding import Latin, Shape
-
-lazy from anyascii import anyascii
 
 MIN_LATIN_SHARE = 0.1
 """Of a table's values. With fewer, more is lost by merging names that sound alike, as many do in Chinese."""

@@ -14,8 +14,8 @@ from linkdb.stages.prepare.strays import are_strays
 from linkdb.stages.prepare.zones import are_eastern_midnights
 from linkdb.stages.read import InputTable
 
-LONGEST_VALUE = 1_000_000
-"""In characters. That is a book, and no record's description."""
+LONGEST_VALUE = 100_000
+"""In characters. That is about forty pages, which is a document, and no record's description."""
 SOFTWARE_MARKERS = ("NA", "na", "NaN", "nan", "NULL", "null", "NaT")
 MARKER_SPELLINGS = (*SOFTWARE_MARKERS, "None", "none", "NONE", "Null", "Na", "Nan", "NAN", "nat", "Nat", "NAT")
 """These are judged even where a column lacks them, since a script reads other tables by the same rules."""

@@ -52,7 +52,9 @@ class _Regression:
         shifts, precision = np.zeros(self.parameters), np.eye(self.parameters) / spread**2
         for _ in range(STEPS):
             log_odds = self._log_odds(shifts)
-            slopes = np.column_stack([self._log_odds(shifts + nudge) - log_odds for nudge in NUDGE * np.eye(len(shifts))])
+            slopes = np.column_stack(
+                [self._log_odds(shifts + nudge) - log_odds for nudge in NUDGE * np.eye(len(shifts))]
+            )
             slopes, p = slopes / NUDGE, _probability(log_odds)
             curvature = precision + slopes.T * (p * (1 - p)) @ slopes
             step = np.linalg.solve(curvature, slopes.T @ (self.labels.is_match - p) - precision @ shifts)

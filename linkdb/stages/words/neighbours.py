@@ -16,8 +16,8 @@ SHORTEST_INSIDE = 4
 LONGEST_ABBREVIATION = 6
 """Of a word that has lost letters from its middle, as Svcs has."""
 COMMON_SHARE, COMMON_HOLDERS = 0.01, 20
-"""A word is common if this share of each table's values hold it, and this many right ones. One such word in place of another tells two
-things apart, as Red and Blue do, although it weighs little."""
+"""A word is common if this share of each table's values hold it, and this many right ones. One such word in place
+of another tells two things apart, as Red and Blue do, although it weighs little."""
 ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 NUMERALS = [pair for n, roman in enumerate(ROMAN, 1) for pair in (f"{roman} {n}", f"{n} {roman}")]
 DIFFERENCE_COST = 0.15
@@ -51,7 +51,9 @@ class Limits(NamedTuple):
     """Words that more than `rare` right values hold are keys in pairs too, up to so many words of a value."""
 
 
-def find_neighbours(engine: Builder, data: PreparedTables, i: int, field: Field, texts: Table, nicknames: Table | None) -> Table:
+def find_neighbours(
+    engine: Builder, data: PreparedTables, i: int, field: Field, texts: Table, nicknames: Table | None
+) -> Table:
     """From the respelled `texts` of field i. A word is aligned with its `nicknames`, if they are given."""
     is_list, limits = field.kind == "list", Limits()
     holders = engine.table("stages/words/holders", data=data, i=i)
@@ -65,7 +67,9 @@ def find_neighbours(engine: Builder, data: PreparedTables, i: int, field: Field,
     keys = engine.table("stages/words/keys", terms=terms, rarities=rarities, limits=limits)
     met = engine.table("stages/words/met", keys=keys, allowance=allowance, norms=norms, limits=limits)
     weighed = {"terms": terms, "rarities": rarities}
-    cosines = engine.table("stages/words/cosines", met=met, words=words, norms=norms, allowance=allowance, limits=limits, **weighed)
+    cosines = engine.table(
+        "stages/words/cosines", met=met, words=words, norms=norms, allowance=allowance, limits=limits, **weighed
+    )
     aligned = engine.table(
         "stages/words/aligned",
         cosines=cosines,

@@ -4,10 +4,10 @@ import unicodedata
 from functools import cache
 from typing import NamedTuple
 
+lazy from nicknames import name_triplets
+
 from linkdb.engines import Builder, Table
 from linkdb.model.model import Field
-
-lazy from nicknames import name_triplets
 
 LATIN_BLOCKS = (range(0xC0, 0x250), range(0x1E00, 0x1F00))
 """Where Unicode keeps the Latin letters that have accents."""
@@ -43,7 +43,9 @@ def respelled(engine: Builder, vocabulary: Table, field: Field) -> Table:
 @cache
 def nickname_pairs() -> frozenset[tuple[str, str]]:
     """English forenames, each with one of its nicknames."""
-    return frozenset((each.name1, each.name2) for each in name_triplets() if each.name1.isalpha() and each.name2.isalpha())
+    return frozenset(
+        (each.name1, each.name2) for each in name_triplets() if each.name1.isalpha() and each.name2.isalpha()
+    )
 
 
 def nickname_table(engine: Builder) -> Table:

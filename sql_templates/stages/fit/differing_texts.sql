@@ -12,15 +12,19 @@ with likely as materialized (
 ),
 differing as (
 {% for i in fields %}
-    select {{ i }} as field, left_record, left_text{{ i }} as left_text, right_text{{ i }} as right_text
+    select {{ i }} as field, left_record, right_record, left_text{{ i }} as left_text, right_text{{ i }} as right_text
     from likely where l{{ i }} <> r{{ i }}
     {{ "union all" if not loop.last }}
 {% endfor %}
 ),
--- A record with many duplicates speaks once.
+-- A record with many partners speaks once.
 once_each as (
-    select *, row_number() over (partition by field, left_record order by right_text) as place from differing
+    select
+        *,
+        row_number() over (partition by field, left_record order by right_text) as left_turn,
+        row_number() over (partition by field, right_record order by left_text) as right_turn
+    from differing
     where greatest(length(left_text), length(right_text)) <= {{ longest }}
 )
 select field, {{ plain("left_text", accents) }} as left_words, {{ plain("right_text", accents) }} as right_words
-from once_each where place = 1
+from once_each where left_turn = 1 and right_turn = 1

@@ -93,7 +93,9 @@ def _chances(
         divided = [one_in(screen, each, records) for each in context.u]
     *near, differing = (rest * each for each in divided)
     if field.alike:
-        near = [each if level in field.word_levels else each.or_at_least(agreeing) for level, each in enumerate(near, 1)]
+        near = [
+            each if level in field.word_levels else each.or_at_least(agreeing) for level, each in enumerate(near, 1)
+        ]
     return [agreeing, *near, differing]
 
 
