@@ -78,6 +78,8 @@ def _mend(node: exp.Expr) -> exp.Expr | None:
             return _call(f"duckdb_{name}", *node.expressions)
         case exp.EQ(this=exp.Anonymous(name="duckdb_damerau_levenshtein") as call, expression=exp.Literal(name="1")):
             return _spark(ONE_ERROR, a=call.expressions[0], b=call.expressions[1])
+        case exp.Anonymous(name="list_extract"):  # both give null past the end
+            return _call("try_element_at", node.expressions[0], exp.cast(node.expressions[1], "int"))
         case exp.CTE():
             node.set("materialized", None)
         case exp.Cast():

@@ -12,7 +12,7 @@ with meant as (
 latin as (
     select original, string_agg(coalesce(substring(spelling, 2), list_extract(letters, position)), '' order by position) as in_latin
     from (
-        select original, letters, unnest(generate_series(1, len(letters))) as position
+        select original, letters, unnest(generate_series(1, array_length(letters))) as position
         from (
             select original, regexp_extract_all(original, '.', 0) as letters
             from (select distinct text as original from meant where regexp_matches(text, '[^ -~]')) as originals

@@ -14,7 +14,7 @@ case when regexp_matches({{ text }}, '^[a-z0-9]+( [a-z0-9]+)*$') then {{ text }}
 {# One row for each word of a table of `code` and `text`, with its `position` in the list `words`. #}
 {% macro positions(texts) -%}
 (
-    select code, words, unnest(generate_series(1, len(words))) as position
+    select code, words, unnest(generate_series(1, array_length(words))) as position
     from (select code, string_split(text, ' ') as words from {{ texts }}) as lists
 ) as positions
 {%- endmacro %}

@@ -71,7 +71,7 @@ misspelled as (
     end
 ),
 variants as materialized (
-    select * from tried semi join misspelled using (a, b)
+    select left_code, right_code, a, b, weight from tried semi join misspelled using (a, b)
     union all
     select l.left_code, l.right_code, a, b, least(l.weight, r.weight)
     from left_only as l
