@@ -25,8 +25,12 @@ SETTINGS = {
     "spark.sql.variable.substitute": "false",
 }
 """What the translation takes for granted."""
-PLANNING = {"spark.sql.constraintPropagation.enabled": "false"}
-"""Inferring constraints takes time that is exponential in the number of fields."""
+PLANNING = {
+    "spark.sql.constraintPropagation.enabled": "false",
+    "spark.sql.optimizer.excludedRules": "org.apache.spark.sql.catalyst.optimizer.PushProjectionThroughUnion",
+}
+"""Inferring constraints takes time that is exponential in the number of fields. The rule fails on a column that is
+computed by a subquery."""
 
 SPACES = " \u00a0\u1680" + "".join(map(chr, range(0x2000, 0x200B))) + "\u202f\u205f\u3000"
 CODE, BLOCK = re.compile(r"[lr]\d+"), re.compile(r"(left|right)_block\d+")

@@ -46,13 +46,16 @@ measured as (
     , case when field in ({{ numbered | join(", ") }}) then {{ same_numbers("left_text", "right_text") }} else true end as same_numbers
     {% endif %}
     from differing
+),
+tested as (
+    select field, parent_disagrees, mass
+        {% for level in levels %}
+        , cast(coalesce({{ similar(level) }}{{ " and same_numbers" if numbered and level.kind.heeds_numbers }}, false) as integer)
+            as passes{{ loop.index0 }}
+        {% endfor %}
+    from measured
 )
 select * from (
-    select
-        field, parent_disagrees,
-        {% for level in levels %}
-        cast(coalesce({{ similar(level) }}{{ " and same_numbers" if numbered and level.kind.heeds_numbers }}, false) as integer) as passes{{ loop.index0 }},
-        {% endfor %}
-        round(sum(mass), 6) as mass
-    from measured group by all
+    select field, parent_disagrees{% for _ in levels %}, passes{{ loop.index0 }}{% endfor %}, round(sum(mass), 6) as mass
+    from tested group by all
 ) order by all
