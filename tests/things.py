@@ -1,4 +1,4 @@
-"""Seeded tables of things that are known by free text. A record's id is its thing's number, after the table's letter."""
+"""Seeded tables of things that are known by free text. A record's id is its table's letter and its thing's number."""
 
 import datetime
 import random
@@ -87,7 +87,11 @@ def citations(seed, papers=60, slips=0.0):
     for n in range(papers):
         same = {"title": " ".join(word(draw) for _ in range(4)), "author": draw.choice(authors)}
         for edition in range(1 + n % 2):
-            own = {"journal": draw.choice(journals), "volume": f"V{draw.randrange(90)}", "page": f"P{draw.randrange(900)}"}
+            own = {
+                "journal": draw.choice(journals),
+                "volume": f"V{draw.randrange(90)}",
+                "page": f"P{draw.randrange(900)}",
+            }
             for _ in range(draw.randint(2, 5)):
                 typed = {"title": mistyped(draw, same["title"], 0.3)}
                 typed |= {key: draw.choice([None, value + "0"]) for key, value in own.items() if draw.random() < slips}

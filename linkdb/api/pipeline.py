@@ -91,7 +91,8 @@ def _fit(
     if job.spec.method == "blake":
         return Fitted(fit_blake(engine, start.data, start.model, job.spec), Check())
     fitted = fit(engine, start, job.spec, prepared)
-    return fitted._replace(scorer=teach(engine, fitted.scorer, job.spec, decisions))
+    taught = teach(engine, fitted.scorer, job.spec, decisions)
+    return Fitted(taught, fitted.check, is_taught=taught is not fitted.scorer)
 
 
 def _judge(engine: Engine, start: Start, fitted: Fitted, job: Job, decisions: Table) -> Judge | None:

@@ -40,7 +40,9 @@ class Suits(Enum):
     PHRASES = auto()
     """Values of several words."""
     NUMBERED = auto()
-    """Texts whose numbers are exact."""
+    """Other texts, whose numbers are exact."""
+    SUFFIXED = auto()
+    """Names, of which some have a suffix such as Jr."""
 
 
 class Join(Enum):
@@ -205,6 +207,15 @@ LEVEL_KINDS = {
         _by_rare_words("more_words", "more words, {:.0%} alike"),
         _by_rare_words("other_words", "other words, {:.0%} alike"),
         _by_rare_words("contrasting_words", "contrasting words, {:.0%} alike"),
+        LevelKind(
+            "junior",
+            "same but for a suffix such as Jr",
+            cost=10,
+            tried_for={"text": PLAIN},
+            suits=Suits.SUFFIXED,
+            join=Join.ON_KEY,
+            heeds_numbers=False,
+        ),
         LevelKind(
             "number_typo",
             "one typing error, in a number",

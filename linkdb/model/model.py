@@ -10,7 +10,7 @@ import msgspec
 from linkdb.errors import InputError
 from linkdb.model.levels import Level, parse_level
 from linkdb.model.relation import Relation
-from linkdb.model.spec import Band, Kind, Probability, Role, Spelling, Threshold, Value, check_bands
+from linkdb.model.spec import Band, InLatin, Kind, Probability, Role, Spelling, Threshold, Value, check_bands
 
 BIT = 1_000_000
 """Weights are whole millionths of a bit, so that their sum does not depend on its order."""
@@ -72,8 +72,8 @@ class Field(Value, frozen=True):
     """Whether the right records at each near level are counted for the left value."""
     flag: bool = False
     """Whether a blank is a value."""
-    latin: bool = False
-    """Whether other scripts are written in Latin letters."""
+    latin: InLatin = False
+    """Whether other scripts are written in Latin letters, and whether all text then loses its vowels."""
     exact_numbers: bool = False
     """Whether two texts are similar only if they hold the same numbers."""
     spellings: dict[str, str] = msgspec.field(default_factory=dict)

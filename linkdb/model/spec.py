@@ -28,6 +28,7 @@ ROLES: tuple[Role, ...] = get_args(Role)
 IDENTIFYING: tuple[Role, ...] = ("forename", "full_name", "birth_date", "personal_number")
 """The roles that tell the people of one household apart."""
 NAMES: tuple[Role, ...] = ("forename", "surname", "full_name")
+InLatin = bool | Literal["consonants"]
 LinkRelation = Literal["one-to-one", "many-to-one"]
 Method = Literal["auto", "blake", "deterministic"]
 Probability = Annotated[float, msgspec.Meta(gt=0, lt=1)]
@@ -82,7 +83,7 @@ class FieldSpec(Spelling, frozen=True):
     m: Probability | None = None
     u: Probability | None = None
     flag: bool | None = None
-    latin: bool | None = None
+    latin: InLatin | None = None
 
     def __post_init__(self) -> None:
         if self.within and (self.kind not in (None, "number", "date") or self.m or self.u or self.levels):

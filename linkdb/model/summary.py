@@ -69,6 +69,8 @@ class Summary(Value, frozen=True):
     """The classes of pairs that the model tells from matches."""
     spellings: dict[str, dict[str, str]] = msgspec.field(default_factory=dict)
     """For each field, the commonest learned variants with their usual forms, which are empty for words passed over."""
+    taught: bool = False
+    """Whether the decisions changed the model."""
     judged: bool = False
     """Whether a model of all pairs, with no rule or block, gave the expected errors."""
     doubted: bool = False
@@ -142,7 +144,8 @@ class Summary(Value, frozen=True):
 
     def _steps(self) -> Iterator[tuple[str, str]]:
         if self.decided:
-            yield "Decisions", counted(self.decided, "link")
+            taught = ". They changed the model too, so pairs like them follow" if self.taught else ""
+            yield "Decisions", counted(self.decided, "link") + taught
         for rank, rule in enumerate(self.rules, 1):
             yield f"Rank {rank}", f"{rule.rule}: {counted(rule.links, 'link')}"
         for number, each in enumerate(self.passes, 1):

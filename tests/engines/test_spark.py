@@ -99,7 +99,7 @@ def test_free_text_gives_duckdbs_links_in_a_run_and_in_a_script(spark):
     import pyarrow as pa
 
     left, right = things.firms(1, size=80)
-    left = left.assign(owner="Роберт", fee=range(100, 100 + len(left)))  # noqa: RUF001
+    left = left.assign(owner="Роберт", fee=range(100, 100 + len(left)))
     right = right.assign(owner=[("Bob", "Robard", "Wendy")[n % 3] for n in range(len(right))], fee=99)
 
     def field(name, kind, *levels, **options):

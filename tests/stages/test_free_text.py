@@ -34,7 +34,7 @@ def test_firms_that_never_agree_are_linked_by_their_rare_words(firms):
 
 
 def test_the_summary_and_the_model_say_which_common_words_were_learned(firms):
-    run, left, right = firms
+    run, *_ = firms
     assert run.model.fields[0].spellings == {"ltd": "", "plc": "", "bros": "brothers"}
     assert "name: bros = brothers; passed over: " in str(run.summary)
     assert "holds words from the records" in json.loads(run.model.to_json())["notice"]
@@ -53,7 +53,9 @@ def test_a_saved_run_and_its_script_give_the_same_links_and_weights(firms, tmp_p
     with duckdb.connect() as connection:
         connection.from_df(left).create("a")
         connection.from_df(right).create("b")
-        assert sorted(connection.execute(script).sql("select left_id, right_id, weight from links").fetchall()) == sorted(links)
+        assert sorted(
+            connection.execute(script).sql("select left_id, right_id, weight from links").fetchall()
+        ) == sorted(links)
 
 
 def test_a_saved_model_links_one_new_record(firms):
@@ -77,7 +79,10 @@ def test_one_flat_is_not_the_next():
 def test_a_suffix_or_a_number_makes_another_name_however_similar(other):
     """Beside enough names, a text takes the plain levels."""
     draw = random.Random(1)
-    rows = [{"forename": things.word(draw), "surname": things.word(draw), "alias": f"{things.word(draw)} Smith"} for _ in range(150)]
+    rows = [
+        {"forename": things.word(draw), "surname": things.word(draw), "alias": f"{things.word(draw)} Smith"}
+        for _ in range(150)
+    ]
     left = pd.DataFrame(rows).assign(id=range(150))
     right = left.assign(alias=[things.mistyped(draw, alias, 0.5) for alias in left["alias"]])
     left.loc[0, "alias"], right.loc[0, "alias"] = "John Smith", other
@@ -87,7 +92,10 @@ def test_a_suffix_or_a_number_makes_another_name_however_similar(other):
 
 
 def people(draw, forenames, surnames, size=400):
-    return [(draw.choice(forenames), draw.choice(surnames), f"19{draw.randint(10, 99)}-03-{draw.randint(10, 28)}") for _ in range(size)]
+    return [
+        (draw.choice(forenames), draw.choice(surnames), f"19{draw.randint(10, 99)}-03-{draw.randint(10, 28)}")
+        for _ in range(size)
+    ]
 
 
 def written(person):
@@ -163,7 +171,11 @@ def test_a_cluster_of_hundreds_is_one_although_its_title_is_common():
     employers = [(f"{things.word(draw)} {draw.choice(things.TRADES)}", things.word(draw)) for _ in range(150)]
     staff = [0] * 300 + [n for n in range(1, 150) for _ in range(draw.randint(1, 4))]
     rows = [
-        {"id": n, "employer": things.mistyped(draw, employers[k][0] + draw.choice(["", "", " Ltd"]), 0.3), "town": employers[k][1]}
+        {
+            "id": n,
+            "employer": things.mistyped(draw, employers[k][0] + draw.choice(["", "", " Ltd"]), 0.3),
+            "town": employers[k][1],
+        }
         for n, k in enumerate(staff)
     ]
     clusters = dict(linkdb.dedupe(pd.DataFrame(rows)).clusters.select("id, cluster").fetchall())

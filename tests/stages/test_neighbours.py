@@ -26,7 +26,12 @@ def vocabulary(draw):
 
 def texts(draw, words, size):
     """Each ends with its one number, if it has any."""
-    chosen = (sorted(draw.sample(words[:-3], draw.randint(1, 3)) + draw.sample(words[-3:], draw.randint(0, 1)), key=str.isdigit) for _ in range(size))
+    chosen = (
+        sorted(
+            draw.sample(words[:-3], draw.randint(1, 3)) + draw.sample(words[-3:], draw.randint(0, 1)), key=str.isdigit
+        )
+        for _ in range(size)
+    )
     return [" ".join(each) for each in chosen]
 
 

@@ -58,6 +58,9 @@ def test_a_link_learns_that_a_founders_new_venture_is_another_firm():
     before, after = linkdb.link(left, right), linkdb.link(left, right, decisions=labels)
 
     def chance(run):
-        return run.sql(f"select sum(probability) from candidates where left_id in {tuple(changed[15:])}").fetchall()[0][0] or 0
+        return (
+            run.sql(f"select sum(probability) from candidates where left_id in {tuple(changed[15:])}").fetchall()[0][0]
+            or 0
+        )
 
     assert chance(before) > 20 and chance(after) < 5

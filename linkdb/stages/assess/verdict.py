@@ -66,6 +66,7 @@ def assess(
         threshold=spec.threshold,
         max_fdr=spec.max_fdr,
         decided=outcome.decided,
+        taught=fitted.is_taught,
         rules=outcome.rules,
         passes=outcome.passes,
         notes=(),
@@ -113,4 +114,4 @@ def _input(engine: Engine, data: PreparedTables, table: InputTable) -> Input:
 def _described(field: Field) -> str:
     near = enumerate(field.level_names[1:-1], 1)
     levels = dict.fromkeys("rare words" if level in field.word_levels else name for level, name in near)
-    return ", ".join([field.kind + " in Latin letters" * field.latin, *levels])
+    return ", ".join([field.kind + " in Latin letters" * bool(field.latin), *levels])

@@ -32,7 +32,7 @@ def drifting_fields(data: PreparedTables) -> set[int]:
     may_drift = {
         i
         for i, (field, profile) in enumerate(zip(data.fields, data.profiles, strict=True))
-        if profile.learns_bands and field.role == "none" and not profile.is_group
+        if (profile.learns_bands or field.bands or field.alike) and field.role == "none" and not profile.is_group
         if field.kind == "date" or is_quantity(field, profile)
     }
     others = (profile for i, profile in enumerate(data.profiles) if i not in may_drift)

@@ -7,7 +7,7 @@ import math
 from collections.abc import Sequence
 
 from linkdb.model.model import YEAR, Field
-from linkdb.model.spec import Band
+from linkdb.model.spec import NAMES, Band
 from linkdb.stages.prepare import Profile
 
 YEARS = 15
@@ -38,3 +38,8 @@ def _similarity(field: Field) -> str:
 def _band(field: Field) -> Band:
     gap = math.ceil(YEARS * YEAR) if field.kind == "date" else YEARS
     return -gap, gap
+
+
+def has_suffixes(field: Field) -> bool:
+    """Whether it is a name in which Jr or III may tell a child from a parent."""
+    return field.role in NAMES and field.exact_numbers

@@ -35,6 +35,8 @@ class Start(NamedTuple):
 class Fitted(NamedTuple):
     scorer: Scorer
     check: Check
+    is_taught: bool = False
+    """Whether decisions have changed the model."""
 
 
 def start_link(engine: Engine, data: PreparedTables, spec: Spec) -> Start:

@@ -12,7 +12,7 @@ from linkdb.model.model import Field, Model
 from linkdb.model.spec import NAMES
 from linkdb.stages.fit.drift import is_quantity
 from linkdb.stages.fit.free_text import goes_by_words
-from linkdb.stages.fit.generation import generation_level
+from linkdb.stages.fit.generation import generation_level, has_suffixes
 from linkdb.stages.fit.random_pairs import RandomPairs
 from linkdb.stages.fit.similarities import PassedLevels
 from linkdb.stages.prepare import PreparedTables, Profile
@@ -98,7 +98,8 @@ class LevelTests:
                 Suits.ALL: True,
                 Suits.NAMES: field.role in NAMES,
                 Suits.PHRASES: field.kind == "list" or profile.phrase_share >= LEAST_PHRASE_SHARE,
-                Suits.NUMBERED: field.exact_numbers,
+                Suits.NUMBERED: field.exact_numbers and field.role not in NAMES,
+                Suits.SUFFIXED: has_suffixes(field),
             }[kind.suits]
         )
 
@@ -106,10 +107,8 @@ class LevelTests:
         field, profile = self.model.fields[i], self.data.profiles[i]
         if not profile.learns_alike:
             return tuple(text for text in field.alike if not parse_level(text).is_by_rare_words)
-        if profile.is_long and field.kind in ("text", "list"):
-            return ()
         if goes_by_words(self.data, i) and field.role not in NAMES:
-            return BEYOND_NEIGHBOURS
+            return () if profile.is_long else BEYOND_NEIGHBOURS
         tried = tried_levels(field.kind)
         if field.kind == "number":
             tried = [text for text in tried if _suits_number(parse_level(text).kind, field, profile)]

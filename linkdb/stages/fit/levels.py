@@ -13,7 +13,7 @@ from linkdb.stages.fit.bands import DAYS, NUMBERS, Gaps, learn_bands, with_margi
 from linkdb.stages.fit.candidates import Candidates
 from linkdb.stages.fit.drift import FIRST_AGREEING, FIRST_DAYS, FIRST_RATIOS, drifting_fields, drifting_m
 from linkdb.stages.fit.free_text import word_levels
-from linkdb.stages.fit.generation import generation_level, with_generation
+from linkdb.stages.fit.generation import generation_level, has_suffixes, with_generation
 from linkdb.stages.fit.level_tests import LevelTests
 from linkdb.stages.fit.similarities import PassedLevels, choose_levels
 from linkdb.stages.fit.spellings import learn_spellings
@@ -27,7 +27,6 @@ from linkdb.stages.score.words import reads_words, with_nicknames, with_words
 
 STARTING_M, STARTING_M_WITHOUT_PARENT = 0.9, 0.5
 """EM starts from matches that mostly agree, and from even chances where the first parent does not."""
-
 FULL_MARGIN = 0.005
 """With more than this share of matches in the outermost band, the next search looks wider."""
 FEW_MATCHES = 100
@@ -61,7 +60,7 @@ class LevelLearner:
             if field.kind == "text" and (profile.learns_alike or reads_words(field)):
                 self.spellings[i] = {}
         self.drifting = drifting_fields(data)
-        for i in self.drifting:
+        for i in self.drifting & self.bands.keys():
             if model.fields[i].kind == "date":
                 self.bands[i] = FIRST_DAYS
             else:
@@ -179,7 +178,8 @@ class LevelLearner:
     def _all_similarities(self, i: int) -> tuple[str, ...]:
         """Those learned, and those that the field's role adds."""
         learned = self.similarities.get(i, ())
-        added = [level for level in (self._swap(i), self._generation(i)) if level and level not in learned]
+        junior = "junior" if has_suffixes(self.model.fields[i]) else None
+        added = [level for level in (junior, self._swap(i), self._generation(i)) if level and level not in learned]
         return (*self.word_levels.get(i, ()), *learned, *added)
 
     def _swap(self, i: int) -> str | None:

@@ -89,6 +89,9 @@ class _Parts:
             yield self._household("twins", self.births | self.surnames, self.full_names)
         if self.names and whole_births and has_home:
             yield self._household("juniors", self.names | self.surnames | self.sexes, whole_births)
+        for i in (i for i, field in enumerate(self.fields) if "junior" in field.alike):
+            same = (self.names | self.surnames | self.sexes) - {i}
+            yield self._household("juniors", same, {i})
 
     def peers(self) -> Iterator[Lookalike]:
         """A birth date can go with a country or a town, as when one office fills in the same for all it cannot date."""
@@ -146,8 +149,9 @@ def _first_ratios(model: Model, data: PreparedTables, lookalike: Lookalike, fiel
         return first_text_ratios(model, lookalike, field, strangers)
     if field.name == home(lookalike):
         return staying(field, field.contexts[-1].m[-1])
-    if lookalike.name == "juniors":  # they are born a generation apart
-        return (*[NEVER] * (len(field.levels) - 1), rounded(1 / strangers[-1]))
+    if lookalike.name == "juniors":  # a suffix tells them apart, or they are born a generation apart
+        telling = field.alike.index("junior") + 1 if "junior" in field.alike else field.levels[-1]
+        return tuple(rounded(1 / strangers[level]) if level == telling else NEVER for level in field.levels)
     if field.kind == "date":
         return (1.0, *(SPOUSE_RATIO if share < NARROW else 1.0 for share in strangers[1:]))
     return as_ratios(strangers + 1 / len(field.levels), strangers, field)

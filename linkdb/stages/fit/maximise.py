@@ -22,6 +22,8 @@ MOST_UNLIKE = {"forename": 0.3, "full_name": 0.3, "birth_date": 0.15, "personal_
 Without a limit, EM could take relatives for matches with errors."""
 MOST_UNLIKE_TITLES = 0.01
 """The same for the titles of duplicates."""
+MOST_JUNIORS = 0.002
+"""The same for names that differ only by a suffix such as Jr."""
 LOOSE = 0.05
 """A level is loose if this share of strangers passes it."""
 LEAST_MOVERS, FEW_RIVALS = 0.06, 0.01
@@ -79,6 +81,8 @@ def _with_m(model: Model, field: Field, counts: Counts) -> Field:
         if field.role == "title" and field.word_levels and model.relation.is_dedupe:
             unlike = np.array([False, *map(is_unlike_title, field.similarities), True])
             smoothed = _at_most(smoothed, unlike, MOST_UNLIKE_TITLES)
+        if "junior" in field.alike:
+            smoothed = _at_most(smoothed, np.array(field.levels) == field.alike.index("junior") + 1, MOST_JUNIORS)
         contexts.append(replace(context, m=tuple(map(rounded, smoothed / smoothed.sum()))))
     return replace(field, contexts=tuple(contexts))
 

@@ -81,11 +81,13 @@ def _levels(model: Model, lookalike: Lookalike, field: Field) -> NDArray[np.bool
     """Those that the class can take.
 
     Among duplicates, only its other fields could tell a sibling with a like title from a match with a noisy one.
+    Places could not, as both are at the same one, so they must not count for the match either.
     """
     if lookalike.name == "associates":
         return np.isin(field.levels, [AGREE, *field.word_levels])
     kinds = ["contrasting_words"]
-    if not model.relation.is_dedupe:
+    are_places = all(model.fields[model.index(name)].role == "place" for name in lookalike.shared)
+    if not model.relation.is_dedupe or are_places:
         kinds += ["other_words", "more_words"]
     elif fmean(lookalike.shared.values()) < AS_MATCHES:
         kinds += ["other_words"]

@@ -1,17 +1,20 @@
 """Spellings: the words that likely matches often exchange, as Rd and Road, or add and drop, as Ltd."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import pairwise, product
 
 from linkdb.engines import Engine, Table
+from linkdb.model.levels import GENERATIONS
+from linkdb.stages.prepare.profile import MIN_PHRASE_SHARE
 from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.words.neighbours import LONGEST_WITH_TRIGRAMS
 from linkdb.stages.words.spelling import accents
 
 LEAST_PROBABILITY = 0.5
 LEAST_MATCHES = 10
-"""So many matches must show a spelling. Then it is no accident, and a saved model holds no word that is rare."""
+"""So many people's matches must show a spelling. Then it is no accident, and a saved model holds no rare word."""
 MOST_EXCHANGES = 9
 """A match that differs in more pairs of words does not show which stands for which."""
 LEAST_OF_VARIANT, LEAST_OF_USUAL = 0.6, 0.1
@@ -19,6 +22,7 @@ LEAST_OF_VARIANT, LEAST_OF_USUAL = 0.6, 0.1
 LEAST_DROPPED, MOST_KAPPA = 0.03, 0.3
 """A word is dropped if only one record has it in this share of the matches, and the two agree on it little more than by
 chance, as Cohen's kappa measures. A colour that is often left out still tells two products apart."""
+CODE = re.compile(rf"\d.*|[a-z]|{GENERATIONS}")
 LEAST_CHANGE = 0.15
 """New spellings mean finding each value's neighbours again, so they must bear on this share of the matches."""
 
@@ -30,18 +34,26 @@ Pairs = Sequence[tuple[Words, Words]]
 
 def learn_spellings(engine: Engine, scorer: Scorer, known: Spellings, likely: Table) -> dict[int, dict[str, str]]:
     """The spellings of the same fields again. Those that are `known` stand, unless the new ones do much better."""
+    profiles = scorer.data.profiles
+    varied = [j for j in scorer.data.by_values if not profiles[j].is_group]
     rows = engine.rows(
-        "stages/fit/differing_texts",
+        "stages/fit/likely_texts",
         scorer=scorer,
-        fields=list(known),
+        fields={i: profiles[i].phrase_share >= MIN_PHRASE_SHARE for i in known},
+        varied=varied,
         pairs=likely,
         least_probability=LEAST_PROBABILITY,
         longest=LONGEST_WITH_TRIGRAMS,
         accents=accents(),
     )
-    pairs = defaultdict(list)
-    for i, left, right in rows:
-        pairs[i].append((_words(left, beside=right), _words(right, beside=left)))
+    pairs, heard = defaultdict(list), set[tuple[object, ...]]()
+    for i, left, right, *codes, right_record in rows:
+        # One person's many records speak once. Their value is the same, and has several words or another beside it.
+        beside = [(j, code) for j, code in zip(varied, codes, strict=True) if j != i and code is not None]
+        voices = {(i, left, right, other) for other in (beside if beside and " " not in left else [None])}
+        if heard.isdisjoint(speakers := {(i, right_record), *voices}):
+            heard |= speakers
+            pairs[i].append((_words(left, beside=right), _words(right, beside=left)))
     return {i: _better(before, spellings_in(pairs[i]), pairs[i]) for i, before in known.items()}
 
 
@@ -111,8 +123,8 @@ def _dropped(pairs: Pairs) -> set[str]:
 
 
 def _is_code(word: str) -> bool:
-    """Numbers and initials are never respelled."""
-    return word[0].isdigit() or (len(word) == 1 and word.isascii())
+    """Numbers, initials and suffixes such as Jr are never respelled."""
+    return bool(CODE.fullmatch(word))
 
 
 def _unshared(pairs: Pairs) -> Counter[str]:

@@ -37,7 +37,7 @@ class Shape(NamedTuple):
     with_times: int = 0
     in_utc: int = 0
     like_phrases: int = 0
-    """They have several words."""
+    """They have several words, or are that long in a script that has no spaces."""
     with_numbers: int = 0
     """One of several words is a number, or a suffix such as Jr."""
     in_other_scripts: int = 0

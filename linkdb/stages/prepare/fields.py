@@ -9,12 +9,12 @@ from linkdb.engines import Builder, Engine, Table
 from linkdb.errors import InputError
 from linkdb.model.levels import STARTING_LEVELS, check_levels
 from linkdb.model.model import Field
-from linkdb.model.spec import FieldSpec, Kind, Spelling
+from linkdb.model.spec import FieldSpec, InLatin, Kind, Spelling
 from linkdb.stages.prepare.cautions import Overlap, find_caution
 from linkdb.stages.prepare.encoding import Encoding, ValueSql
 from linkdb.stages.prepare.pairing import is_stacked
 from linkdb.stages.prepare.profile import Common, Profile
-from linkdb.stages.prepare.scripts import in_latin, mixes_scripts
+from linkdb.stages.prepare.scripts import in_latin
 from linkdb.stages.prepare.values import FEW_VALUES, read_values
 from linkdb.stages.read import InputTable
 lazy from linkdb.stages.prepare.expressions import field_sql
@@ -70,10 +70,9 @@ def encode(
     texts, as_read = read_values(engine, name, field_spec, sources)
     kind, encoding = _coding(as_read)
     check_levels(field_spec.levels or (), name, kind, has_fractions=encoding.scale > 1)
-    shapes = [reading.shape for reading in encoding.readings.values()]
-    latin = kind == "text" and (mixes_scripts(shapes) if field_spec.latin is None else field_spec.latin)
-    if latin:
-        encoding = replace(encoding, latin=in_latin(engine, texts, shapes))
+    latin: InLatin = False
+    if kind == "text":
+        latin, encoding = in_latin(engine, texts, encoding, field_spec.latin)
     codes = code_table(engine, texts, encoding, encoding.are_numbers)
     field = Field(
         name,

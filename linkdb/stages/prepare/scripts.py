@@ -1,11 +1,12 @@
 """Text in other scripts is written in Latin letters, where the same field also has text that is in them already."""
 
-from collections.abc import Iterable
+from dataclasses import replace
 
 lazy from anyascii import anyascii
 
 from linkdb.engines import Engine, Table
-from linkdb.stages.prepare.encoding import Latin, Shape
+from linkdb.model.spec import InLatin
+from linkdb.stages.prepare.encoding import Encoding, Latin
 
 MIN_LATIN_SHARE = 0.1
 """Of a table's values. With fewer, more is lost by merging names that sound alike, as many do in Chinese."""
@@ -17,21 +18,21 @@ BLOCK = 256
 """Unicode keeps each script together. A run knows the whole block of each letter, so its SQL reads new letters too."""
 
 
-def mixes_scripts(shapes: Iterable[Shape]) -> bool:
-    others = [shape.in_other_scripts / shape.records for shape in shapes if shape.records]
-    return bool(others) and max(others) >= MIN_OTHER_SHARE and 1 - min(others) >= MIN_LATIN_SHARE
+def in_latin(engine: Engine, texts: Table, encoding: Encoding, given: InLatin | None) -> tuple[InLatin, Encoding]:
+    """Whether these texts are to be in Latin letters, unless that is `given`, and their encoding if so."""
+    shapes = (reading.shape for reading in encoding.readings.values())
+    others = [shape.in_other_scripts / shape.records for shape in shapes if shape.records] or [0]
+    is_mixed = max(others) >= MIN_OTHER_SHARE and 1 - min(others) >= MIN_LATIN_SHARE
+    if not (is_mixed if given is None else given):
+        return False, encoding
 
-
-def in_latin(engine: Engine, texts: Table, shapes: Iterable[Shape]) -> Latin:
-    """How to write the scripts that these texts are in."""
     seen = [ord(letter) for (letter,) in engine.rows("stages/prepare/letters", texts=texts)]
+    lacks_vowels = max(others) > 0.5 and sum(point in WITHOUT_VOWELS for point in seen) > len(seen) / 2
+    latin: InLatin = given or ("consonants" if lacks_vowels else True)
     blocks = sorted({point // BLOCK for point in seen})
     letters = (chr(point) for block in blocks for point in range(block * BLOCK, (block + 1) * BLOCK))
-    is_main_script = any(shape.in_other_scripts > shape.records / 2 for shape in shapes)
-    return Latin(
-        letters=",".join(letter + _in_latin(letter) for letter in letters if _is_mapped(letter)),
-        has_vowels=not is_main_script or sum(point in WITHOUT_VOWELS for point in seen) <= len(seen) / 2,
-    )
+    spellings = ",".join(letter + _in_latin(letter) for letter in letters if _is_mapped(letter))
+    return latin, replace(encoding, latin=Latin(spellings, has_vowels=latin is True))
 
 
 def _is_mapped(letter: str) -> bool:

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from linkdb.engines import Engine, Table
 from linkdb.model.model import BIT
@@ -26,6 +27,8 @@ class Labels(NamedTuple):
     levels: Levels
     u_bits: Floats
     """-log2(u) for each pair and field."""
+    is_expected: NDArray[np.bool_]
+    """Whether the run would have given the same answer."""
     context: Floats
     """What other pairs add to its log odds: rivals take from them, and the rest of a cluster may give. A decision
     that those explain has nothing to teach."""
@@ -42,7 +45,8 @@ def take_labels(engine: Engine, scorer: Scorer, spec: Spec, decisions: Table) ->
     probability, most = np.clip(columns["probability"], 1 - SURE, SURE), math.log(SURE / (1 - SURE))
     alone = np.clip(math.log(2) * (columns["weight"] / BIT + scorer.prior), -most, most)
     context = np.nan_to_num(np.log(probability / (1 - probability)) - alone)
-    return Labels(columns["is_match"], levels, weights - m_bits(scorer.model, levels), context)
+    is_expected = (alone + context > 0) == columns["is_match"]
+    return Labels(columns["is_match"], levels, weights - m_bits(scorer.model, levels), is_expected, context)
 
 
 def _believed(engine: Engine, scorer: Scorer, spec: Spec, decided: Table) -> Table:

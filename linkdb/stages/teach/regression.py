@@ -19,6 +19,9 @@ from linkdb.stages.teach.labels import Labels, take_labels
 
 LEAST_LABELS = 10
 """Fewer could not outweigh the fit."""
+LEAST_EXPECTED = 0.25
+"""A file with fewer answers that the run would have given, or with only one kind of answer, is a list of corrections.
+Its pairs were picked for being wrong, so they say nothing about the pairs that are like them."""
 SPREADS = (0.3, 0.7, 1.5)
 """How far the logarithm of a share or a rate may be wrong, as a standard deviation. The labels choose among these."""
 LEAST_EVIDENCE = 3.0
@@ -32,7 +35,10 @@ STEPS, LONGEST_STEP, NUDGE = 12, 1.5, 1e-4
 def teach(engine: Engine, scorer: Scorer, spec: Spec, decisions: Table) -> Scorer:
     if decisions.size < LEAST_LABELS:
         return scorer
-    regression = _Regression(scorer, take_labels(engine, scorer, spec, decisions))
+    labels = take_labels(engine, scorer, spec, decisions)
+    if labels.is_expected.mean() < LEAST_EXPECTED or labels.is_match.all() or not labels.is_match.any():
+        return scorer
+    regression = _Regression(scorer, labels)
     evidence, shifts = max((regression.fit(spread) for spread in SPREADS), key=lambda fitted: fitted[0])
     return scorer.under(_rounded(regression.shifted(shifts))) if evidence >= LEAST_EVIDENCE else scorer
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from linkdb.engines import Builder, Table
 from linkdb.model.levels import SIMILARITY
 from linkdb.model.model import Field
+from linkdb.model.spec import NAMES
 from linkdb.stages.prepare import PreparedTables
 
 LONGEST_WITH_TRIGRAMS = 300
@@ -46,6 +47,7 @@ class Limits(NamedTuple):
     """Those whose words are then aligned, if they reach the first cosine, besides any that reaches the second."""
     most: int = 2_000
     """No allowance is greater."""
+    words_in_a_value: int = 40
     rare: int = 10
     paired_words: int = 4
     """Words that more than `rare` right values hold are keys in pairs too, up to so many words of a value."""
@@ -57,8 +59,8 @@ def find_neighbours(
     """From the respelled `texts` of field i. A word is aligned with its `nicknames`, if they are given."""
     is_list, limits = field.kind == "list", Limits()
     holders = engine.table("stages/words/holders", data=data, i=i)
-    allowance = engine.table("stages/words/allowance", holders=holders, limits=limits)
     words = engine.table("stages/words/words", texts=texts, shortest_run=SHORTEST_RUN)
+    allowance = engine.table("stages/words/allowance", holders=holders, words=words, limits=limits)
     longest = 0 if is_list else LONGEST_WITH_TRIGRAMS
     runs = engine.table("stages/words/runs", texts=texts, holders=holders, longest=longest)
     terms = engine.table("stages/words/terms", runs=runs, words=words)
@@ -86,6 +88,8 @@ def find_neighbours(
         "stages/words/neighbours",
         cosines=cosines,
         aligned=aligned,
+        runs=runs,
+        is_name=field.role in NAMES,
         holders=holders,
         least=field.least_similarity,
         difference_cost=round(DIFFERENCE_COST * SIMILARITY),

@@ -6,7 +6,8 @@ with meant as (
 ),
 {% set words = "coalesce(in_latin, text)" if encoding.latin else "text" %}
 {% if encoding.latin and not encoding.latin.has_vowels %}
-{% set words = "regexp_replace(" ~ words ~ ", '[aeiouyw'']', '', 'g')" %}
+{# A vowel goes only if it is beside a letter, so 10A keeps its own. #}
+{% set words = "regexp_replace(regexp_replace(" ~ words ~ ", '([a-z])[aeiouyw'']+', '\\1', 'g'), '[aeiouyw'']([a-z])', '\\1', 'g')" %}
 {% endif %}
 {% if encoding.latin %}
 latin as (

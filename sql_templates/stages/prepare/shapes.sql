@@ -32,7 +32,7 @@ counts as (
             as like_lists,
         {{ records("text like '%:%'") }} as with_times,
         {{ records("text like '%:%+00'") }} as in_utc,
-        {{ records("text like '% %' or (is_other_script and regexp_matches(text, '[㐀-鿿]{4}'))") }} as like_phrases,
+        {{ records("text like '% %' or (is_other_script and regexp_matches(text, '[ぁ-鿿]{4}|[가-힣]{5}|[ก-႟ក-៹]{14}'))") }} as like_phrases,
         {{ records("text like '% %' and regexp_matches(text, '\\b([0-9]|(" ~ GENERATIONS ~ ")\\b)')") }} as with_numbers,
         {{ records("is_other_script") }} as in_other_scripts,
         sum(n * length(text)) as characters

@@ -61,6 +61,8 @@ len(list_intersect({{ a }}, {{ b }})) / cast(greatest(len({{ a }}), len({{ b }})
 {% macro other_words(level) %}{{ _neighbours(level, 2) }}{% endmacro %}
 {% macro contrasting_words(level) %}{{ _neighbours(level, 3) }}{% endmacro %}
 
+{% macro junior_key(text, n) %}regexp_replace({{ text }}, ' ({{ GENERATIONS }})\b', '', 'g'){% endmacro %}
+
 {% macro number_typo(level) %}{{ typo(level) }}{% endmacro %}
 
 {% macro numbers_key(text, n) %}nullif(regexp_replace({{ text }}, '[0-9][^ ]*| ', '', 'g'), ''){% endmacro %}

@@ -2,10 +2,15 @@
 -- other side has it mistyped, abbreviated or run together with another. The rest are unaligned.
 {% from "stages/score/_levels.sql" import one_error, sound_key %}
 {% macro abbreviates(short, long) -%}
-(starts_with({{ long }}, {{ short }}) or case
+length({{ long }}) > 2 and (starts_with({{ long }}, {{ short }}) or case
         when length({{ short }}) <= {{ longest_abbreviation }} and length({{ long }}) <= 4 * {{ longest_abbreviation }}
         then {{ long }} like regexp_replace({{ short }}, '(.)', '\1%', 'g')
     end)
+{%- endmacro %}
+{# Whether the word's first or last number goes on, where the text holds it. Zeros may stand before it. #}
+{% macro lengthens(text) -%}
+(regexp_matches(substring({{ text }}, instr({{ text }}, word) - 1, 2), '[1-9][0-9]')
+                or regexp_matches(substring({{ text }}, instr({{ text }}, word) + length(word) - 1, 2), '[0-9][0-9]'))
 {%- endmacro %}
 with words as materialized (
     select * from {{ terms }} join (
@@ -18,7 +23,7 @@ with words as materialized (
                 when regexp_matches(term, '^ [0-9]{5}') then 1
                 when regexp_matches(term, '^ [ivx]$') then 6
                 when regexp_matches(term, '^ ([0-9]|[ivx]+$)') then 2
-                when regexp_matches(term, '^ [a-z]$') then 4
+                when regexp_matches(term, '^ [a-zͰ-ۿ]$') then 4
                 when regexp_matches(term, '[0-9]') then 8
                 when right_holders >= greatest({{ common_share | literal }} * right_values, {{ common_holders }})
                     and left_holders + 1 >= {{ common_share | literal }} * left_values then 16
@@ -37,7 +42,8 @@ with words as materialized (
 {{ side }}_only as materialized (
     select * from (
         select left_code, right_code, word, weight, has_digits, classes, is_suffix,{{ " sound," if nicknames }}
-            may_be_inside and instr({{ other }}_run, word) > 0 as is_inside
+            case when may_be_inside and instr({{ other }}_run, word) > 0 then not {{ lengthens(other ~ "_run") }} else false end
+                as is_inside
         from {{ cosines }} join words on code = {{ side }}_code where by_trigrams is not null
     ) as own
     anti join (select code, word as held from words) as others on code = {{ other }}_code and held = word
@@ -58,7 +64,7 @@ tried as (
     select l.left_code, l.right_code, l.word as a, r.word as b, least(l.weight, r.weight) as weight
     from left_only as l
     join right_only as r on l.left_code = r.left_code and l.right_code = r.right_code and {{ key % "l" }} = {{ key % "r" }}
-    where not (l.has_digits or l.is_suffix) and not (r.has_digits or r.is_suffix)
+    where not (l.has_digits or l.is_suffix) and not (r.has_digits or r.is_suffix) and l.classes & r.classes & 2 = 0
     {{ "union all" if not loop.last }}
     {% endfor %}
 ),
@@ -88,7 +94,8 @@ select
     left_code, right_code, {{ loop.first | lower }} as is_left,
     sum(coalesce(2 * variant_weight, case when is_inside then weight else 0 end)) // 2 as aligned,
     sum(case when variant_weight is null and not is_inside then weight else 0 end) as unaligned,
-    bit_or(case when variant_weight is null and not is_inside then classes else 0 end) as classes,
+    -- Except in a name, a single letter is a door or a grade, even if some word starts with it.
+    bit_or(case when variant_weight is null and not is_inside then classes else classes & {{ 0 if nicknames else 4 }} end) as classes,
     bool_or(variant_weight is null and is_suffix) as has_suffix
 from {{ side }}_only left join (
     select left_code, right_code, {{ own }} as word, max(weight) as variant_weight from variants group by all
