@@ -11,7 +11,7 @@ from linkdb.model.model import BIT, Context, Model
 from linkdb.model.relation import Relation
 from linkdb.model.spec import Spec
 from linkdb.stages.fit import Start
-from linkdb.stages.fit.free_text import title_of
+from linkdb.stages.fit.free_text import is_address, title_of
 from linkdb.stages.fit.lookalikes import personal_fields, telling_count
 from linkdb.stages.fit.witnesses import Witnesses, find_witnesses
 from linkdb.stages.prepare import PreparedTables, prepare
@@ -29,9 +29,10 @@ ROUGH_M = 0.8
 MIN_AGREEING_SHARE = 0.5
 """A plain copy is more likely than not, and agrees on this share of the information that both records hold."""
 LIKE_COPIES = 0.6
-"""For that, two titles agree if they have the same words, or if one has more and they are this similar."""
-MIN_TITLE_RECORDS = 5
-"""With fewer, half of a title's records could hold one value by chance."""
+"""For that, two titles agree if they are this similar, and have the same words or one has more."""
+MIN_TITLE_RECORDS, MIN_TITLE_SHARE = 5, 0.3
+"""A title with so many records is one thing's if this share of the others hold the commonest value of the average
+field. An employer may have several sites, but a chain's branches have an address each."""
 MAX_COPIES = 30
 """A fit sees this many records of one person. Pairs grow as their square, so one person could outvote all others."""
 
@@ -87,9 +88,10 @@ def _on_the_right(column: str) -> str:
 def _with_usual_titles(engine: Engine, data: PreparedTables, i: int) -> PreparedTables:
     """Copies of a title seldom agree exactly, so those that are nearly the same are made to."""
     field = replace(data.fields[i], alike=(f"more_words {LIKE_COPIES}",), spellings={})
+    difference = 0 if is_address(data, i) else 1
     neighbours = find_neighbours(engine, data, i, field, respelled(engine, data.vocabularies[i], field), None)
     left, right = (
-        engine.table("stages/cluster/retitled", data=data, side=side, i=i, neighbours=neighbours, least=LIKE_COPIES)
+        engine.table("stages/cluster/retitled", data=data, side=side, i=i, neighbours=neighbours, difference=difference)
         for side in ("left", "right")
     )
     return dataclasses.replace(data, left_records=left, right_records=right, counted=right)
@@ -103,7 +105,7 @@ def _further_of_a_title(engine: Engine, data: PreparedTables, title: int, witnes
         records=data.right_records,
         title=title,
         bits={i: -math.log2(data.profiles[i].u) for i in others if data.profiles[i].u},
-        share=MIN_AGREEING_SHARE,
+        share=MIN_TITLE_SHARE,
         least=MIN_TITLE_RECORDS,
     )
 

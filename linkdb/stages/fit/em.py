@@ -124,7 +124,7 @@ class Mixture:
     def _with_word_u(self, model: Model) -> Model:
         for i, pairs in self.word_pairs.items():
             matches = self.candidates.probability * self.counts_for[i]
-            model = with_word_u(model, i, pairs, self.candidates.levels[:, i], matches)
+            model = with_word_u(model, i, pairs, self.candidates.levels[:, i], matches, self._prior(model))
         return model
 
     def _match_rate(self, model: Model, steps: int) -> float:

@@ -1,6 +1,9 @@
 """Which fields are compared by their rare words."""
 
+from collections.abc import Sequence
+
 from linkdb.model.levels import Level
+from linkdb.model.model import Field
 from linkdb.model.spec import IDENTIFYING, NAMES
 from linkdb.stages.prepare import PreparedTables
 
@@ -29,6 +32,16 @@ def goes_by_words(data: PreparedTables, i: int) -> bool:
 def title_of(data: PreparedTables) -> int | None:
     """The field that names the things that the records are about, if they are not people."""
     return next((i for i, field in enumerate(data.fields) if field.role == "title" and goes_by_words(data, i)), None)
+
+
+def stands_alone(field: Field, fields: Sequence[Field]) -> bool:
+    """Whether it is a title, and nothing else could tell apart two things that are at one place."""
+    return field.role == "title" and all(other.role == "place" for other in fields if other.name != field.name)
+
+
+def is_address(data: PreparedTables, i: int) -> bool:
+    """Whether it stands alone, and mostly holds numbers. More words there often name a part, such as a flat."""
+    return stands_alone(data.fields[i], data.fields) and data.profiles[i].numbered_share > 0.5
 
 
 def is_unlike_title(level: Level) -> bool:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linkdb.model.model import AGREE, Field, Lookalike, Model, rounded
-from linkdb.stages.fit.free_text import is_unlike_title, title_of
+from linkdb.stages.fit.free_text import is_unlike_title, stands_alone, title_of
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.patterns import stranger_shares
 from linkdb.stages.score.weights import Floats
@@ -56,8 +56,10 @@ def text_classes(model: Model, data: PreparedTables) -> Iterator[Lookalike]:
 
 def as_editions(shared: dict[str, float]) -> dict[str, float]:
     """They may have the title and its maker in common. If they could share more, they would take the noisy matches."""
-    common = sorted(shared, key=lambda name: -shared[name])[:2]
-    return {name: share if name in common else min(share, MOST_SHARED_BY_EDITIONS) for name, share in shared.items()}
+    title, maker = sorted(shared, key=lambda name: -shared[name])[:2]
+    if shared[maker] < 2 * FIRST_SHARED_BY_EDITIONS:  # none has shown yet
+        return shared
+    return {name: share if name in (title, maker) else min(share, MOST_SHARED_BY_EDITIONS) for name, share in shared.items()}
 
 
 def anchor_ratios(
@@ -86,8 +88,7 @@ def _levels(model: Model, lookalike: Lookalike, field: Field) -> NDArray[np.bool
     if lookalike.name == "associates":
         return np.isin(field.levels, [AGREE, *field.word_levels])
     kinds = ["contrasting_words"]
-    are_places = all(model.fields[model.index(name)].role == "place" for name in lookalike.shared)
-    if not model.relation.is_dedupe or are_places:
+    if not model.relation.is_dedupe or stands_alone(field, model.fields):
         kinds += ["other_words", "more_words"]
     elif fmean(lookalike.shared.values()) < AS_MATCHES:
         kinds += ["other_words"]

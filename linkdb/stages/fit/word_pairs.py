@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from linkdb.engines import Engine, Table
 from linkdb.model.model import AGREE, Field, Model, rounded
 from linkdb.stages.fit.candidates import Candidates
+from linkdb.stages.fit.free_text import is_address, stands_alone
 from linkdb.stages.score.patterns import Levels, m_bits, mass_by_level
 from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.score.weights import Floats
@@ -19,9 +20,12 @@ from linkdb.stages.score.weights import Floats
 LINK_GUESSES, DUPLICATE_GUESSES = (0.9, 0.8, 0.5, 0.0), (0.95, 0.8, 0.0, 0.0)
 """The chance that neighbours are a match, by their difference. If words differ, it is multiplied by the square of their
 similarity."""
+ADDRESS_GUESSES = (0.95, 0.0, 0.0, 0.0)
+"""The same for duplicates of an address."""
 FIRST_AT_EACH, FIRST_UNLIKE, FIRST_UNLIKE_TITLES = 0.01, 0.1, 0.005
 """The share of matches at each level to start from, over those guessed, and the share that are no neighbours at all.
 Where a title is all that there is, no pair could ever correct that last figure."""
+MOST_CONTRAST_ODDS = 0.5
 PRIOR_PAIRS = 1.0
 """A pseudo-count of strangers at each level."""
 
@@ -55,7 +59,8 @@ def count_word_pairs(engine: Engine, scorer: Scorer, left: Table, right: Table) 
             levels={number: scorer.comparisons[i].similarities[number - 1] for number in numbers},
             left=left,
             right=right,
-            guesses=DUPLICATE_GUESSES if is_dedupe else LINK_GUESSES,
+            counted=scorer.data.counted,
+            guesses=_guesses(scorer, i),
             is_dedupe=is_dedupe,
         )
         counted = {level: counts for level, *counts in rows}
@@ -64,6 +69,12 @@ def count_word_pairs(engine: Engine, scorer: Scorer, left: Table, right: Table) 
         return WordPairs(at_level, guessed, counted.get(AGREE, (0, 0))[1], compared)
 
     return {i: count(i) for i in scorer.neighbours}
+
+
+def _guesses(scorer: Scorer, i: int) -> tuple[float, ...]:
+    if not scorer.model.relation.is_dedupe:
+        return LINK_GUESSES
+    return ADDRESS_GUESSES if is_address(scorer.data, i) else DUPLICATE_GUESSES
 
 
 def first_m(field: Field, pairs: WordPairs) -> tuple[float, ...]:
@@ -84,13 +95,21 @@ def counts_for(model: Model, candidates: Candidates, i: int) -> Floats:
     return np.asarray(np.where(np.isin(levels, field.word_levels), 1 / np.maximum(rivals.round() - partners, 1), 1))
 
 
-def with_word_u(model: Model, i: int, pairs: WordPairs, levels: Levels, matches: Floats) -> Model:
+def with_word_u(model: Model, i: int, pairs: WordPairs, levels: Levels, matches: Floats, prior: float) -> Model:
     """The model with field i's u, from the candidates' `levels` in it, and what they count for as matches."""
     field = model.fields[i]
     found = pairs.guessed if model.relation.is_dedupe else mass_by_level(field, levels, matches)[field.word_levels]
     learned = dict(zip(field.word_levels, map(rounded, pairs.u(found)), strict=True))
+    if stands_alone(field, model.fields):
+        learned |= {level: max(learned[level], least) for level, least in _least_u(field, prior).items()}
     contexts = (replace(c, u=tuple(learned.get(level, u) for level, u in enumerate(c.u, 1))) for c in field.contexts)
     return replace(model, fields=(*model.fields[:i], replace(field, contexts=tuple(contexts)), *model.fields[i + 1 :]))
+
+
+def _least_u(title: Field, prior: float) -> dict[int, float]:
+    """Titles with contrasting words are no match by themselves, even if both records have no other partner left."""
+    levels = (number for number, level in enumerate(title.similarities, 1) if level.kind.name == "contrasting_words")
+    return {level: rounded(min(title.contexts[-1].m[level] * 2**prior / MOST_CONTRAST_ODDS, 1)) for level in levels}
 
 
 def word_u_bits(model: Model, levels: Levels) -> Floats:

@@ -1,10 +1,10 @@
--- One row for each record but the first of a title that is plainly one thing's, and no chain's: its records mostly hold
+-- One row for each record but the first of a title that is plainly one thing's, and no chain's: many of its records hold
 -- the same values of the other fields. Each of those counts by its `bits`.
 with votes as (
     select r{{ title }} as title, 0e0 as bits from {{ records }}
     {% for i, bits in bits.items() %}
     union all
-    select title, {{ bits | literal }} * (max(n) - {{ share | literal }} * sum(n))
+    select title, {{ bits | literal }} * (max(n) - 1 - {{ share | literal }} * (sum(n) - 1))
     from (select r{{ title }} as title, count(*) as n from {{ records }} where r{{ i }} is not null group by r{{ title }}, r{{ i }}) as cells
     group by title
     {% endfor %}

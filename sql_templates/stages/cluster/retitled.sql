@@ -4,7 +4,7 @@ nearest as materialized (
     select left_code as code, right_code as usual from (
         select left_code, right_code, row_number() over (partition by left_code order by n desc, right_code) as place
         from {{ neighbours }} join holders on code = right_code
-        where difference = 0 or (difference = 1 and similarity >= {{ (least * SIMILARITY) | round | int }})
+        where difference <= {{ difference }}
     ) as ranked
     where place = 1
 )

@@ -41,7 +41,10 @@ with words as materialized (
 {% for side, other in (("left", "right"), ("right", "left")) %}
 {{ side }}_only as materialized (
     select * from (
-        select left_code, right_code, word, weight, has_digits, classes, is_suffix,{{ " sound," if nicknames }}
+        select left_code, right_code, word, weight, classes, is_suffix,{{ " sound," if nicknames }}
+            -- Beside a number, a single letter is a door or a grade, and no initial.
+            case when has_digits or is_suffix then true when length(word) = 1 then regexp_matches({{ side }}_run, '[0-9]') else false end
+                as is_exact,
             case when may_be_inside and instr({{ other }}_run, word) > 0 then not {{ lengthens(other ~ "_run") }} else false end
                 as is_inside
         from {{ cosines }} join words on code = {{ side }}_code where by_trigrams is not null
@@ -64,7 +67,7 @@ tried as (
     select l.left_code, l.right_code, l.word as a, r.word as b, least(l.weight, r.weight) as weight
     from left_only as l
     join right_only as r on l.left_code = r.left_code and l.right_code = r.right_code and {{ key % "l" }} = {{ key % "r" }}
-    where not (l.has_digits or l.is_suffix) and not (r.has_digits or r.is_suffix) and l.classes & r.classes & 2 = 0
+    where not l.is_exact and not r.is_exact and l.classes & r.classes & 2 = 0
     {{ "union all" if not loop.last }}
     {% endfor %}
 ),
@@ -94,8 +97,7 @@ select
     left_code, right_code, {{ loop.first | lower }} as is_left,
     sum(coalesce(2 * variant_weight, case when is_inside then weight else 0 end)) // 2 as aligned,
     sum(case when variant_weight is null and not is_inside then weight else 0 end) as unaligned,
-    -- Except in a name, a single letter is a door or a grade, even if some word starts with it.
-    bit_or(case when variant_weight is null and not is_inside then classes else classes & {{ 0 if nicknames else 4 }} end) as classes,
+    bit_or(case when variant_weight is null and not is_inside then classes else 0 end) as classes,
     bool_or(variant_weight is null and is_suffix) as has_suffix
 from {{ side }}_only left join (
     select left_code, right_code, {{ own }} as word, max(weight) as variant_weight from variants group by all
