@@ -130,8 +130,9 @@ class Classes:
         if name := home(lookalike):
             complete &= self.levels[:, model.index(name)] != MISSING
         common = self.weights[:, list(map(model.index, lookalike.shared))].sum(axis=1)
-        if lookalike.anchor:
-            common = common + self.weights[:, model.index(lookalike.anchor)]
+        if lookalike.anchor:  # by its rarity alone, as m there would rise if the class left those pairs to the matches
+            anchor = model.index(lookalike.anchor)
+            common = common + (self.weights - self._by_row(m_bits(model, self.patterns)))[:, anchor]
         likely = replace(model, match_rate=max(model.match_rate, LEAST_MATCH_RATE))
         is_near = common >= -likely.prior_bits(self.left_rows, self.data.right.rows) - NEAR_BITS
         return _ClassRows(complete & (is_near | bool(lookalike.agrees)), complete, draws)
@@ -211,7 +212,7 @@ class Classes:
         if lookalike.anchor:
             strangers[AGREE] = self.mean_p[i] or strangers[AGREE]
             counts = mass_by_level(field, self.levels[rows, i], mass * self.counts_for[i][rows]) + strangers * before
-            return anchor_ratios(model, lookalike, field, counts / (mass.sum() + 1), strangers)
+            return anchor_ratios(model, self.data, lookalike, counts / (mass.sum() + 1) / strangers)
         counts = mass_by_level(field, self.levels[rows, i], mass)
         return as_ratios(counts + strangers * before, strangers, field)
 

@@ -144,9 +144,9 @@ def with_first_ratios(model: Model, data: PreparedTables, new: Collection[Field]
 
 
 def _first_ratios(model: Model, data: PreparedTables, lookalike: Lookalike, field: Field) -> tuple[float, ...]:
-    strangers = stranger_shares(field, data.profiles[model.index(field.name)].u)
     if lookalike.anchor:
-        return first_text_ratios(model, lookalike, field, strangers)
+        return first_text_ratios(model, data, lookalike, field)
+    strangers = stranger_shares(field, data.profiles[model.index(field.name)].u)
     if field.name == home(lookalike):
         return staying(field, field.contexts[-1].m[-1])
     if lookalike.name == "juniors":  # a suffix tells them apart, or they are born a generation apart

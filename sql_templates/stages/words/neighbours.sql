@@ -14,7 +14,8 @@ words as (
         left_code, right_code, by_trigrams,
         coalesce(contrasts or has_suffix, false) or coalesce(
             -- Flat 2, 3 High Street is not Flat 3, 2 High Street, although it is 3 High Street, Flat 2.
-            l.numbers <> r.numbers and list_sort(l.numbers) = list_sort(r.numbers) and l.named_number <> r.named_number, false
+            l.numbers <> r.numbers and list_sort(l.numbers) = list_sort(r.numbers)
+            and instr(r.run_together, l.named_number) = 0 and instr(l.run_together, r.named_number) = 0, false
         ) as contrasts,
         of_words + coalesce(aligned, 0) as common,
         coalesce(left_rest, left_norm - of_words) as left_rest, coalesce(right_rest, right_norm - of_words) as right_rest

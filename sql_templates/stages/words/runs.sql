@@ -5,7 +5,8 @@ select
     code, left_n > 0 as is_left, right_n > 0 as is_right,
     '^' || replace(short, ' ', '') || '$' as run_together,
     case when regexp_matches(short, '[0-9].* [0-9]') then regexp_extract_all(short, {{ ("\\b" ~ number) | literal }}, 0) end as numbers,
-    case when regexp_matches(short, '[0-9].* [0-9]') then nullif(regexp_extract(short, {{ ("[a-z]+ " ~ number) | literal }}, 0), '') end
-        as named_number
+    case when regexp_matches(short, '[0-9].* [0-9]') then
+        nullif(replace(regexp_extract(short, {{ ("[a-z]+ " ~ number) | literal }}, 0), ' ', ''), '')
+    end as named_number
 from (select code, case when length(text) <= {{ longest }} then text end as short from {{ texts }}) as texts
 join {{ holders }} using (code)
