@@ -36,6 +36,23 @@ def errors(run, left, right):
     return len(links) - found, len(true) - found
 
 
+def cluster_errors(run, records):
+    """The false and the missed pairs, against the column `entity`."""
+    clusters = records["id"].map(dict(run.clusters.select("id, cluster").fetchall()))
+    found, true, both = (
+        int((sizes * (sizes - 1) // 2).sum())
+        for keys in ([clusters], ["entity"], [clusters, "entity"])
+        for sizes in [records.groupby(keys).size()]
+    )
+    return found - both, true - both
+
+
+def one_table(draw, things, write):
+    """A third of the things have a second record."""
+    rows = [{"entity": n, **write(each)} for n, each in enumerate(things) for _ in range(draw.choice([1, 1, 2]))]
+    return pd.DataFrame(rows).assign(id=range(len(rows)))
+
+
 def firms(seed, size=500):
     """A ledger abbreviates, and a register adds the legal form. Founders have several firms."""
     draw = random.Random(seed)

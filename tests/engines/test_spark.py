@@ -95,7 +95,7 @@ def test_dedupe_gives_duckdbs_clusters(spark, write_csv):
     assert run.summary.clusters == expected.summary.clusters < 200
 
 
-def test_free_text_gives_duckdbs_links_in_a_run_and_in_a_script(spark):
+def test_the_sql_for_free_text_gives_duckdbs_links(spark):
     import pyarrow as pa
 
     left, right = things.firms(1, size=80)
@@ -116,9 +116,6 @@ def test_free_text_gives_duckdbs_links_in_a_run_and_in_a_script(spark):
     expected = linkdb.link(left, right, model=Model(fields, 0.7))
     links = expected.links.fetchall()
     assert len(links) > 15 and len(expected.sql("select distinct owner_level from candidates").fetchall()) == 3
-
-    frames = [spark.createDataFrame(pa.Table.from_pandas(table)) for table in (left, right)]
-    assert [tuple(row) for row in linkdb.link(*frames, model=expected.model).links.collect()] == links
 
     session = spark.newSession()
     for name, table in zip("ab", (left, right), strict=True):

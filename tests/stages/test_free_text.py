@@ -91,6 +91,92 @@ def test_a_suffix_or_a_number_makes_another_name_however_similar(other):
     assert run.model.fields[2].exact_numbers and run.explain(0, 0).fields[2].level == "differs"
 
 
+def assert_deduplicated(records):
+    run = linkdb.dedupe(records.drop(columns="entity"), id="id")
+    assert run.summary.links > 60 and sum(things.cluster_errors(run, records)) <= 3
+
+
+@pytest.mark.parametrize(
+    "flats",
+    [
+        ["Flat 2, 3", "Flat 3, 2", "Flat 2, 2", "Flat 3, 3"],
+        ["75", "Flat A, 75", "Flat B, 75", "Top Flat, 75", "Basement Flat, 75"],
+    ],
+    ids=["numbers in order", "with and without a flat"],
+)
+def test_the_homes_of_one_building_are_no_duplicates(flats):
+    draw = random.Random(1)
+    homes = [(flat, street, f"K{n}") for n in range(70) for street in [things.word(draw)] for flat in flats]
+
+    def written(home):
+        flat, street, postcode = home
+        return {
+            "address": f"{flat} {things.mistyped(draw, street, 0.1)} {draw.choice(['Avenue', 'Ave'])}",
+            "postcode": postcode,
+        }
+
+    assert_deduplicated(things.one_table(draw, homes, written))
+
+
+def test_a_chains_branches_are_no_duplicates():
+    draw = random.Random(1)
+    names = [f"{things.word(draw)} {draw.choice(things.TRADES)}" for _ in range(205)]
+    towns = [things.word(draw) for _ in range(40)]
+    shops = [
+        (name, draw.choice(towns), f"{draw.randint(1, 90)} {things.word(draw)} Road") for name in names + names[:5] * 19
+    ]
+
+    def written(shop):
+        return {"name": things.mistyped(draw, shop[0], 0.1), "town": shop[1], "address": shop[2]}
+
+    assert_deduplicated(things.one_table(draw, shops, written))
+
+
+@pytest.mark.parametrize("columns", [["full_name"], ["forename", "surname"]])
+def test_a_son_is_not_his_father_even_with_no_birth_dates(columns):
+    draw, men = random.Random(1), []
+    for n in range(300):
+        man = draw.choice(["John", "Paul", "Mark", "Peter"]), things.word(draw), f"{n} {things.word(draw)} Road"
+        men += [man, (man[0], f"{man[1]} Jr", man[2])][: 1 + (n % 4 == 0)]
+
+    def written(man):
+        names = {"full_name": f"{man[0]} {man[1]}", "forename": man[0], "surname": man[1]}
+        return {column: names[column] for column in columns} | {"address": man[2]}
+
+    assert_deduplicated(things.one_table(draw, men, written))
+
+
+def test_words_that_only_look_like_variants_contrast():
+    contrasts = {"Fund VII": "Fund VIII", "Flat A 12 Avenue": "Flat C 12 Ave", "MX350": "MX3500", "1.5 kg": "5.1 kg"}
+    variants = {"Tower 3": "Tower III", "mx 350": "mx350", "Svcs": "Services", "Flat 2, 3 Way": "3 Way, Flat 2"}
+    draw, pairs = random.Random(1), contrasts | variants
+    owners = [f"{things.word(draw)} {things.word(draw)}" for _ in pairs]
+    left, right = (
+        pd.DataFrame({"id": list(pairs), "name": [f"{owner} {text}" for owner, text in zip(owners, side, strict=True)]})
+        for side in (pairs, pairs.values())
+    )
+    fields = {"name": {"kind": "text", "levels": ["other_words 0.1", "contrasting_words 0.1"]}}
+    run = linkdb.link(left, right, id="id", spec={"fields": fields})
+    assert [id for id in pairs if run.explain(id, id).fields[0].level.startswith("contrasting")] == list(contrasts)
+
+
+def test_one_customers_many_orders_teach_no_spelling():
+    draw = random.Random(1)
+    customers = [(things.word(draw), things.word(draw)) for _ in range(200)] + [("Kofi", "Kwarshie")] * 14
+    left = pd.DataFrame(customers, columns=["forename", "surname"]).assign(
+        order=[f"R{draw.getrandbits(30)}" for _ in customers]
+    )
+    run = linkdb.link(left, left.replace("Kwarshie", "Quarshie"))
+    assert run.summary.links == 214 and "arshie" not in run.model.to_json() + str(run.summary)
+
+
+def test_a_long_value_without_words_takes_the_plain_levels():
+    draw = random.Random(1)
+    left = pd.DataFrame({"name": [things.word(draw, 60) for _ in range(100)] + ["x" * 20_000]})
+    right = left.assign(name=[things.mistyped(draw, name, 0.3) for name in left["name"]])
+    assert linkdb.link(left, right).summary.links >= 100
+
+
 def people(draw, forenames, surnames, size=400):
     return [
         (draw.choice(forenames), draw.choice(surnames), f"19{draw.randint(10, 99)}-03-{draw.randint(10, 28)}")
@@ -122,6 +208,7 @@ def test_names_are_linked_across_scripts(spellings):
     run = linkdb.link(*tables)
     assert_few_errors(run, *tables, most=4)
     assert run.summary.fields["surname"].startswith("text in Latin letters")
+    assert run.model.fields[1].latin == ("consonants" if "Khaled" in spellings else True)
 
 
 def test_nicknames_get_a_level_only_where_the_matches_show_them():
@@ -161,9 +248,7 @@ def test_payments_are_linked_although_no_amount_or_date_agrees():
 def test_two_editions_of_one_title_stay_apart():
     records = things.citations(1, slips=0.25)
     run = linkdb.dedupe(records.drop(columns="entity"))
-    clusters = records["id"].map(dict(run.clusters.select("id, cluster").fetchall()))
-    assert "editions" in run.summary.lookalikes
-    assert len(set(zip(clusters, records["entity"], strict=True))) <= min(clusters.nunique(), 90) + 5
+    assert "editions" in run.summary.lookalikes and sum(things.cluster_errors(run, records)) <= 0.05 * run.summary.links
 
 
 def test_a_cluster_of_hundreds_is_one_although_its_title_is_common():

@@ -37,6 +37,7 @@ EXAMPLES = [
     Example("more_words 0.3", "text", "oak tree farm", "oak tree farm shop", "7 8"),
     Example("other_words 0.3", "text", "oak tree farm 1", "oak tree inn 1", "oak tree farm 2"),
     Example("contrasting_words 0.3", "text", "flat 7a oak tree road", "flat 7c oak tree road", "elm lodge"),
+    Example("junior", "text", "john smith", "john smith jr", "john smyth jr"),
     Example("number_typo", "text", "12 high street", "13 high street", "34 high street"),
     Example("numbers", "text", "12 high street", "345a high street", "12 high road"),
     Example("spelling", "text", "st john's (east)", "st john east", "7 8"),

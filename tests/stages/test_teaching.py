@@ -49,13 +49,17 @@ def test_answers_that_the_model_expected_leave_it_as_it_is_even_with_a_slip(pape
     assert linkdb.dedupe(records.drop(columns="entity"), decisions=labels).model == run.model
 
 
-def test_a_link_learns_that_a_founders_new_venture_is_another_firm():
+def test_a_link_learns_that_a_new_venture_is_another_firm_but_not_from_corrections_alone():
     left, right = things.firms(3, size=700)
     alone = ~left["name"].str.split().str[0].duplicated(keep=False)
     changed = left[alone & left["id"].str[1:].isin(right["id"].str[1:])].head(40)["id"]
     left.loc[changed.index, "name"] = left["name"].str.split().str[0] + " " + "Ventures"
-    labels = decisions((id, f"b{id[1:]}", False) for id in changed[:15])
-    before, after = linkdb.link(left, right), linkdb.link(left, right, decisions=labels)
+    corrections = [(id, f"b{id[1:]}", False) for id in changed[:15]]
+    before = linkdb.link(left, right)
+    sure = [(a, b, True) for a, b, *_ in before.links.order("probability desc, left_id").limit(15).fetchall()]
+    after = linkdb.link(left, right, decisions=decisions(corrections + sure))
+    assert after.summary.taught and "changed the model" in str(after.summary)
+    assert linkdb.link(left, right, decisions=decisions(corrections)).model == before.model
 
     def chance(run):
         return (

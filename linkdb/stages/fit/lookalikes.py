@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from linkdb.errors import InputError
 from linkdb.model.model import Field, Lookalike, LookalikeName, Model, rounded
-from linkdb.model.spec import IDENTIFYING, Role, Spec
+from linkdb.model.spec import IDENTIFYING, NAMES, Role, Spec
 from linkdb.stages.fit.siblings import first_text_ratios, text_classes
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.score.patterns import stranger_shares
@@ -89,7 +89,7 @@ class _Parts:
             yield self._household("twins", self.births | self.surnames, self.full_names)
         if self.names and whole_births and has_home:
             yield self._household("juniors", self.names | self.surnames | self.sexes, whole_births)
-        for i in (i for i, field in enumerate(self.fields) if "junior" in field.alike):
+        for i in (i for i in sorted(self._having(*NAMES)) if "junior" in self.fields[i].alike):
             same = (self.names | self.surnames | self.sexes) - {i}
             yield self._household("juniors", same, {i})
 

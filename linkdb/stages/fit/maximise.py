@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from linkdb.model.model import MISSING, Field, Model, rounded
-from linkdb.model.spec import IDENTIFYING
+from linkdb.model.spec import IDENTIFYING, NAMES
 from linkdb.stages.fit.free_text import is_unlike_title
 from linkdb.stages.fit.generation import has_generation
 from linkdb.stages.prepare import PreparedTables
@@ -81,7 +81,7 @@ def _with_m(model: Model, field: Field, counts: Counts) -> Field:
         if field.role == "title" and field.word_levels and model.relation.is_dedupe:
             unlike = np.array([False, *map(is_unlike_title, field.similarities), True])
             smoothed = _at_most(smoothed, unlike, MOST_UNLIKE_TITLES)
-        if "junior" in field.alike:
+        if "junior" in field.alike and field.role in NAMES:
             smoothed = _at_most(smoothed, np.array(field.levels) == field.alike.index("junior") + 1, MOST_JUNIORS)
         contexts.append(replace(context, m=tuple(map(rounded, smoothed / smoothed.sum()))))
     return replace(field, contexts=tuple(contexts))

@@ -58,7 +58,9 @@ def as_editions(shared: dict[str, float]) -> dict[str, float]:
     title, maker = sorted(shared, key=lambda name: -shared[name])[:2]
     if shared[maker] < 2 * FIRST_SHARED_BY_EDITIONS:  # none has shown yet
         return shared
-    return {name: share if name in (title, maker) else min(share, MOST_SHARED_BY_EDITIONS) for name, share in shared.items()}
+    return {
+        name: share if name in (title, maker) else min(share, MOST_SHARED_BY_EDITIONS) for name, share in shared.items()
+    }
 
 
 def anchor_ratios(model: Model, data: PreparedTables, lookalike: Lookalike, ratios: Floats) -> tuple[float, ...]:

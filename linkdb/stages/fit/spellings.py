@@ -7,6 +7,7 @@ from itertools import pairwise, product
 
 from linkdb.engines import Engine, Table
 from linkdb.model.levels import GENERATIONS
+from linkdb.stages.prepare.encoding import NEARLY_ALL
 from linkdb.stages.prepare.profile import MIN_PHRASE_SHARE
 from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.words.neighbours import LONGEST_WITH_TRIGRAMS
@@ -17,8 +18,11 @@ LEAST_MATCHES = 10
 """So many people's matches must show a spelling. Then it is no accident, and a saved model holds no rare word."""
 MOST_EXCHANGES = 9
 """A match that differs in more pairs of words does not show which stands for which."""
-LEAST_OF_VARIANT, LEAST_OF_USUAL = 0.6, 0.1
-"""Of the matches in which only one record has a word, the share that have the other word in its place."""
+LEAST_OF_VARIANT, LEAST_OF_ABBREVIATION, LEAST_OF_USUAL = 0.6, 0.2, 0.1
+"""Of the matches in which only one record has a word, the share that have the other word in its place. A variant needs
+less if it starts as the usual form does, since the first matches found may be with names that lack both."""
+OVER_CHANCE = 2
+"""Two words must meet this many times as often as by chance, or a word that one table adds would stand for all."""
 LEAST_DROPPED, MOST_KAPPA = 0.03, 0.3
 """A word is dropped if only one record has it in this share of the matches, and the two agree on it little more than by
 chance, as Cohen's kappa measures. A colour that is often left out still tells two products apart."""
@@ -65,7 +69,7 @@ def _words(text: str, beside: str) -> Words:
 
 
 def _better(before: dict[str, str], now: dict[str, str], pairs: Pairs) -> dict[str, str]:
-    changed = {word for word in before.keys() | now.keys() if (word in before) != (word in now)}
+    changed = set[str]().union(*set(map(frozenset, before.items())) ^ set(map(frozenset, now.items())))
     affected = sum(not changed.isdisjoint(left ^ right) for left, right in pairs)
     return now if not before or affected > LEAST_CHANGE * len(pairs) else before
 
@@ -95,9 +99,12 @@ def _exchanged(pairs: Pairs) -> dict[str, str]:
         if matches < LEAST_MATCHES:
             continue
         variant, usual = sorted(words, key=lambda word: (held[word], len(word)))
-        is_typical = matches >= max(LEAST_OF_VARIANT * unshared[variant], LEAST_OF_USUAL * unshared[usual])
+        least_share = LEAST_OF_ABBREVIATION if variant[0] == usual[0] else LEAST_OF_VARIANT
+        by_chance = unshared[variant] * unshared[usual] / len(pairs)
+        is_typical = matches >= max(least_share * unshared[variant], LEAST_OF_USUAL * unshared[usual])
         is_free = variant not in (*usual_forms, *usual_forms.values())
-        if is_typical and is_free and not _is_code(variant):
+        is_beyond_chance = matches >= min(OVER_CHANCE * by_chance, NEARLY_ALL * max(unshared[variant], unshared[usual]))
+        if is_typical and is_beyond_chance and is_free and not _is_code(variant):
             usual_forms[variant] = usual_forms.get(usual, usual)
     return usual_forms
 
