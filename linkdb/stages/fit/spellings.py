@@ -8,7 +8,6 @@ from itertools import pairwise, product
 from linkdb.engines import Engine, Table
 from linkdb.model.levels import GENERATIONS
 from linkdb.stages.prepare.encoding import NEARLY_ALL
-from linkdb.stages.prepare.profile import MIN_PHRASE_SHARE
 from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.words.neighbours import LONGEST_WITH_TRIGRAMS
 from linkdb.stages.words.spelling import accents
@@ -38,12 +37,12 @@ Pairs = Sequence[tuple[Words, Words]]
 
 def learn_spellings(engine: Engine, scorer: Scorer, known: Spellings, likely: Table) -> dict[int, dict[str, str]]:
     """The spellings of the same fields again. Those that are `known` stand, unless the new ones do much better."""
-    profiles = scorer.data.profiles
-    varied = [j for j in scorer.data.by_values if not profiles[j].is_group]
+    varied = [j for j in scorer.data.by_values if not scorer.data.profiles[j].is_group]
     rows = engine.rows(
         "stages/fit/likely_texts",
         scorer=scorer,
-        fields={i: profiles[i].phrase_share >= MIN_PHRASE_SHARE for i in known},
+        fields=list(known),
+        free_texts=list(scorer.neighbours),
         varied=varied,
         pairs=likely,
         least_probability=LEAST_PROBABILITY,

@@ -73,7 +73,8 @@ len(list_intersect({{ a }}, {{ b }})) / cast(greatest(len({{ a }}), len({{ b }})
 {% macro nickname(level) %}{{ level.measure }} in (select names from {{ level.argument }}){% endmacro %}
 {% macro nickname_measure(level) -%}
 {% set a, b = level.left.text, level.right.text %}
-case when substring({{ a }}, instr({{ a }} || ' ', ' ')) = substring({{ b }}, instr({{ b }} || ' ', ' '))
+case when instr({{ a }}, ' ') = 0 then {{ a }} || ' ' || {{ b }}
+    when substring({{ a }}, instr({{ a }} || ' ', ' ')) = substring({{ b }}, instr({{ b }} || ' ', ' '))
     then split_part({{ a }}, ' ', 1) || ' ' || split_part({{ b }}, ' ', 1) end
 {%- endmacro %}
 
