@@ -16,7 +16,7 @@ from linkdb.stages.fit.generation import generation_level, has_suffixes
 from linkdb.stages.fit.random_pairs import RandomPairs
 from linkdb.stages.fit.similarities import PassedLevels
 from linkdb.stages.prepare import PreparedTables, Profile
-from linkdb.stages.score.levels import BoundLevel, measured_levels
+from linkdb.stages.score.levels import measured_levels
 from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.score.weights import Records
 
@@ -76,18 +76,21 @@ class LevelTests:
         self, scorer: Scorer, fields: Sequence[int], pairs: Table, drawn_by_field: bool = False
     ) -> dict[int, PassedLevels]:
         bound = scorer.binder.bind(map(parse_level, self.tried[fields[0]]), fields[0], stacked=True)
-        levels = [_only_on(level, [i for i in fields if self._suits(level.kind, i)], fields) for level in bound]
+        suited = [[i for i in fields if self._suits(level.kind, i)] for level in bound]
+        places = [k for k, some in enumerate(suited) if some]
+        levels = [bound[k] for k in places]
         field, parent_disagrees, *by_level, mass = self.engine.arrays(
             "stages/fit/level_tests",
             scorer=scorer,
             pairs=pairs,
             parents={i: self.model.parent(i) for i in fields},
-            levels=levels,
+            levels=[(bound[k], suited[k]) for k in places],
             measured=measured_levels(levels),
             numbered=[i for i in fields if self.model.fields[i].exact_numbers],
             drawn_by_field=drawn_by_field,
         ).values()
-        passes = np.array(by_level).reshape(len(levels), len(mass)).T > 0
+        passes = np.zeros((len(mass), len(bound)), bool)
+        passes[:, places] = np.array(by_level).reshape(len(levels), len(mass)).T > 0
         return {i: PassedLevels(parent_disagrees[field == i], passes[field == i], mass[field == i]) for i in fields}
 
     def _suits(self, kind: LevelKind, i: int) -> bool:
@@ -128,15 +131,6 @@ class LevelTests:
         if parent is None:
             return RandomPairs(left, right, np.zeros_like(left), np.zeros_like(right))
         return RandomPairs(left, right, self.left[f"l{parent}"], self.right[f"r{parent}"])
-
-
-def _only_on(level: BoundLevel, suited: Sequence[int], fields: Sequence[int]) -> BoundLevel:
-    """The level with no text to read on the other fields, where it then takes no time."""
-    if len(suited) == len(fields):
-        return level
-    among = f"field in ({', '.join(map(str, suited))})" if suited else "false"
-    left, right = (side._replace(text=f"case when {among} then {side.text} end") for side in (level.left, level.right))
-    return level._replace(left=left, right=right)
 
 
 def _suits_number(kind: LevelKind, field: Field, profile: Profile) -> bool:

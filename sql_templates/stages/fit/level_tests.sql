@@ -49,9 +49,14 @@ measured as (
 ),
 tested as (
     select field, parent_disagrees, mass
-        {% for level in levels %}
-        , cast(coalesce({{ similar(level) }}{{ " and same_numbers" if numbered and level.kind.heeds_numbers }}, false) as integer)
-            as passes{{ loop.index0 }}
+        {% for level, suited in levels %}
+        {% set passes %}cast(coalesce({{ similar(level) }}, false) as integer){% endset %}
+        {% if suited | length == parents | length %}
+        , {{ passes }}
+        {% else %}
+        , case when field in ({{ suited | join(", ") }}) then {{ passes }} else 0 end
+        {% endif %}
+            {{ "* cast(same_numbers as integer)" if numbered and level.kind.heeds_numbers }} as passes{{ loop.index0 }}
         {% endfor %}
     from measured
 )
