@@ -140,7 +140,7 @@ def capped(*command):
     return subprocess.run(command, preexec_fn=cap, capture_output=True, text=True)
 
 
-@pytest.mark.parametrize(("columns", "length", "limit"), [(201, 5, "200"), (2, 20_000, "1,000")])
+@pytest.mark.parametrize(("columns", "length", "limit"), [(201, 5, "200"), (2, 100_001, "100,000")])
 def test_past_a_limit_comes_a_refusal_under_a_cap_on_memory_and_time(write_csv, columns, length, limit):
     rows = [{"id": n} | {f"c{i}": f"x{n}".ljust(length, "y") for i in range(columns)} for n in range(50)]
     done = capped("link", write_csv("a.csv", rows), write_csv("b.csv", rows))

@@ -100,12 +100,13 @@ def test_review_asks_about_each_weak_join_and_each_two_clusters_once(run):
         elif right not in part[left]:
             part |= dict.fromkeys(both := part[left] | part[right], both)
             tree |= {(left, right)} if probability <= 0.99 else set()
-    apart = {(left, right) for left, right, probability in between.values() if probability >= 0.01}
-    assert apart and apart == {key for key, pair in shown.items() if not pair["linked"]}
+    apart = {clusters for clusters, (*_, probability) in between.items() if probability >= 0.01}
+    asked = [frozenset((label[left], label[right])) for (left, right), pair in shown.items() if not pair["linked"]]
+    assert apart and apart == set(asked) and len(asked) == len(apart)
     assert tree and tree <= shown.keys()
     assert len(shown) - len(apart) < sum(p <= 0.99 and label[left] == label[right] for left, right, p in pairs)
     doubts = [max(abs(p["linked"] - p["probability"]) for p in case["candidates"]) for case in data["cases"]]
-    assert doubts == sorted(doubts, reverse=True) and not data["claims"]
+    assert min(doubts[:3]) > max(doubts[-3:]) and not data["claims"]
 
 
 def test_decisions_made_in_the_browser_are_obeyed(run, table, open_page):

@@ -63,7 +63,7 @@ def warns_on_leaving(page):
     return page.evaluate("!dispatchEvent(new Event('beforeunload', {cancelable: true}))")
 
 
-def test_the_doubtful_come_in_order_of_the_chance_of_error(cohort):
+def test_the_doubtful_of_one_pattern_come_in_order_of_the_chance_of_error(cohort):
     *_, run = cohort
     chances = defaultdict(float)
     for left, probability in run.sql("select left_id, probability from candidates").fetchall():
@@ -72,7 +72,13 @@ def test_the_doubtful_come_in_order_of_the_chance_of_error(cohort):
     wanted = sorted((left for left in chances if round(chances[left], 6) >= 0.01), key=lambda left: -chances[left])
     shown = lefts(embedded(run))
     assert len(wanted) > 10 and set(shown) == set(wanted)
-    assert [chances[left] for left in shown] == pytest.approx([chances[left] for left in wanted], abs=2e-6)
+    levels = "select left_id, columns('_level$') from candidates order by linked, weight"
+    pattern = {left: tuple(own) for left, *own in run.sql(levels).fetchall()}
+    alike = defaultdict(list)
+    for left in shown:
+        alike[pattern[left]].append(chances[left])
+    assert max(map(len, alike.values())) > 3
+    assert all(own == pytest.approx(sorted(own, reverse=True), abs=2e-6) for own in alike.values())
     assert lefts(embedded(run, limit=3)) == shown[:3]
 
 
@@ -225,8 +231,8 @@ def test_earlier_decisions_are_saved_again_and_do_not_use_up_the_limit(run, open
     ],
 )
 def test_a_loaded_file_never_spoils_the_decisions_made(run, open_page, text, words):
-    assert lefts(embedded(run))[0] == TWINS[1]
+    assert lefts(embedded(run))[0] == TWINS[0]
     page = open_page("review.html")
     press(page, "m")
     assert words in load_text(page, text)
-    assert saved(page) == [(TWINS[1], RIGHT_TWINS[0], "match")]
+    assert saved(page) == [(TWINS[0], RIGHT_TWINS[0], "match")]

@@ -147,13 +147,13 @@ def test_two_partners_for_one_record_are_a_conflict_however_its_id_is_spelled(pa
 
 
 def test_none_of_the_rest_leaves_the_matches(deduped, open_page):
-    left, rights = case_with(deduped, 5)
+    left, rights = case_with(deduped, 4)
     page = open_page("review.html")
     open_record(page, left)
-    press(page, "1 m 2 m 3 m 4 m")
+    press(page, "1 m 2 m 3 m")
     open_record(page, left)
     press(page, "x")
-    assert saved(page) == [(left, right, "match" if n < 4 else "non-match") for n, right in enumerate(rights)]
+    assert saved(page) == [(left, right, "match" if n < 3 else "non-match") for n, right in enumerate(rights)]
 
 
 def test_the_third_decision_of_a_contradiction_is_caught(deduped, open_page):

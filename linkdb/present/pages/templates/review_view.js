@@ -48,8 +48,9 @@ function valueCell(value, other, differs, classes = "") {
   if (!differs || !other) return element("td", `value ${classes}`, value);
   const [a, b] = [[...value], [...other]];
   let [head, tail] = [0, 0];
-  while (head < a.length && a[head] === b[head]) head++;
-  while (head + tail < Math.min(a.length, b.length) && a.at(-1 - tail) === b.at(-1 - tail)) tail++;
+  const same = (n) => a.at(n).toLowerCase() === b.at(n)?.toLowerCase();
+  while (head < a.length && same(head)) head++;
+  while (head + tail < Math.min(a.length, b.length) && same(-1 - tail)) tail++;
   const [start, middle, end] = [a.slice(0, head), a.slice(head, a.length - tail), a.slice(a.length - tail)];
   const marked = middle.length && element("mark", "", middle.join(""));
   return element("td", `value ${classes}`, start.join(""), marked, end.join(""));
