@@ -17,6 +17,7 @@ STAGES = (
     "score",
     "search",
     "fit",
+    "pair",
     "blake",
     "resolve",
     "cluster",

@@ -14,7 +14,7 @@ from linkdb.errors import InputError
 from linkdb.model.model import Model
 from linkdb.model.spec import LinkRelation, Method, Spec, load_spec
 from linkdb.runs.explanation import Explanation
-from linkdb.stages.cluster import named_sources, stack
+from linkdb.stages.cluster import named_sources, read_sources
 from linkdb.stages.read import Source, on_connection, read_both
 from linkdb.stages.write import Destination, input_files, save, text_writer
 lazy from linkdb.present.report import report_page
@@ -60,7 +60,8 @@ def link(
         raise InputError(f"The model was fitted by the method {saved.method}. Leave out --method, or --model.")
     left, right, decisions = (on_connection(connection, source) for source in (left, right, decisions))
     job = Job(
-        read_tables=lambda: read_both(engine, left, right, encoding),
+        read_tables=lambda: dict(zip(("left", "right"), read_both(engine, left, right, encoding), strict=True)),
+        is_dedupe=False,
         spec=asked,
         saved=saved,
         decisions=decisions,
@@ -101,7 +102,8 @@ def dedupe(
     if unused := [key for key in ONLY_FOR_LINK if getattr(asked, key) not in (None, ())]:
         raise InputError(f"The spec has `{unused[0]}`, which is for `link` and means nothing to `dedupe`. Remove it.")
     job = Job(
-        read_tables=lambda: (stack(engine, sources, asked, encoding), None),
+        read_tables=lambda: read_sources(engine, sources, asked, encoding),
+        is_dedupe=True,
         spec=asked,
         saved=saved_model(model),
         decisions=decisions,

@@ -1,6 +1,7 @@
-"""The one pipeline behind `link` and `dedupe`: read, prepare, fit, search, score, resolve, assess, write."""
+"""The one pipeline behind `link` and `dedupe`: read, pair, prepare, fit, search, score, resolve, assess, write."""
 
-from collections.abc import Callable, Collection
+import dataclasses
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -10,13 +11,16 @@ from msgspec.structs import replace
 from linkdb.api.run import Run, new_run
 from linkdb.engines import Engine, Table
 from linkdb.model.model import Model
-from linkdb.model.spec import KEY, Spec
+from linkdb.model.pairings import Pairing
+from linkdb.model.spec import Spec
 from linkdb.progress import show_progress
 from linkdb.stages.assess import Judge, assess, judge_pairs, judging_model
 from linkdb.stages.blake import fit_blake
-from linkdb.stages.cluster import find_clusters, prepare_duplicates
-from linkdb.stages.fit import Check, Fitted, Start, apply, fit, start_link
+from linkdb.stages.cluster import find_clusters, pair_files, prepare_duplicates
+from linkdb.stages.fit import Check, Fitted, Start, apply, fit, rough_fit, start_link
+from linkdb.stages.pair import Paired, pair_tables
 from linkdb.stages.prepare import prepare, prepare_rules
+from linkdb.stages.prepare.pairing import check_dropped
 from linkdb.stages.read import InputTable, Source, read
 from linkdb.stages.resolve import Outcome, resolve, take_decisions
 from linkdb.stages.teach import teach
@@ -25,8 +29,9 @@ from linkdb.stages.write import Destination, publish
 
 @dataclass(frozen=True)
 class Job:
-    read_tables: Callable[[], tuple[InputTable, InputTable | None]]
-    """`dedupe` has no right table."""
+    read_tables: Callable[[], dict[str, InputTable]]
+    """By side or, for `dedupe`, by source."""
+    is_dedupe: bool
     spec: Spec
     saved: Model | None
     decisions: Source | None
@@ -40,20 +45,24 @@ def run_job(engine: Engine, job: Job) -> Run:
     spec, saved = job.spec, job.saved
     with show_progress(job.progress, engine.files.connection.query_progress) as stage:
         stage("Reading")
-        left, right = job.read_tables()
+        tables = job.read_tables()
+        check_dropped(tables.values(), spec)
         decided = None if job.decisions is None else read(engine, job.decisions, "decisions", may_be_empty=True)
 
         with engine.files.working():
             stage("Preparing the fields")
+            left, right, paired = _pair(engine, tables, job)
             rules = prepare_rules(engine, left, right or left, spec)
-            prepared = partial(_prepare, engine, left, right, job)
-            start = prepared(())
+            prepared = partial(_prepare, engine, left, right, paired.spec, saved)
+            start = paired.start or prepared(())
             decisions = take_decisions(engine, start.data, decided, start.model.relation)
 
             stage("Learning the weights")
-            fitted = _fit(engine, start, job, prepared, decisions)
-            judge = _judge(engine, start, fitted, job, decisions)
-            del start  # if the fit left fields out, these records are a second copy
+            fitted = _with_pairings(_fit(engine, start, paired, saved, prepared, decisions), paired.pairings)
+            judge = _judge(engine, start, fitted, paired.spec, saved, decisions)
+            # If the fit left fields out, these records are a second copy.
+            paired = dataclasses.replace(paired, start=None, rough=None)
+            del start, tables
 
             outcome: Outcome
             if right is None:
@@ -65,7 +74,7 @@ def run_job(engine: Engine, job: Job) -> Run:
                 outcome = resolve(engine, fitted.scorer, spec, rules, decisions, stage)
 
             stage("Assessing the links")
-            summary = assess(engine, fitted, spec, outcome, judge, is_saved=saved is not None)
+            summary = assess(engine, paired, fitted, spec, outcome, judge, is_saved=saved is not None)
 
         stage("Writing the results")
         publish(engine, fitted.scorer, spec, outcome, summary)
@@ -74,30 +83,52 @@ def run_job(engine: Engine, job: Job) -> Run:
         return new_run(engine, fitted.scorer, spec, summary, outcome.plans, job.inputs)
 
 
-def _prepare(engine: Engine, left: InputTable, right: InputTable | None, job: Job, without: Collection[str]) -> Start:
-    spec, saved = job.spec, job.saved
+def _pair(engine: Engine, tables: dict[str, InputTable], job: Job) -> tuple[InputTable, InputTable | None, Paired]:
+    """`dedupe` has one table, of all its files."""
+    if job.is_dedupe:
+        stacked, paired = pair_files(engine, tables, job.spec, job.saved)
+        return stacked, None, paired
+    left, right = tables.values()
+    return left, right, Paired(job.spec) if job.saved else pair_tables(engine, left, right, job.spec)
+
+
+def _prepare(
+    engine: Engine, left: InputTable, right: InputTable | None, spec: Spec, saved: Model | None, without: Collection[str]
+) -> Start:
     if right is None:
-        return prepare_duplicates(engine, left, replace(spec, id=KEY) if KEY in left.types else spec, saved, without)
+        return prepare_duplicates(engine, left, spec, saved, without)
     if saved and not spec.relation and not saved.relation.is_dedupe:
         spec = replace(spec, relation=saved.relation.value)
     return start_link(engine, prepare(engine, left, right, spec, saved, without), spec)
 
 
 def _fit(
-    engine: Engine, start: Start, job: Job, prepared: Callable[[Collection[str]], Start], decisions: Table
+    engine: Engine,
+    start: Start,
+    paired: Paired,
+    saved: Model | None,
+    prepared: Callable[[Collection[str]], Start],
+    decisions: Table,
 ) -> Fitted:
-    if job.saved:
-        return apply(engine, start, job.saved)
-    if job.spec.method == "blake":
-        return Fitted(fit_blake(engine, start.data, start.model, job.spec), Check())
-    fitted = fit(engine, start, job.spec, prepared)
-    taught = teach(engine, fitted.scorer, job.spec, decisions)
+    spec = paired.spec
+    if saved:
+        return apply(engine, start, saved)
+    if spec.method == "blake":
+        return Fitted(fit_blake(engine, start.data, start.model, spec), Check())
+    fitted = fit(engine, paired.rough or rough_fit(engine, start, spec), spec, prepared)
+    taught = teach(engine, fitted.scorer, spec, decisions)
     return Fitted(taught, fitted.check, is_taught=taught is not fitted.scorer)
 
 
-def _judge(engine: Engine, start: Start, fitted: Fitted, job: Job, decisions: Table) -> Judge | None:
+def _with_pairings(fitted: Fitted, pairings: Sequence[Pairing]) -> Fitted:
+    return fitted._replace(scorer=fitted.scorer.under(fitted.scorer.model.with_pairings(pairings))) if pairings else fitted
+
+
+def _judge(
+    engine: Engine, start: Start, fitted: Fitted, spec: Spec, saved: Model | None, decisions: Table
+) -> Judge | None:
     """Rules give no probabilities, and Blake's weights give poor ones. So the default model judges their links."""
-    judging = None if job.saved else judging_model(engine, start.data, job.spec)
-    if judging or job.spec.rules:
-        return judge_pairs(engine, judging or fitted, job.spec, decisions)
+    judging = None if saved else judging_model(engine, start.data, spec)
+    if judging or spec.rules:
+        return judge_pairs(engine, judging or fitted, spec, decisions)
     return None

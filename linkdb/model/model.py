@@ -1,6 +1,7 @@
 """The model: what was learned. It holds no ids or value frequencies, and of the values only some common ones."""
 
 import math
+from collections.abc import Sequence
 from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -9,6 +10,7 @@ import msgspec
 
 from linkdb.errors import InputError
 from linkdb.model.levels import Level, parse_level
+from linkdb.model.pairings import Pairing
 from linkdb.model.relation import Relation
 from linkdb.model.spec import Band, InLatin, Kind, Probability, Role, Spelling, Threshold, Value, check_bands
 
@@ -25,6 +27,7 @@ MISSING, AGREE = -1, 0
 """Levels are numbered: missing, exact agreement, one for each band or similarity level, then plain disagreement."""
 
 HOLDS_WORDS = "This model holds words from the records, as learned spellings. Ten or more matches showed each."
+HOLDS_CODES = "This model holds codes from the records, with their translations. Three or more links showed each."
 
 Share = Annotated[float, msgspec.Meta(gt=0, le=1)]
 Ratio = Annotated[float, msgspec.Meta(gt=0, le=10**12)]
@@ -164,6 +167,7 @@ class Model(Value, frozen=True, omit_defaults=False):
     """Blake's threshold, which holds unless the spec gives one."""
     strict_copies: bool = False
     """Whether `dedupe` takes fewer records for plain copies when it counts values, as models of format 1 expect."""
+    pairings: tuple[Pairing, ...] = ()
     notice: str | None = None
     """For whoever is given the model, if it holds words from the records."""
     format: Literal[2] = 2
@@ -210,6 +214,14 @@ class Model(Value, frozen=True, omit_defaults=False):
         """The fields' positions, each after those that its m and u depend on."""
         given = {f.name: [*f.parents[:1], *(c.given for c in f.contexts if c.given is not None)] for f in self.fields}
         return [self.index(name) for name in TopologicalSorter(given).static_order()]
+
+    def with_pairings(self, pairings: Sequence[Pairing]) -> Model:
+        """Those of the fields that it compares. In `dedupe` it keeps all, as later files build on earlier ones."""
+        names = {field.name for field in self.fields}
+        kept = tuple(pairing for pairing in pairings if pairing.field in names or pairing.file)
+        has_codes = any(pairing.form == "codes" for pairing in kept)
+        notice = " ".join(filter(None, [self.notice, HOLDS_CODES * has_codes]))
+        return msgspec.structs.replace(self, pairings=kept, notice=notice or None)
 
     def to_json(self) -> str:
         return msgspec.json.format(msgspec.json.encode(self)).decode() + "\n"

@@ -56,6 +56,9 @@ class Spelling(Value, frozen=True, kw_only=True):
     keep: tuple[str | int | float, ...] = ()
     """Real values that look as if they meant missing."""
     recode: dict[str, str | int] = {}
+    left_codes: dict[str, str | int] = {}
+    right_codes: dict[str, str | int] = {}
+    """All of one side's codes, each with what the other side calls it. Any other code is missing."""
     dates: DateFormat | tuple[DateFormat, DateFormat] | None = None
     last_year: Annotated[int, msgspec.Meta(ge=1100, le=2900)] | None = None
     decimal: Literal[".", ","] | None = None
@@ -68,6 +71,9 @@ class Spelling(Value, frozen=True, kw_only=True):
     @property
     def kept(self) -> list[str]:
         return [str(value).strip().lower() for value in self.keep]
+
+    def codes(self, side: str) -> dict[str, str | int]:
+        return self.left_codes if side == "left" else self.right_codes
 
     def keeps(self, value: str) -> bool:
         return value.lower() in self.kept
@@ -132,6 +138,10 @@ class Disclosure(Value, frozen=True):
 class Spec(Spelling, frozen=True):
     id: str | Ids | None = None
     fields: dict[str, FieldSpec] = {}
+    """If there are any, only these and `add` are compared."""
+    add: dict[str, FieldSpec] = {}
+    drop: tuple[str, ...] = ()
+    pairing: Literal["auto", "names"] = "auto"
     method: Method | None = None
     rules: tuple[Rule, ...] = ()
     passes: tuple[Pass, ...] = ()
@@ -149,6 +159,17 @@ class Spec(Spelling, frozen=True):
             raise ValueError("the deterministic method needs `rules`, and takes no `passes`, `threshold` or `max_fdr`")
         if self.threshold is not None and self.max_fdr is not None:
             raise ValueError("`threshold` and `max_fdr` both say where to stop linking, so give only one")
+        if self.left_codes or self.right_codes:
+            raise ValueError("`left_codes` and `right_codes` belong in a field")
+
+    @property
+    def named_fields(self) -> dict[str, FieldSpec]:
+        """Those that it lists or adds."""
+        return self.fields | self.add
+
+    def field(self, name: str) -> FieldSpec:
+        """What it says of this field in particular."""
+        return self.named_fields.get(name, FieldSpec())
 
     @property
     def has_cutoff(self) -> bool:
@@ -195,9 +216,11 @@ def load_spec(
         keys = keys | {key: value for key, value in options.items() if value is not None}
         listed = msgspec.convert(keys.get("fields", {}), dict[str, Any] | list[str])
         entries = listed if isinstance(listed, dict) else {name: {} for name in listed}
-        keys["fields"] = {
-            name: _field(where, name, entries.get(name, {})) for name in (entries if fields is None else fields)
-        }
+        added = msgspec.convert(keys.get("add", {}), dict[str, Any])
+        if fields is not None:  # the option names every field, and the spec says how to read them
+            entries, added = {name: (entries | added).get(name, {}) for name in fields}, {}
+        keys["fields"] = {name: _field(where, name, entry) for name, entry in entries.items()}
+        keys["add"] = {name: _field(where, name, entry) for name, entry in added.items()}
         return msgspec.convert(keys, Spec)
     except OSError as error:
         raise InputError(f"{where}: {error.strerror}. Check the path of the spec.") from None

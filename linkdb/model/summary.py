@@ -8,6 +8,7 @@ import msgspec
 
 from linkdb.model.model import LOOKS_LIKE, LookalikeName
 from linkdb.model.notes import Note
+from linkdb.model.pairings import Pairing, Suggestion
 from linkdb.model.spec import KEY, ROW, Method, Role, Value
 from linkdb.terminal import counted, labelled_lines
 
@@ -69,6 +70,9 @@ class Summary(Value, frozen=True):
     """The classes of pairs that the model tells from matches."""
     spellings: dict[str, dict[str, str]] = msgspec.field(default_factory=dict)
     """For each field, the commonest learned variants with their usual forms, which are empty for words passed over."""
+    pairings: tuple[Pairing, ...] = ()
+    """The fields that are more than two columns of one name."""
+    suggestions: tuple[Suggestion, ...] = ()
     taught: bool = False
     """Whether the decisions changed the model."""
     judged: bool = False
@@ -76,7 +80,7 @@ class Summary(Value, frozen=True):
     doubted: bool = False
     """Whether the model failed its check. The first note then says how."""
     unpaired: bool = False
-    """Whether each table has columns that were left out only because the other has none of their name."""
+    """Whether each table has columns that were left out only because nothing in the other pairs with them."""
     note_details: tuple[Note, ...] = ()
     """The kind and values of each of the `notes`."""
 
@@ -111,6 +115,8 @@ class Summary(Value, frozen=True):
             yield "Input", _input(self.left)
 
     def _fields(self) -> Iterator[tuple[str, str]]:
+        for number, pairing in enumerate(self.pairings):
+            yield "" if number else "Paired", str(pairing)
         fields = (name if how == "category" else f"{name} ({how})" for name, how in self.fields.items())
         yield "Compared", ", ".join(fields)
         by_role = _keys_by_value(self.roles)
@@ -121,8 +127,10 @@ class Summary(Value, frozen=True):
             yield "", "A saved model or script holds these words, and any others that were learned."
         yield "Told apart", "; ".join(LOOKS_LIKE[name] for name in self.lookalikes)
         yield "Left out", "; ".join(f"{', '.join(names)} ({why})" for why, names in self.left_out_by_reason.items())
+        if self.suggestions:
+            yield "Related", f"{'; '.join(map(str, self.suggestions))}. They are not the same thing, so are not compared."
         if self.unpaired:
-            yield "", "If two of those hold the same thing, pair them in a spec. `linkdb profile` writes one to edit."
+            yield "", "If two of those do hold the same thing, pair them with `add` in a spec."
 
     def _choices(self) -> Iterator[tuple[str, str]]:
         yield "Search", self._search()

@@ -65,7 +65,7 @@ def left_columns(run: Results) -> list[Column]:
 def _typed(run: Results, table: InputTable, side: Side, name: str, label: str) -> Column:
     sql_type = table.types[name]
     if sql_type == "VARCHAR":
-        field_spec = run.spec.with_spelling(run.spec.fields.get(name, FieldSpec()))
+        field_spec = run.spec.with_spelling(run.spec.field(name))
         sql, kind = typed_column(run.engine, table, name, field_spec)
         return Column(side, name, label, kind if kind in ("number", "date") else "category", sql)
     if sql_type.endswith("]"):

@@ -39,7 +39,7 @@ def spec_text(data: PreparedTables, spec: Spec, fields: Sequence[Field], qualiti
         field.name: _field_table(field, quality, spec.fields.get(field.name, FieldSpec()))
         for field, quality in zip(fields, qualities, strict=True)
     }
-    if not spec.fields and all((unpaired := unpaired_columns(data.left, data.right, data.ids)).values()):
+    if not spec.fields and all((unpaired := unpaired_columns(data.left_out)).values()):
         document.add(tomlkit.nl())
         for line in _how_to_pair(unpaired):
             document.add(tomlkit.comment(line))

@@ -40,7 +40,7 @@ def check_plain(data: PreparedTables, model: Model, spec: Spec, dates: Collectio
 
 
 def _expressions(data: PreparedTables, model: Model, spec: Spec) -> Iterator[tuple[str, str]]:
-    for name, field in (*spec.fields.items(), *((field.name, field) for field in model.fields)):
+    for name, field in (*spec.named_fields.items(), *((field.name, field) for field in model.fields)):
         for table in (data.left, data.right):
             if (source := getattr(field, table.side)) and (not table.column(source) or _is_call(source, table.types)):
                 yield f"field {name}", source

@@ -61,7 +61,7 @@ class Reader:
     def rules(self, spec: Spec) -> Rules | None:
         if not (rules := self.found_rules):
             return None
-        numbers = {name for name, field in spec.fields.items() if field.kind == "number"}
+        numbers = {name for name, field in spec.named_fields.items() if field.kind == "number"}
         codes = {self._codes(f"column {each.name}", each, each.name not in numbers): each for each in rules.encodings}
         left, right = self._records(codes, rules.block_columns)
         return dataclasses.replace(rules, left=left, right=right)

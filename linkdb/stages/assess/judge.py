@@ -38,7 +38,7 @@ class Judge:
 
 def judging_model(engine: Engine, data: PreparedTables, spec: Spec) -> Fitted | None:
     """The default model, on the fields and the rules' columns. None if the linking model is that model."""
-    fields = spec.fields or {field.name: FieldSpec(field.left, field.right) for field in data.fields}
+    fields = {field.name: spec.named_fields.get(field.name, FieldSpec(field.left, field.right)) for field in data.fields}
     added = _rule_columns(data, spec, fields)
     if spec.method == "blake":
         # A field that does not vary can be compared only by its fixed m and u.
@@ -46,7 +46,7 @@ def judging_model(engine: Engine, data: PreparedTables, spec: Spec) -> Fitted | 
         fields = {name: replace(field, m=None, u=None) if name in varied else field for name, field in fields.items()}
     elif not added:
         return None
-    default = replace(spec, id=data.ids, fields=fields | added, method=None, passes=())
+    default = replace(spec, id=data.ids, fields=fields | added, add={}, drop=(), method=None, passes=())
     return fit_link(engine, prepare(engine, data.left, data.right, default), default)
 
 

@@ -15,6 +15,7 @@ from linkdb.stages.assess.judge import Errors, Judge, judged_errors
 from linkdb.stages.assess.unnoticed import unnoticed_matches
 from linkdb.stages.cluster import Clustering
 from linkdb.stages.fit import Fitted
+from linkdb.stages.pair import Paired
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.prepare.pairing import unpaired_columns
 from linkdb.stages.read import InputTable
@@ -33,7 +34,7 @@ def expected_errors(links: int, false: float, missed: float) -> tuple[int, float
 
 
 def assess(
-    engine: Engine, fitted: Fitted, spec: Spec, outcome: Outcome, judge: Judge | None, is_saved: bool
+    engine: Engine, paired: Paired, fitted: Fitted, spec: Spec, outcome: Outcome, judge: Judge | None, is_saved: bool
 ) -> Summary:
     """`is_saved` if the model was fitted before."""
     data, model = fitted.scorer.data, fitted.scorer.model
@@ -43,7 +44,6 @@ def assess(
     false_by_check = check.false_share * errors.links
     false = max(errors.false, false_by_check)
     missed = max(errors.missed, unnoticed, check.missed)
-    fields_are_listed = bool(spec.fields) or is_saved
 
     summary = Summary(
         *expected_errors(errors.links, false, missed),
@@ -60,8 +60,10 @@ def assess(
         left=_input(engine, data, data.left),
         right=_input(engine, data, data.right),
         fields={field.name: _described(field) for field in model.fields},
-        left_out=data.left_out,
-        unpaired=not fields_are_listed and all(unpaired_columns(data.left, data.right, data.ids).values()),
+        pairings=model.pairings,
+        suggestions=paired.suggestions,
+        left_out={name: paired.left_out.get(name, why) for name, why in data.left_out.items()},
+        unpaired=all(unpaired_columns(data.left_out).values()),
         method="deterministic" if spec.method == "deterministic" else model.method,
         threshold=spec.threshold,
         max_fdr=spec.max_fdr,

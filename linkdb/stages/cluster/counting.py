@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from linkdb.engines import Engine, Table
 from linkdb.model.model import BIT, Context, Model
 from linkdb.model.relation import Relation
-from linkdb.model.spec import Spec
+from linkdb.model.spec import KEY, Spec
 from linkdb.stages.fit import Start
 from linkdb.stages.fit.free_text import is_address, title_of
 from linkdb.stages.fit.lookalikes import personal_fields, telling_count
@@ -50,6 +50,7 @@ def prepare_duplicates(
     engine: Engine, table: InputTable, spec: Spec, model: Model | None, without: Collection[str] = ()
 ) -> Start:
     """The table on both sides. A fit starts from the share of its pairs that are plain copies."""
+    spec = replace(spec, id=KEY) if KEY in table.types else spec
     data = _on_both_sides(engine, prepare(engine, table, None, spec, model, without), spec)
     comparable = engine.rows("stages/cluster/comparable", data=data)[0][0] if spec.unique else 1.0
     if model and spec.personal is None and not personal_fields(data, spec):  # it was fitted with `personal`

@@ -34,8 +34,7 @@ def named_sources(
     return sources
 
 
-def stack(engine: Engine, sources: Mapping[str, Source], spec: Spec, encoding: str | None) -> InputTable:
-    """One table as it is, or several with each record's source."""
+def read_sources(engine: Engine, sources: Mapping[str, Source], spec: Spec, encoding: str | None) -> dict[str, InputTable]:
     if unknown := [source for source in spec.unique if source not in sources]:
         raise InputError(f"--unique names {unknown[0]}, which is not an input. They are {', '.join(sources)}.")
     if spec.unique and len(sources) == 1:
@@ -45,13 +44,10 @@ def stack(engine: Engine, sources: Mapping[str, Source], spec: Spec, encoding: s
     encodings = encoding.split(",") if encoding and "," in encoding else [encoding] * len(sources)
     if len(encodings) != len(sources):
         raise InputError(f"--encoding names {len(encodings)} encodings. Give one, or one for each input.")
-    if len(sources) == 1:
-        return read(engine, _called("the table", *sources.values()), "left", encoding)
-    tables = {
-        key: read(engine, _called(f"the table {key}", source), "left", own)
+    return {
+        key: read(engine, _called("the table" if len(sources) == 1 else f"the table {key}", source), "left", own)
         for (key, source), own in zip(sources.items(), encodings, strict=True)
     }
-    return _united(engine, tables, spec)
 
 
 def _called(label: str, source: Source) -> Source:
@@ -67,8 +63,13 @@ def _has_own_spelling(engine: Engine, table: InputTable, column: str) -> bool:
     return encoding.readings[table.side].local_midnights
 
 
-def _united(engine: Engine, tables: Mapping[str, InputTable], spec: Spec) -> InputTable:
-    """Columns are united by name. Each table's dates and numbers are read by its own spelling first."""
+def stack(engine: Engine, tables: Mapping[str, InputTable], spec: Spec) -> InputTable:
+    """One table as it is, or several with each record's source.
+
+    Columns are united by name. Each table's dates and numbers are read by its own spelling first.
+    """
+    if len(tables) == 1:
+        return next(iter(tables.values()))
     columns: list[str] = []
     parts = []
     for source, table in tables.items():
@@ -89,7 +90,7 @@ def _value_sql(engine: Engine, table: InputTable, column: str, spec: Spec) -> st
     """The date or number that a compared column holds, or else the column as it is."""
     is_compared = not spec.fields or spelling(column, list(spec.fields))
     if is_compared and _has_own_spelling(engine, table, column):
-        sql, kind = typed_column(engine, table, column, spec.with_spelling(spec.fields.get(column, FieldSpec())))
+        sql, kind = typed_column(engine, table, column, spec.with_spelling(spec.field(column)))
         if kind in ("date", "number"):
             return sql
     return name(column)

@@ -22,14 +22,14 @@ def fields_to_leave_out(model: Model, data: PreparedTables, counts: Counts, spec
     idle = [
         field.name
         for i, field in enumerate(model.fields)
-        if not _is_needed(model, data, i) and _is_idle(counts.patterns[:, i], counts.matches, field, data.profiles[i])
+        if not _is_needed(model, data, i) and is_idle(counts.patterns[:, i], counts.matches, field, data.profiles[i])
     ]
     if len(idle) == len(model.fields):
         return []
     return [name for name in idle if not _is_named_in(spec, name)]
 
 
-def _is_idle(levels: Levels, matches: Floats, field: Field, profile: Profile) -> bool:
+def is_idle(levels: Levels, matches: Floats, field: Field, profile: Profile) -> bool:
     """Whether its levels are much the same among the matches as among all pairs."""
     seen = mass_by_level(field, levels, matches)
     total = float(seen.sum())
@@ -51,7 +51,6 @@ def _is_needed(model: Model, data: PreparedTables, i: int) -> bool:
 def _is_named_in(spec: Spec, name: str) -> bool:
     """Whether the spec says what the field means, or may read the field in SQL."""
     sql = [each.block for each in spec.passes] + [rule.where for rule in spec.rules]
-    sql += [level for field in spec.fields.values() for level in field.levels or ()]
+    sql += [level for field in spec.named_fields.values() for level in field.levels or ()]
     is_read = any(name.casefold() in text.casefold() for text in sql if text)
-    has_role = name in spec.fields and spec.fields[name].role
-    return bool(is_read or has_role or name in (spec.personal or ()))
+    return bool(is_read or spec.field(name).role or name in (spec.personal or ()))

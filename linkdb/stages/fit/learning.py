@@ -13,6 +13,7 @@ from linkdb.model.spec import Spec
 from linkdb.stages.fit.check import Check, check_model
 from linkdb.stages.fit.cycles import Fitter
 from linkdb.stages.fit.idle import IDLE, fields_to_leave_out
+from linkdb.stages.fit.maximise import Counts
 from linkdb.stages.fit.parents import learn_parents
 from linkdb.stages.fit.witnesses import Witnesses, find_witnesses
 from linkdb.stages.prepare import PreparedTables, Profile, prepare
@@ -39,6 +40,17 @@ class Fitted(NamedTuple):
     """Whether decisions have changed the model."""
 
 
+class Rough(NamedTuple):
+    """A fit after its first cycle. It is good enough to say which fields are idle, and which links are sure."""
+
+    start: Start
+    fitter: Fitter
+    scorer: Scorer
+    counts: Counts
+    new_fitter: Callable[[bool], Fitter]
+    """It starts afresh, and is told whether to reject unconfirmed pairs."""
+
+
 def start_link(engine: Engine, data: PreparedTables, spec: Spec) -> Start:
     match_rate = STARTING_MATCH_SHARE * min(1, data.right.rows / data.left.rows)
     model = Model((), match_rate, relation=Relation(spec.relation or "one-to-one"))
@@ -51,33 +63,36 @@ def fit_link(engine: Engine, data: PreparedTables, spec: Spec) -> Fitted:
     def without(names: Collection[str]) -> Start:
         return start_link(engine, prepare(engine, data.left, data.right, spec, None, names), spec)
 
-    return fit(engine, start_link(engine, data, spec), spec, without)
+    return fit(engine, rough_fit(engine, start_link(engine, data, spec), spec), spec, without)
 
 
-def fit(engine: Engine, start: Start, spec: Spec, without: Callable[[Collection[str]], Start] | None) -> Fitted:
-    """The model for the prepared records. `without` prepares them again without some fields."""
+def rough_fit(engine: Engine, start: Start, spec: Spec) -> Rough:
     data, witnesses = start.data, start.witnesses
     fields, right_sample = learn_parents(engine, data, spec.seed)
     model = replace(start.model, fields=tuple(map(_as_fitted, fields, data.profiles, strict=True)))
-    chance_m = {i: data.profiles[i].u for i in witnesses.uncorroborated}
 
     def new_fitter(rejects_unconfirmed: bool) -> Fitter:
         scorer = count_values(engine, data, model)
         return Fitter(engine, scorer, right_sample, witnesses, spec.seed, rejects_unconfirmed)
 
     fitter = new_fitter(rejects_unconfirmed=False)
-    rough, counts = fitter.first_cycle(chance_m)
-    idle = fields_to_leave_out(rough.model, data, counts, spec)
+    return Rough(start, fitter, *fitter.first_cycle(_chance_m(start)), new_fitter)
+
+
+def fit(engine: Engine, rough: Rough, spec: Spec, without: Callable[[Collection[str]], Start] | None) -> Fitted:
+    """The rest of the fit. `without` prepares the records again without some fields."""
+    witnesses, model = rough.start.witnesses, rough.scorer.model
+    idle = fields_to_leave_out(model, rough.start.data, rough.counts, spec)
     # A model that fails its check may have taken the wrong pairs for the matches, and the wrong fields for idle.
-    if idle and without and not check_model(engine, rough, witnesses).severity:
-        return fit(engine, _noting_idle(without(idle), idle), spec, without=None)
-    fitted = _checked(engine, fitter.later_cycles(rough.model), witnesses)
+    if idle and without and not check_model(engine, rough.scorer, witnesses).severity:
+        return fit(engine, rough_fit(engine, _noting_idle(without(idle), idle), spec), spec, without=None)
+    fitted = _checked(engine, rough.fitter.later_cycles(model), witnesses)
     if not fitted.check.severity:
         return fitted
 
-    fitter = new_fitter(rejects_unconfirmed=True)
-    rough, _ = fitter.first_cycle(chance_m | fitted.check.agreeing)
-    second = _checked(engine, fitter.later_cycles(rough.model), witnesses)
+    fitter = rough.new_fitter(True)
+    scorer, _ = fitter.first_cycle(_chance_m(rough.start) | fitted.check.agreeing)
+    second = _checked(engine, fitter.later_cycles(scorer.model), witnesses)
     return second if second.check.severity < fitted.check.severity else fitted
 
 
@@ -88,6 +103,10 @@ def apply(engine: Engine, start: Start, saved: Model) -> Fitted:
     rate = saved.match_rate if is_same_kind else plain.match_rate
     model = replace(saved, relation=plain.relation, match_rate=rate, comparable=plain.comparable)
     return _checked(engine, count_values(engine, data, model), witnesses)
+
+
+def _chance_m(start: Start) -> dict[int, float]:
+    return {i: start.data.profiles[i].u for i in start.witnesses.uncorroborated}
 
 
 def _as_fitted(field: Field, profile: Profile) -> Field:

@@ -1,6 +1,6 @@
 """How each table writes its dates: the order of day and month, the century, or the day that numbers count from."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -63,10 +63,10 @@ class _Years(NamedTuple):
 
 
 def read_dates(
-    engine: Engine, texts: Table, name: str, field_spec: FieldSpec, tables: Sequence[InputTable]
+    engine: Engine, texts: Table, name: str, field_spec: FieldSpec, tables: Sequence[InputTable], months: Mapping[str, int]
 ) -> Dates | None:
     """None unless every table holds dates, or one does and the other counts days."""
-    rows = engine.rows("stages/prepare/date_shapes", texts=texts, last_year=DEFAULT_LAST_YEAR)
+    rows = engine.rows("stages/prepare/date_shapes", texts=texts, last_year=DEFAULT_LAST_YEAR, months=months)
     groups = {table: [Group(*row) for side, *row in rows if side == place] for place, table in enumerate(tables)}
     shares = {table: _share(groups[table], "plain", *ORDERS) for table in tables}
     needed = 0.5 if field_spec.kind or max(shares.values()) >= MIN_DATE_SHARE else MIN_DATE_SHARE

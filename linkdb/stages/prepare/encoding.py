@@ -30,6 +30,7 @@ class Shape(NamedTuple):
     point_fractions: int = 0
     comma_fractions: int = 0
     like_dates: int = 0
+    with_month_names: int = 0
     with_words: int = 0
     like_emails: int = 0
     like_points: int = 0
@@ -106,6 +107,8 @@ class Source:
     """The sides whose numbers are padded with zeros."""
     changes: tuple[tuple[str, str], ...]
     """Each value that is to be replaced, and its replacement, which is empty if it is missing."""
+    codes: dict[str, tuple[tuple[str, str], ...]]
+    """For the sides that have codes of their own, each of those and its translation."""
     kept: tuple[str, ...]
     """Real values that look as if they meant missing."""
 
@@ -128,6 +131,8 @@ class Encoding:
     """By side."""
     placeholders: tuple[str, ...]
     last_year: int | None = None
+    months: Mapping[str, int] | None = None
+    """The number of each month's names, if they are not English."""
     scale: int = 1
     """Codes for each unit of a number."""
     is_small: bool = False

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 import duckdb
 import sqlglot
+from msgspec.structs import replace
 from sqlglot import exp
 
 from linkdb.engines import Engine
@@ -17,9 +18,9 @@ from linkdb.stages.prepare.scalar import parse_scalar
 from linkdb.stages.prepare.typed import typed_column
 from linkdb.stages.read import InputTable
 
-Typed = Literal["dates", "numbers", None]
+Typed = Literal["dates", "numbers", None, "numbers among strays"]
 """What text columns may be taken as, at most."""
-ATTEMPTS: tuple[Typed, ...] = ("dates", "numbers", None)
+ATTEMPTS: tuple[Typed, ...] = get_args(Typed)
 
 
 @dataclass
@@ -32,7 +33,8 @@ class BlockColumns:
 
 
 def field_sql(engine: Engine, table: InputTable, text: str, where: str, field_spec: FieldSpec) -> ValueSql:
-    """SQL for a field's value on one side."""
+    """SQL for a field's value on one side. Its codes are those of that value, and not of the columns."""
+    field_spec = replace(field_spec, left_codes={}, right_codes={})
 
     def build(typed: Typed) -> ValueSql:
         tree = parse_scalar(text, where)
@@ -65,7 +67,7 @@ def _block_sql(engine: Engine, sides: Mapping[str, BlockColumns], text: str, whe
             if (alias := column.table.lower()) not in sides:
                 raise InputError(f"{where}: write l.{column.name} or r.{column.name}, to say which table is meant.")
             side = sides[alias]
-            field_spec = side.spec.with_spelling(side.spec.fields.get(column.name, FieldSpec()))
+            field_spec = side.spec.with_spelling(side.spec.field(column.name))
             source = getattr(field_spec, side.table.side) or column.name
             if source == column.name or side.table.column(source):
                 value = _column_sql(engine, side.table, source, where, typed, field_spec)
@@ -108,10 +110,10 @@ def _typed_or_text[Sql](build: Callable[[Typed], Sql], text: str, where: str) ->
 
 
 def _replace_columns(tree: exp.Expr, sql_for: Callable[[exp.Column], str]) -> str:
-    def replace(node: exp.Expr) -> exp.Expr:
+    def replaced(node: exp.Expr) -> exp.Expr:
         return sqlglot.parse_one(f"({sql_for(node)})", dialect="duckdb") if isinstance(node, exp.Column) else node
 
-    return f"({tree.transform(replace).sql('duckdb', comments=False)})"
+    return f"({tree.transform(replaced).sql('duckdb', comments=False)})"
 
 
 def _column_sql(
@@ -119,8 +121,10 @@ def _column_sql(
 ) -> ValueSql:
     if not (column := table.column(written)):
         raise table.no_column(written, f"Correct {where}.")
-    if table.types[column] != "VARCHAR":
+    if table.types[column] != "VARCHAR" and not field_spec.codes(table.side):
         return ValueSql.of_column(column)
+    if typed == "numbers among strays":
+        return typed_column(engine, table, column, field_spec, caseless=True, strays=True)[0]
     if typed:
         return typed_column(engine, table, column, field_spec, dates=typed == "dates", caseless=True)[0]
     return ValueSql(f"nullif(trim({name(column)}), '')", [column], {})

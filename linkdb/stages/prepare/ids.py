@@ -5,12 +5,21 @@ from collections.abc import Collection
 
 from linkdb.engines import Engine
 from linkdb.errors import InputError
-from linkdb.model.spec import ROW
+from linkdb.model.spec import ROW, Ids, Spec
 from linkdb.stages.read import UNNAMED, InputTable
 
 ID_NAME = re.compile(r"(?i:(^|[\W_])(id|rowid|uuid|guid|key)($|[\W_]))|[a-z]I[dD]$")
 MIN_COUNTER_ROWS = 3
 """Fewer numbers may run on by chance."""
+
+
+def find_ids(engine: Engine, left: InputTable, right: InputTable, spec: Spec) -> Ids:
+    def find(table: InputTable) -> str:
+        columns = (table.column(getattr(field, table.side) or name) for name, field in spec.fields.items())
+        other = right if table is left else left
+        return find_id(engine, table, other, getattr(spec.ids, table.side), set(filter(None, columns)))
+
+    return Ids(*engine.each(find, [left, right]))
 
 
 def find_id(engine: Engine, table: InputTable, other: InputTable, given: str | None, compared: Collection[str]) -> str:
@@ -23,6 +32,12 @@ def find_id(engine: Engine, table: InputTable, other: InputTable, given: str | N
         if column not in compared and _is_id(engine, table, other, column):
             return column
     return ROW
+
+
+def is_counter(engine: Engine, table: InputTable, column: str) -> bool:
+    """Whether an id only counts the rows."""
+    rows = engine.rows("stages/prepare/id_check", rows=table.table, column=column, guess=True, is_one_table=False)
+    return bool(rows[0][2])
 
 
 def _possible_ids(table: InputTable) -> list[str]:

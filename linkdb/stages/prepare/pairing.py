@@ -1,11 +1,13 @@
-"""Which columns of the two tables hold the same thing."""
+"""The fields that a spec asks for: those that it lists, or else the columns of one name, and those that it adds."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 
 from linkdb.errors import InputError
 from linkdb.model.spec import FieldSpec, Ids, Spec
 from linkdb.stages.read import UNNAMED, InputTable
+from linkdb.stages.read.names import spelling
 
+ONLY_IN = "only in the {} table"
 MAX_FIELDS = 200
 """The SQL that weighs a pair grows with the fields, and so does the time to plan it."""
 SOURCE_COLUMNS = ("linkdb_source", "linkdb_id")
@@ -17,39 +19,56 @@ def is_stacked(tables: Collection[InputTable]) -> bool:
     return len(tables) == 1 and all(column in table.types for table in tables for column in SOURCE_COLUMNS)
 
 
-def pair_columns(
-    left: InputTable, right: InputTable, ids: Ids, spec: Spec
-) -> tuple[dict[str, FieldSpec], dict[str, str]]:
-    """The fields to compare, by name, and why each other column is left out."""
-    fields = dict(spec.fields) or _shared_columns(left, right, ids)
+def fields_to_compare(left: InputTable, right: InputTable, ids: Ids, spec: Spec) -> dict[str, FieldSpec]:
+    fields = chosen_fields(left, right, ids, spec)
     if not fields:
-        raise InputError(
-            f"{left.label} ({', '.join(left.types)}) and {right.label} ({', '.join(right.types)}) share no column to"
-            " compare. Give the columns the same names, or pair them in a spec with `left` and `right`."
-        )
+        raise nothing_to_compare(left, right)
     if len(fields) > MAX_FIELDS:
         raise InputError(f"{len(fields)} fields are more than the limit of {MAX_FIELDS}. Choose some with --fields.")
-    left_out = {}
+    return fields
+
+
+def columns_left_out(
+    left: InputTable, right: InputTable, ids: Ids, spec: Spec, read: Mapping[str, Collection[str]]
+) -> dict[str, str]:
+    """Those that no field compares, and why. `read` are each side's columns that the fields' SQL reads."""
+    fields, left_out = chosen_fields(left, right, ids, spec), {}
     for table, other, id_column in ((left, right, ids.left), (right, left, ids.right)):
         compared = {table.column(getattr(field, table.side) or name) for name, field in fields.items()}
         for column in table.types:
-            if column not in {*compared, id_column, *SOURCE_COLUMNS}:
+            if column not in {*compared, *read[table.side], id_column, *SOURCE_COLUMNS}:
                 left_out[column] = _why_left_out(column, table, other, spec)
-    return fields, left_out
+    return left_out
 
 
-def unpaired_columns(left: InputTable, right: InputTable, ids: Ids) -> dict[str, list[str]]:
-    """By side, the named columns that have no namesake on the other side. Some may hold the same thing."""
-    return {
-        table.side: [
-            column
-            for column in table.types
-            if column not in (id_column, *SOURCE_COLUMNS)
-            and not UNNAMED.fullmatch(column)
-            and not _namesake(column, table, other)
-        ]
-        for table, other, id_column in ((left, right, ids.left), (right, left, ids.right))
-    }
+def chosen_fields(left: InputTable, right: InputTable, ids: Ids, spec: Spec) -> dict[str, FieldSpec]:
+    """An added field takes the place of any other of its name."""
+    listed = spec.fields or _shared_columns(left, right, ids)
+    replaced = {spelling(name, list(listed)) for name in spec.add} - spec.add.keys()
+    return {name: field for name, field in listed.items() if not (name in replaced or is_dropped(name, spec))} | spec.add
+
+
+def is_dropped(name: str, spec: Spec) -> bool:
+    return any(spelling(dropped, [name]) for dropped in spec.drop)
+
+
+def check_dropped(tables: Collection[InputTable], spec: Spec) -> None:
+    for name in spec.drop:
+        if not (name in spec.fields or any(table.column(name) for table in tables)):
+            raise InputError(f"`drop` names {name}, which is no column of {' or '.join(t.label for t in tables)}.")
+
+
+def nothing_to_compare(left: InputTable, right: InputTable, guesses: Sequence[str] = ()) -> InputError:
+    guessed = f" The best guesses, which no links bore out, are {'; '.join(guesses)}." if guesses else ""
+    return InputError(
+        f"{left.label} ({', '.join(left.types)}) and {right.label} ({', '.join(right.types)}) share no column to"
+        f" compare.{guessed} Give the columns the same names, or pair them in a spec with `left` and `right`."
+    )
+
+
+def unpaired_columns(left_out: Mapping[str, str]) -> dict[str, list[str]]:
+    """By side, the named columns that were left out for want of a partner."""
+    return {side: [name for name, why in left_out.items() if why == ONLY_IN.format(side)] for side in ("left", "right")}
 
 
 def _shared_columns(left: InputTable, right: InputTable, ids: Ids) -> dict[str, FieldSpec]:
@@ -62,13 +81,15 @@ def _shared_columns(left: InputTable, right: InputTable, ids: Ids) -> dict[str, 
 
 
 def _why_left_out(column: str, table: InputTable, other: InputTable, spec: Spec) -> str:
+    if is_dropped(column, spec):
+        return "dropped by the spec"
     if spec.fields:
         return "not listed as a field"
     if UNNAMED.fullmatch(column):
         return "no name in the header"
     if _namesake(column, table, other):
         return "an id in the other table"
-    return f"only in the {table.side} table"
+    return ONLY_IN.format(table.side)
 
 
 def _namesake(column: str, table: InputTable, other: InputTable) -> str | None:

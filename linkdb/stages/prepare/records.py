@@ -12,8 +12,8 @@ from linkdb.model.spec import FieldSpec, Ids, Spec, Spelling
 from linkdb.stages.prepare.encoding import ValueSql
 from linkdb.stages.prepare.fields import Coded, commonest, encode, source_sql
 from linkdb.stages.prepare.flags import flagged, is_flag
-from linkdb.stages.prepare.ids import find_id
-from linkdb.stages.prepare.pairing import pair_columns
+from linkdb.stages.prepare.ids import find_ids
+from linkdb.stages.prepare.pairing import columns_left_out, fields_to_compare, is_dropped
 from linkdb.stages.prepare.parts import find_parts, without_parts
 from linkdb.stages.prepare.tables import PreparedTables, coded_records, id_table
 from linkdb.stages.read import InputTable
@@ -37,8 +37,9 @@ def encode_records(
     right = other or dataclasses.replace(left, side="right")
     tables = (left, other) if other else (left,)
     listed = _fields_of(model, spec) if model else spec
-    ids = Ids(*engine.each(lambda pair: _id(engine, *pair, listed), [(left, right), (right, left)]))
-    paired, unpaired = pair_columns(left, right, Ids() if with_id else ids, listed)
+    ids = find_ids(engine, left, right, listed)
+    labels = Ids() if with_id else ids
+    paired = fields_to_compare(left, right, labels, listed)
     field_specs = {name: spec.with_spelling(field_spec) for name, field_spec in paired.items() if name not in without}
     coded, unused = _encode_all(engine, tables, field_specs, spec, model, placeholders)
     if not coded:
@@ -49,6 +50,8 @@ def encode_records(
     blocks, own_levels, block_columns = _conditions(engine, left, right, spec, model.fields if model else fields)
     codes = {each.codes: each.encoding for each in coded}
     records = engine.each(lambda table: coded_records(engine, table, codes, block_columns[table.side]), tables)
+    sources = [each.encoding.source.sql for each in coded]
+    read = {side: {name for sql in sources for name in sql.get(side, sql["left"]).columns} for side in ("left", "right")}
     with_text = [i for i, each in enumerate(coded) if _has_text(each)]
     vocabularies = engine.each(lambda i: engine.table("stages/prepare/vocabulary", codes=coded[i].codes), with_text)
     return PreparedTables(
@@ -58,7 +61,7 @@ def encode_records(
         fields=fields,
         profiles=tuple(each.profile for each in coded),
         encodings=tuple(each.encoding for each in coded),
-        left_out=unpaired | unused,
+        left_out=columns_left_out(left, right, labels, listed, read) | unused,
         blocks=blocks,
         own_levels=own_levels,
         block_columns=block_columns,
@@ -143,10 +146,16 @@ def _fields_of(model: Model, spec: Spec) -> Spec:
     """A spec that lists the model's fields. The user's spec may say where these tables keep them."""
     fields = {}
     for field in model.fields:
-        if spec.fields and field.name not in spec.fields:
+        if spec.fields and field.name not in spec.named_fields:
             raise InputError(f"The model compares {field.name}, which is not a listed field. List it, or list none.")
-        field_spec = spec.fields.get(field.name, FieldSpec())
-        spelling = field.spelling.spelling_options | spec.spelling_options | field_spec.spelling_options
+        if is_dropped(field.name, spec):
+            raise InputError(f"The model compares {field.name}, so the spec cannot drop it. Fit a new model.")
+        field_spec = spec.field(field.name)
+        learned = field.spelling.spelling_options
+        for side in ("left", "right"):  # codes belong to the column that they were learned on
+            if getattr(field_spec, side) not in (None, getattr(field, side)):
+                learned.pop(f"{side}_codes", None)
+        spelling = learned | spec.spelling_options | field_spec.spelling_options
         fields[field.name] = FieldSpec(
             field_spec.left or field.left,
             field_spec.right or field.right,
@@ -157,11 +166,6 @@ def _fields_of(model: Model, spec: Spec) -> Spec:
             **spelling,
         )
     return Spec(id=spec.id, fields=fields)
-
-
-def _id(engine: Engine, table: InputTable, other: InputTable, spec: Spec) -> str:
-    columns = (table.column(getattr(field, table.side) or name) for name, field in spec.fields.items())
-    return find_id(engine, table, other, getattr(spec.ids, table.side), set(filter(None, columns)))
 
 
 def _conditions(

@@ -6,7 +6,6 @@ import unicodedata
 from functools import cache
 from importlib.resources import files
 
-from linkdb.model.model import Field
 from linkdb.model.spec import ROLES, Role
 
 LETTERS = str.maketrans({"ł": "l", "đ": "d", "ð": "d", "ø": "o", "æ": "ae", "þ": "th"})
@@ -26,9 +25,8 @@ def plain(text: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
-def role_in_header(field: Field) -> Role | None:
-    """The role of the longest listed word in it. `none` if it is about someone or something else."""
-    headers = field.name, field.left, field.right
+def role_in_header(*headers: str) -> Role | None:
+    """The role of the longest listed word in them. `none` if they are about someone or something else."""
     phrases = {phrase for header in headers for phrase in _phrases(header)}
     found = [(len(word), role) for role in ROLES for word in phrases & listed_words(role, "words")]
     role = max(found, key=lambda each: each[0])[1] if found else None
@@ -38,9 +36,14 @@ def role_in_header(field: Field) -> Role | None:
     return role or next(vague, None)
 
 
+def is_about_another(header: str) -> bool:
+    """Whether it describes somebody else, or the person as they once were."""
+    return bool(_phrases(header) & listed_words("others"))
+
+
 def is_vague(header: str, role: Role) -> bool:
     """Whether the header is, but for fillers, a word that means this role only when it stands alone."""
-    return "".join(word for word in _words(header) if word not in listed_words("fillers")) in listed_words(
+    return "".join(word for word in header_words(header) if word not in listed_words("fillers")) in listed_words(
         role, "alone"
     )
 
@@ -50,12 +53,12 @@ def _lists() -> dict[str, str | dict[str, str]]:
     return tomllib.loads(files(__package__).joinpath("roles.toml").read_text("utf-8")) | {"none": {}}
 
 
-def _words(header: str) -> list[str]:
+def header_words(header: str) -> list[str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header)
     return re.findall(r"[^\W\d_]+", plain(spaced))
 
 
 def _phrases(header: str) -> set[str]:
     """Every run of its words, without spaces."""
-    words = _words(header)
+    words = header_words(header)
     return {"".join(words[start:end]) for end in range(1, len(words) + 1) for start in range(end)}

@@ -42,7 +42,7 @@ ADDRESS = re.compile(r"(?i)\d+\w?,? \D{4}|\D{6,} \d+\w?$|([a-z]{1,2}\d[a-z\d]? ?
 
 def find_roles(engine: Engine, data: PreparedTables, spec: Spec) -> list[Role]:
     """Each field's role. One that the spec gives stands."""
-    given = [spec.fields.get(field.name, FieldSpec()).role for field in data.fields]
+    given = [spec.field(field.name).role for field in data.fields]
     roles = _guess_roles(data.fields, data.profiles, given)
     if not {"forename", "full_name", "title"} & set(roles):
         unknown = [i for i in data.by_values if roles[i] == "none" and not given[i]]
@@ -122,7 +122,7 @@ def _as_listed(field: Field, role: Role, personal: Collection[str]) -> Role:
 
 
 def _by_header(field: Field, profile: Profile) -> Role | None:
-    role = role_in_header(field)
+    role = role_in_header(field.name, field.left, field.right)
     return role if role is None or _suits(role, field, profile) else "none"
 
 

@@ -37,7 +37,7 @@ def prepare_rules(engine: Engine, left: InputTable, right: InputTable, spec: Spe
     names = list(dict.fromkeys(name for rule in spec.rules for name in rule.agree))
     codes = {}
     for name in names:
-        field_spec = spec.with_spelling(spec.fields.get(name, FieldSpec()))
+        field_spec = spec.with_spelling(spec.field(name))
         coded = encode(engine, name, field_spec, source_sql(engine, (left, right), name, field_spec))
         codes[coded.codes] = coded.encoding
     conditions = {f"rule {rank}": rule.where for rank, rule in enumerate(spec.rules, 1)}

@@ -1,20 +1,34 @@
 """A text column as the numbers or dates that it holds, for SQL that computes with it."""
 
+from dataclasses import replace
+
 from linkdb.engines import Builder, Engine, Table
 from linkdb.engines.templates import render
 from linkdb.model.spec import FieldSpec, Kind, Spelling
-from linkdb.stages.prepare.encoding import Encoding, ValueSql
+from linkdb.stages.prepare.encoding import NEARLY_ALL, Encoding, ValueSql
 from linkdb.stages.prepare.values import read_values
 from linkdb.stages.read import InputTable
 
 
 def typed_column(
-    engine: Engine, table: InputTable, column: str, field_spec: Spelling, dates: bool = True, caseless: bool = False
+    engine: Engine,
+    table: InputTable,
+    column: str,
+    field_spec: Spelling,
+    dates: bool = True,
+    caseless: bool = False,
+    strays: bool = False,
 ) -> tuple[ValueSql, Kind]:
-    """SQL that looks up the column's value as a field's is read, and its kind. Text keeps its spelling."""
+    """SQL that looks up the column's value as a field's is read, and its kind. Text keeps its spelling.
+
+    With `strays`, it holds numbers if nearly all its values are, and the others are missing.
+    """
     texts, encoding = read_values(
         engine, column, FieldSpec(**field_spec.spelling_options), {table: ValueSql.of_column(column)}, dates
     )
+    reading = encoding.readings[table.side]
+    if strays and encoding.kind != "date" and reading.numbers >= NEARLY_ALL * reading.shape.records:
+        encoding = replace(encoding, kind="number")
     lookup = lookup_table(engine, texts, encoding, encoding.are_numbers)
     is_text = encoding.kind not in ("number", "date")
     sql = render("stages/prepare/lookup", lookup=lookup, column=column, caseless=caseless and is_text)

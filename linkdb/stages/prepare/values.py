@@ -10,6 +10,7 @@ from linkdb.errors import InputError
 from linkdb.model.spec import FieldSpec, Kind
 from linkdb.stages.prepare.dates import PLACEHOLDERS, Dates, read_dates
 from linkdb.stages.prepare.encoding import NEARLY_ALL, Encoding, Reading, Shape, Source, ValueSql
+from linkdb.stages.prepare.months import find_months
 from linkdb.stages.prepare.strays import are_strays
 from linkdb.stages.prepare.zones import are_eastern_midnights
 from linkdb.stages.read import InputTable
@@ -52,6 +53,7 @@ def read_values(
         sql={table.side: sql for table, sql in sources.items()},
         padded=tuple(side for side in types if PADDED_TYPE.match(types[side])),
         changes=(*removed, *recoded),
+        codes={side: tuple((old, str(new)) for old, new in own.items()) for side in types if (own := field_spec.codes(side))},
         kept=tuple(field_spec.kept),
     )
     texts = distinct_texts(engine, list(sources), source)
@@ -62,8 +64,12 @@ def read_values(
 
     look_like_dates = any(reading.shape.like_dates > reading.shape.records / 2 for reading in readings.values())
     may_be_dates = field_spec.kind == "date" or (dates and look_like_dates and not field_spec.kind)
-    if may_be_dates and (found := read_dates(engine, texts, name, field_spec, list(sources))):
-        return texts, _with_dates(engine, texts, encoding, found)
+    if not may_be_dates:
+        return texts, encoding
+    has_month_names = any(reading.shape.with_month_names for reading in readings.values())
+    months = find_months(engine.rows("stages/prepare/month_names", texts=texts)) if has_month_names else {}
+    if found := read_dates(engine, texts, name, field_spec, list(sources), months):
+        return texts, _with_dates(engine, texts, replace(encoding, months=months), found)
     return texts, encoding
 
 

@@ -10,7 +10,7 @@ with numbers as (
     select *, {{ as_number("text", ".") }} as point, {{ as_number("text", ",") }} as comma from {{ texts }}
 ),
 {% if spelled.encoding.kind == "date" %}
-{{ dated("numbers", spelled.encoding.last_year) }},
+{{ dated("numbers", spelled.encoding.last_year, spelled.encoding.months) }},
 {% endif %}
 readings as (
     select

@@ -8,13 +8,30 @@ try_cast(concat(
             '-', {{ month }}, '-', {{ day }}) as date)
 {%- endmacro %}
 
-{% macro month(name) %}nullif(instr('   jan feb mar apr may jun jul aug sep oct nov dec', concat(' ', substring({{ name }}, 1, 3))) + 1, 1) // 4{% endmacro %}
+{% set english = "jan feb mar apr may jun jul aug sep oct nov dec" %}
+{% macro month(name) %}nullif(instr('   {{ english }}', concat(' ', substring({{ name }}, 1, 3))) + 1, 1) // 4{% endmacro %}
 
-{% macro dated(source, last_year) -%}
+{# A day, a month's name in any language, and a year, as in "lundi 3 févr. 1980" and "3 de marzo de 1980". #}
+{% set named_month = "^(?:[^0-9 ]+ )?([0-9]{1,2})(?:er|º|°)?[-/. ]+(?:de )?([^-0-9/., ]{3,})[-/., ]+(?:del? )?([0-9]{4}|[0-9]{2})(?:$|[^0-9])" %}
+
+{# `months` has the number of each name that is not English. #}
+{% macro dated(source, last_year, months) -%}
 {% set part = "([0-9]{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?" %}
 {% set parts = "^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?" ~ [part, part, part] | join("(?: of |[-/., ]+)") ~ "[.]?$" %}
+{% set without_time = "regexp_replace(text, '[ t:,]+[0-9]{1,2}:[0-9]{2}.*$', '', 'g')" %}
 bare as (
-    select *, regexp_replace(text, '[ t:,]+[0-9]{1,2}:[0-9]{2}.*$', '', 'g') as bare from {{ source }}
+    select *,
+    {% if months %}
+        coalesce(
+            regexp_extract(text, '{{ named_month }}', 1) || ' ' || case regexp_extract(text, '{{ named_month }}', 2)
+                {% for name, number in months.items() %}when {{ name | literal }} then '{{ english.split()[number - 1] }}' {% endfor +%}
+            end || ' ' || regexp_extract(text, '{{ named_month }}', 3),
+            {{ without_time }})
+    {% else %}
+        {{ without_time }}
+    {% endif %}
+        as bare
+    from {{ source }}
 ),
 spaced as (
     select *, case

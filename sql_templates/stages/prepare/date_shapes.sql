@@ -2,7 +2,7 @@
 {# Words and zeros, such as "unknown" and 0000-00-00, say nothing on whether a column holds dates. #}
 {% from "stages/prepare/_dates.sql" import dated %}
 {% from "stages/prepare/_readings.sql" import as_number %}
-with {{ dated(texts, last_year) }}
+with {{ dated(texts, last_year, months) }}
 select
     side, year(coalesce(plain, dmy, mdy)) as year, year(ymd) as first_year, length(a) <> 4 and length(c) = 2 as has_short_year,
     plain is not null as plain, dmy is not null as dmy, mdy is not null as mdy, ymd is not null as ymd,

@@ -1,11 +1,13 @@
 -- One row for each table with values of the field: what they look like. Words that may mean missing are counted apart.
 {% from "stages/prepare/_readings.sql" import as_number, is_word_marker %}
+{% from "stages/prepare/_dates.sql" import named_month %}
 with readings as (
     select
         *, {{ is_word_marker("text") }} as is_marker,
         {{ as_number("text", ".") }} as point,
         case when text like '%,%' or text like '%.%' then {{ as_number("text", ",") }} else point end as comma,
-        regexp_matches(text, '[Ͱ-᳿Ⰰ-ퟻ]') as is_other_script
+        regexp_matches(text, '[Ͱ-᳿Ⰰ-ퟻ]') as is_other_script,
+        regexp_matches(text, '{{ named_month }}') as has_month_name
     from {{ texts }}
 ),
 {% macro records(test) %}coalesce(sum(case when {{ test }} then n end), 0){% endmacro %}
@@ -23,8 +25,9 @@ counts as (
         coalesce(max(greatest(abs(point), abs(comma))), 0) as largest,
         {{ records("point <> floor(point)") }} as point_fractions,
         {{ records("comma <> floor(comma)") }} as comma_fractions,
-        {{ records("regexp_matches(text, '^[0-9]{7,8}$|^([a-z]+,? )?([0-9]{1,4}|[a-z]{3,9})[a-z]{0,2}[-/. ]+(of )?[0-9a-z]{1,9}[-/., ]+[0-9]{1,4}($|[ t:,.])|^[0-9]{1,2}[a-z]{3}[0-9]{2}')") }}
+        {{ records("has_month_name or regexp_matches(text, '^[0-9]{7,8}$|^([a-z]+,? )?([0-9]{1,4}|[a-z]{3,9})[a-z]{0,2}[-/. ]+(of )?[0-9a-z]{1,9}[-/., ]+[0-9]{1,4}($|[ t:,.])|^[0-9]{1,2}[a-z]{3}[0-9]{2}')") }}
             as like_dates,
+        {{ records("has_month_name") }} as with_month_names,
         {{ records("regexp_matches(text, '^[^0-9]*$| .*[^ 0-9]{3}|[^ 0-9]{3}.* ')") }} as with_words,
         {{ records("text like '%_@_%._%' and text not like '% %'") }} as like_emails,
         {{ records("text like '%.%' and regexp_matches(text, '^[(\\[]?-?[0-9]{1,2}[.][0-9]+[,; ]+-?[0-9]{1,3}[.][0-9]+[)\\]]?$')") }} as like_points,

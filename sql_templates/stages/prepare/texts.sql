@@ -3,6 +3,20 @@
 {% macro normal(table) -%}
 select *, {{ compact("folded") }} as normal from (select *, {{ folded("written") }} as folded from {{ table }}) as folds
 {%- endmacro %}
+{% macro replacements(pairs) -%}
+select old, min(new) as new from (
+        select min(case when part = 'old' then normal end) as old, min(case when part = 'new' then normal end) as new
+        from ({{ normal(listed(pairs)) }}) as parts group by change
+    ) as pairs
+    group by old
+{%- endmacro %}
+{% macro listed(pairs) -%}
+(values
+        {% for old, new in pairs %}
+        ({{ loop.index }}, 'old', {{ old | literal }}), ({{ loop.index }}, 'new', {{ new | literal }}){{ "," if not loop.last }}
+        {% endfor %}
+    ) as listed(change, part, written)
+{%- endmacro %}
 with raw as (
 {% for side, expression in source.sql.items() %}
     select
@@ -19,23 +33,27 @@ normals as (
     {{ normal("raw") }}
 ),
 {% if source.changes %}
-listed as (
-    select * from (values
-        {% for old, new in source.changes %}
-        ({{ loop.index }}, 'old', {{ old | literal }}), ({{ loop.index }}, 'new', {{ new | literal }}){{ "," if not loop.last }}
-        {% endfor %}
-    ) as listed(change, part, written)
-),
 changes as (
-    select old, min(new) as new from (
-        select min(case when part = 'old' then normal end) as old, min(case when part = 'new' then normal end) as new
-        from ({{ normal("listed") }}) as parts group by change
-    ) as pairs
-    group by old
+    {{ replacements(source.changes) }}
 ),
 {% endif %}
+{% for side, codes in source.codes.items() %}
+{{ side }}_codes as (
+    {{ replacements(codes) }}
+),
+{% endfor %}
 texts as (
-    select normals.*, {{ "coalesce(new, normal) as text from normals left join changes on old = normal" if source.changes else "normal as text from normals" }}
+    select normals.*, coalesce(
+        {%- if source.changes %}changes.new, {% endif %}
+        {%- for side in source.codes %}case when {{ side }}_raw is not null then coalesce({{ side }}_codes.new, '') end, {% endfor -%}
+        normal) as text
+    from normals
+    {% if source.changes %}
+    left join changes on changes.old = normal
+    {% endif %}
+    {% for side in source.codes %}
+    left join {{ side }}_codes on {{ side }}_codes.old = normal
+    {% endfor %}
 )
 select side, {% for side in source.sql %}{{ side }}_raw, {% endfor %}n, trim(written) as written, text
 from texts where not {{ is_blank("text") }}

@@ -2,7 +2,7 @@
 select
     {{ side }}_raw as linkdb_raw,
     {% if encoding.kind not in ("number", "date") %}
-    trim({{ side }}_raw)
+    {{ "text" if encoding.source.codes else "trim(" ~ side ~ "_raw)" }}
     {% elif encoding.kind == "date" and reading.has_times %}
     cast(value as timestamp) + coalesce(try_cast(regexp_extract(text, '(?:[ t]|[0-9]{4}:)([0-9]{1,2}:[0-9]{2}(:[0-9.]+)?)', 1) as interval), interval 0 hour)
         + interval 12 hour * (cast(text like '%pm' as integer) - cast(regexp_matches(text, ' 12:.*[ap]m$') as integer))

@@ -10,7 +10,7 @@ with present as (
 
 ),
 {% if encoding.kind == "date" %}
-{{ dated("present", encoding.last_year) }},
+{{ dated("present", encoding.last_year, encoding.months) }},
 days as (
     select *, {% call(reading) by_side() -%}
         {% if reading.epoch %}

@@ -57,7 +57,7 @@ def levels(run: Results, screen: Screen, candidates: Table) -> list[Level]:
 
 def _field_levels(run: Results, screen: Screen, field: Field, rows: list[_Row], counts: Counts) -> Iterator[Level]:
     data, i = run.scorer().data, run.model.index(field.name)
-    profile, field_spec = data.profiles[i], run.spec.fields.get(field.name)
+    profile, field_spec = data.profiles[i], run.spec.named_fields.get(field.name)
     left = round(data.left.rows * (1 - profile.left_missing))
     right = round(data.right.rows * (1 - profile.right_missing))
     is_counted = not field.fixed_u or math.isclose(field.fixed_u, profile.u, rel_tol=1e-3)

@@ -126,7 +126,7 @@ def overview(run: Results, screen: Screen, links: Count) -> Overview:
         judged=summary.judged,
         doubted=summary.doubted,
         lookalikes=[LOOKS_LIKE[each.name] for each in run.model.lookalikes],
-        given=[name for name, field in run.spec.fields.items() if field.m or field.u],
+        given=[name for name, field in run.spec.named_fields.items() if field.m or field.u],
         left_out=summary.left_out_by_reason,
         notes=masking.notes(screen, summary.note_details),
         versions=summary.versions,

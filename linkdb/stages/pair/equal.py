@@ -1,0 +1,118 @@
+"""Columns that hold equal values: as they are, as a part of a date, or without their prefixes and punctuation."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from linkdb.model.pairings import Form
+from linkdb.model.spec import FieldSpec
+from linkdb.stages.pair.columns import DATE_PARTS, Column, date_parts
+from linkdb.stages.pair.evidence import equal_pairs, of_keys
+from linkdb.stages.pair.proposals import Proposal
+
+MIN_DIGITS = 4
+"""A code has this many digits on average, and they are most of it."""
+
+
+class Trimming(NamedTuple):
+    dropped: str
+    """A pattern."""
+    last: int | None
+    label: str
+
+
+TRIMMINGS = (
+    Trimming("[^0-9A-Za-z]", None, "{} without punctuation"),
+    Trimming("[^0-9]", None, "the digits of {}"),
+    Trimming("[^0-9]", 8, "the last 8 digits of {}"),  # a phone number, with or without its country's code
+)
+
+
+class Candidates(NamedTuple):
+    """Any of the left columns may equal any of the right."""
+
+    left: Sequence[Column]
+    right: Sequence[Column]
+    form: Form
+
+
+def ways_to_be_equal(left: Sequence[Column], right: Sequence[Column]) -> Iterator[Candidates]:
+    def parts(columns: Sequence[Column]) -> list[Column]:
+        return [part for column in columns if column.kind == "date" for part in date_parts(column)]
+
+    def numbers(columns: Sequence[Column]) -> list[Column]:
+        return [column for column in columns if column.kind == "number"]
+
+    yield Candidates(left, right, "same")
+    if numbers(right):
+        yield Candidates(parts(left), numbers(right), "date_part")
+    if numbers(left):
+        yield Candidates(numbers(left), parts(right), "date_part")
+    codes = [list(filter(_is_code, columns)) for columns in (left, right)]
+    if all(codes):
+        for trimming in TRIMMINGS:
+            left_codes, right_codes = ([_trimmed(column, trimming) for column in columns] for columns in codes)
+            yield Candidates(left_codes, right_codes, "digits")
+
+
+def equal_in_links(left: Sequence[Column], right: Sequence[Column]) -> Iterator[Proposal]:
+    for lefts, rights, form in ways_to_be_equal(left, right):
+        if not lefts or not rights:
+            continue
+        right_keys = np.array([column.keys for column in rights])
+        agreeing = np.array([((right_keys == column.keys) & (column.keys != 0)).sum(axis=1) for column in lefts])
+        by_chance = equal_pairs([column.keys for column in lefts], list(right_keys)) / right_keys.shape[1]
+        for i, j in np.argwhere(agreeing > by_chance + np.sqrt(by_chance) * 2):
+            if form == "same" or lefts[i].is_derived or rights[j].is_derived:
+                yield Proposal(lefts[i], rights[j], form, of_keys(lefts[i].keys, rights[j].keys))
+
+
+def with_whole_dates(proposals: Sequence[Proposal]) -> Iterator[Proposal]:
+    """A date whose year, month and day have all been paired is compared as one."""
+    by_date: dict[tuple[str, str], dict[str, tuple[Column, Column]]] = {}
+    for proposal in proposals:
+        for part, other in ((proposal.left, proposal.right), (proposal.right, proposal.left)):
+            if part.part:
+                by_date.setdefault((part.side, part.names[0]), {})[part.part] = part, other
+    complete = [parts for parts in by_date.values() if len(parts) == len(DATE_PARTS)]
+    merged = {column for parts in complete for pair in parts.values() for column in pair}
+    yield from (proposal for proposal in proposals if proposal.left not in merged)
+    for parts in complete:
+        own, others = zip(*(parts[part] for part in DATE_PARTS), strict=True)
+        date = replace(_as_date(own), names=own[0].names, label=own[0].names[0])
+        pieces = _as_date(others)
+        evidence = proposals[0].evidence and of_keys(date.keys, pieces.keys)
+        yield Proposal.between(date, pieces, "parts", evidence, FieldSpec(kind="date"))
+
+
+def _as_date(parts: Sequence[Column]) -> Column:
+    return replace(
+        parts[0],
+        names=tuple(part.names[0] for part in parts),
+        sql=" || '-' || ".join(part.sql for part in parts),
+        label=" + ".join(part.label for part in parts),
+        texts=["-".join(row) if all(row) else "" for row in zip(*(part.texts for part in parts), strict=True)],
+        part=None,
+    )
+
+
+def _is_code(column: Column) -> bool:
+    if column.kind == "date":
+        return False
+    texts = list(filter(None, column.texts[:100]))
+    written = "".join(texts)
+    digits, letters = sum(map(str.isdigit, written)), sum(map(str.isalpha, written))
+    return digits >= max(MIN_DIGITS * len(texts), letters) and not (column.values % 1).any()
+
+
+def _trimmed(column: Column, trimming: Trimming) -> Column:
+    pattern, start = re.compile(trimming.dropped), -(trimming.last or 0)
+    texts = [pattern.sub("", text)[start:].lstrip("0") for text in column.texts]
+    if texts == column.texts:
+        return column
+    sql = f"regexp_replace(cast({column.sql} as varchar), '{trimming.dropped}', '', 'g')"
+    sql = f"right({sql}, {trimming.last})" if trimming.last else sql
+    return replace(column, sql=sql, label=trimming.label.format(column.label), texts=texts)

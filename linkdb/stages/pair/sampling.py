@@ -1,0 +1,105 @@
+"""Fetch some rows of a table, and read each column as text, numbers or dates."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+lazy from anyascii import anyascii
+
+from linkdb.engines import Engine
+from linkdb.engines.templates import name as quoted
+from linkdb.stages.pair.columns import Column, as_texts
+from linkdb.stages.prepare.dates import DEFAULT_LAST_YEAR, MIN_DATE_SHARE
+from linkdb.stages.prepare.encoding import NEARLY_ALL
+from linkdb.stages.prepare.months import find_months
+from linkdb.stages.prepare.role_words import role_in_header
+from linkdb.stages.read import InputTable
+from linkdb.stages.score.weights import Floats
+
+Rows = NDArray[np.intp]
+"""Records' numbers, which may repeat."""
+
+# For speed.
+LONGEST = 200
+"""The start of a text says enough about what it is."""
+
+
+class _Meanings(NamedTuple):
+    """Of distinct cells. The numbers and dates have a row for each way of reading them."""
+
+    texts: list[str]
+    numbers: Floats
+    days: Floats
+
+
+def sample_columns(engine: Engine, table: InputTable, names: Sequence[str], rows: Rows) -> list[Column]:
+    """These columns in these rows, without those that do not vary."""
+    if not names:
+        return []
+    distinct_rows, positions = np.unique(rows, return_inverse=True)
+    chosen = engine.put(record=distinct_rows.astype(np.int32))
+    fetched = engine.rows("stages/pair/cells", rows=table.table, chosen=chosen, columns=names, longest=LONGEST)
+    cells: dict[str, int] = {}
+    places = [np.array([cells.setdefault(cell, len(cells)) for cell in column]) for column in zip(*fetched, strict=True)]
+    written = list(cells)
+    meanings = _meanings(engine, written, places)
+    columns = (_column(table, name, own[positions], written, meanings) for name, own in zip(names, places, strict=True))
+    return [column for column in columns if len(column.shares) > 1]
+
+
+@lru_cache(maxsize=2**12)
+def words_in(text: str) -> tuple[str, ...]:
+    latin = text if text.isascii() else anyascii(text).lower()
+    return tuple(re.findall("[a-z0-9]+", latin.replace("'", "")))
+
+
+def _meanings(engine: Engine, written: list[str], places: Sequence[Rows]) -> _Meanings:
+    cells = engine.files.copy_in({"cell": np.arange(len(written)), "written": np.array(written, object)})
+    texts = engine.files.table("stages/pair/texts", cells=cells)
+    rows = engine.files.rows("stages/pair/spelled", texts=texts)
+    month_words = np.array([word for _, word in rows], object)
+    has_month = month_words != ""
+    months = find_months(
+        (column, word, int(records))
+        for column, own in enumerate(places)
+        if has_month[own].mean() > 0.1
+        for word, records in zip(*np.unique(month_words[own[has_month[own]]], return_counts=True), strict=True)
+    )
+    read = engine.files.arrays("stages/pair/meanings", texts=texts, months=months, last_year=DEFAULT_LAST_YEAR)
+    numbers, days = (np.array([read[way] for way in ways]) for ways in (("point", "comma"), ("dmy", "mdy", "ymd")))
+    return _Meanings([text for text, _ in rows], numbers, days)
+
+
+def _column(table: InputTable, name: str, cells: Rows, written: list[str], meanings: _Meanings) -> Column:
+    distinct = np.unique(cells).tolist()
+    texts = [meanings.texts[cell] for cell in cells.tolist()]
+    present = max(len(texts) - texts.count(""), 1)
+    numbers, days = (_best_reading(ways[:, cells]) for ways in (meanings.numbers, meanings.days))
+    words = {meanings.texts[cell]: frozenset(words_in(meanings.texts[cell])) for cell in distinct}
+    kind = "date" if _count(days) >= MIN_DATE_SHARE * present else "number" if _count(numbers) >= NEARLY_ALL * present else "text"
+    values = {"date": days, "number": numbers, "text": np.full(len(texts), np.nan)}[kind]
+    spelled = texts if kind == "text" else as_texts(values, kind)
+    return Column(
+        side=table.side,
+        names=(name,),
+        sql=quoted(name),
+        label=name,
+        kind=kind,
+        texts=spelled,
+        numbers=values,
+        words=() if kind == "date" else [words[text] for text in texts],
+        written={text: written[cell] for text, cell in zip(spelled, cells.tolist(), strict=True)},
+        role=role_in_header(name),
+    )
+
+
+def _best_reading(ways: Floats) -> Floats:
+    return max(ways, key=_count)
+
+
+def _count(values: Floats) -> int:
+    return int(np.count_nonzero(~np.isnan(values)))

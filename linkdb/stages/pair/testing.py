@@ -1,0 +1,105 @@
+"""Test every open column of one table against every one of the other, on links that were made."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from linkdb.model.pairings import Suggestion
+from linkdb.stages.pair.ages import best_in_links
+from linkdb.stages.pair.codes import translation
+from linkdb.stages.pair.columns import Column
+from linkdb.stages.pair.equal import equal_in_links, with_whole_dates
+from linkdb.stages.pair.previous import previous_values
+from linkdb.stages.pair.proposals import LEAST_KAPPA, Bar, Proposal, one_each, uses
+from linkdb.stages.pair.related import related_pairs
+from linkdb.stages.pair.units import conversions
+from linkdb.stages.pair.words import alike_in_links
+
+NEARLY_ALWAYS = 0.9
+"""Columns that agree this well as they are need no other form."""
+MOST_SUGGESTIONS = 5
+
+Names = tuple[str, str]
+"""A left column and a right one."""
+
+
+class Linked(NamedTuple):
+    """Columns whose rows are the two records of each link."""
+
+    left: Sequence[Column]
+    right: Sequence[Column]
+    settled: Sequence[Names]
+    """The fields that stay as they are."""
+    working: Sequence[Names]
+    """Those that say something already, so their columns may only be paired better with each other."""
+    are_sure: bool
+
+
+def test_columns(linked: Linked) -> tuple[list[Proposal], list[Suggestion]]:
+    settled = {(side, name) for names in linked.settled for side, name in zip(("left", "right"), names, strict=True)}
+    left, right = (
+        [column for column in columns if (column.side, column.label) not in settled]
+        for columns in (linked.left, linked.right)
+    )
+    bar = Bar(len(left) * len(right), linked.are_sure)
+
+    found = list(filter(bar.passes, equal_in_links(left, right)))
+    done = {use for each in found if each.evidence and each.evidence.kappa >= NEARLY_ALWAYS for use in each.uses}
+    left, right = ([column for column in columns if not uses(column) <= done] for columns in (left, right))
+    related = related_pairs(left, right, bar.luck)
+    found += filter(bar.passes, (each for pair in related for each in _other_forms(*pair, linked)))
+    found += filter(bar.passes, _by_words(linked, found, settled))
+
+    allowed = (each for each in found if _respects(each, linked.working))
+    chosen = list(with_whole_dates(list(one_each(sorted(allowed, key=lambda each: -each.worth)))))
+    busy = settled | {(side, name) for each in chosen for side, name, _ in each.uses}
+    busy |= {(side, name) for names in linked.working for side, name in zip(("left", "right"), names, strict=True)}
+    if linked.are_sure:
+        previous = filter(bar.passes, _previous(linked, chosen, busy))
+        chosen += one_each(sorted(previous, key=lambda each: -each.worth))
+        busy |= {(side, name) for each in chosen for side, name, _ in each.uses}
+    suggestions = [
+        Suggestion(one.label, other.label)
+        for one, other in related
+        if busy.isdisjoint([("left", one.label), ("right", other.label)])
+    ]
+    return chosen, suggestions[:MOST_SUGGESTIONS]
+
+
+def _other_forms(left: Column, right: Column, linked: Linked) -> Iterator[Proposal]:
+    yield from conversions(left, right)
+    yield from best_in_links(left, right, linked.left)
+    yield from best_in_links(right, left, linked.right)
+    if translated := translation(left, right):
+        yield translated
+
+
+def _by_words(linked: Linked, found: Sequence[Proposal], settled: set[tuple[str, str]]) -> Iterator[Proposal]:
+    """A whole may hold a part, such as the town, that has a partner of its own too."""
+    equal = (each for each in found if each.form == "same" and each.evidence and each.evidence.kappa >= LEAST_KAPPA)
+    partnered = settled | {(side, name) for each in equal for side, name, _ in each.uses}
+    for proposal in alike_in_links(linked.left, linked.right):
+        columns = sorted((proposal.left, proposal.right), key=lambda column: len(column.names))
+        whole, parts = ({(column.side, name) for name in column.names} for column in columns)
+        if proposal.form != "parts" and settled.isdisjoint(whole | parts):
+            yield proposal
+        elif proposal.form == "parts" and settled.isdisjoint(whole) and parts - partnered:
+            yield replace(proposal, only_reads=frozenset(name for _, name in parts & partnered) - set(columns[0].names))
+
+
+def _respects(proposal: Proposal, working: Sequence[Names]) -> bool:
+    used = {(side, name) for side, name, _ in proposal.uses}
+    return all((("left", left) in used) == (("right", right) in used) for left, right in working)
+
+
+def _previous(linked: Linked, chosen: Sequence[Proposal], busy: set[tuple[str, str]]) -> Iterator[Proposal]:
+    by_name = {"left": {c.label: c for c in linked.left}, "right": {c.label: c for c in linked.right}}
+    fields = [(each.left, each.right) for each in chosen if each.form in ("same", "parts")]
+    for left, right in (*linked.settled, *linked.working):
+        if left in by_name["left"] and right in by_name["right"]:
+            fields.append((by_name["left"][left], by_name["right"][right]))
+    for pair in fields:
+        for current, other in (pair, pair[::-1]):
+            free = [column for name, column in by_name[current.side].items() if (current.side, name) not in busy]
+            if free:
+                yield from previous_values(current, other, free, by_name[current.side])
