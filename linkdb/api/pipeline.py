@@ -93,7 +93,12 @@ def _pair(engine: Engine, tables: dict[str, InputTable], job: Job) -> tuple[Inpu
 
 
 def _prepare(
-    engine: Engine, left: InputTable, right: InputTable | None, spec: Spec, saved: Model | None, without: Collection[str]
+    engine: Engine,
+    left: InputTable,
+    right: InputTable | None,
+    spec: Spec,
+    saved: Model | None,
+    without: Collection[str],
 ) -> Start:
     if right is None:
         return prepare_duplicates(engine, left, spec, saved, without)
@@ -121,7 +126,9 @@ def _fit(
 
 
 def _with_pairings(fitted: Fitted, pairings: Sequence[Pairing]) -> Fitted:
-    return fitted._replace(scorer=fitted.scorer.under(fitted.scorer.model.with_pairings(pairings))) if pairings else fitted
+    return (
+        fitted._replace(scorer=fitted.scorer.under(fitted.scorer.model.with_pairings(pairings))) if pairings else fitted
+    )
 
 
 def _judge(

@@ -204,7 +204,7 @@ LEVEL_KINDS = {
             passes_on_a_part=True,
         ),
         _by_rare_words("words", "the same words, {:.0%} alike", passes_on_a_part=False),
-        _by_rare_words("more_words", "more words, {:.0%} alike"),
+        _by_rare_words("more_words", "more words, {:.0%} alike", passes_on_a_part=False),
         _by_rare_words("other_words", "other words, {:.0%} alike"),
         _by_rare_words("contrasting_words", "contrasting words, {:.0%} alike"),
         LevelKind(

@@ -5,7 +5,7 @@ from typing import Literal
 
 from linkdb.model.spec import FieldSpec, Value
 
-Form = Literal["same", "digits", "codes", "units", "date_part", "age", "parts", "previous"]
+Form = Literal["same", "digits", "start", "codes", "units", "date_part", "age", "parts", "cut", "previous"]
 """How one side's columns become the other's."""
 SHOWN_CODES = 4
 

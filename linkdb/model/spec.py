@@ -163,6 +163,11 @@ class Spec(Spelling, frozen=True):
             raise ValueError("`left_codes` and `right_codes` belong in a field")
 
     @property
+    def pairs_columns(self) -> bool:
+        """Whether it leaves linkdb to find the columns that hold the same thing, and their codes."""
+        return not self.fields and self.pairing == "auto"
+
+    @property
     def named_fields(self) -> dict[str, FieldSpec]:
         """Those that it lists or adds."""
         return self.fields | self.add

@@ -128,7 +128,10 @@ class Summary(Value, frozen=True):
         yield "Told apart", "; ".join(LOOKS_LIKE[name] for name in self.lookalikes)
         yield "Left out", "; ".join(f"{', '.join(names)} ({why})" for why, names in self.left_out_by_reason.items())
         if self.suggestions:
-            yield "Related", f"{'; '.join(map(str, self.suggestions))}. They are not the same thing, so are not compared."
+            yield (
+                "Related",
+                f"{'; '.join(map(str, self.suggestions))}. They are not the same thing, so are not compared.",
+            )
         if self.unpaired:
             yield "", "If two of those do hold the same thing, pair them with `add` in a spec."
 

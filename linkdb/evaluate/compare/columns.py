@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from linkdb.errors import InputError
-from linkdb.model.spec import FieldSpec
 from linkdb.runs.results import Results
 from linkdb.stages.prepare.ids import ID_NAME
 from linkdb.stages.prepare.typed import typed_column

@@ -38,7 +38,9 @@ class Judge:
 
 def judging_model(engine: Engine, data: PreparedTables, spec: Spec) -> Fitted | None:
     """The default model, on the fields and the rules' columns. None if the linking model is that model."""
-    fields = {field.name: spec.named_fields.get(field.name, FieldSpec(field.left, field.right)) for field in data.fields}
+    fields = {
+        field.name: spec.named_fields.get(field.name, FieldSpec(field.left, field.right)) for field in data.fields
+    }
     added = _rule_columns(data, spec, fields)
     if spec.method == "blake":
         # A field that does not vary can be compared only by its fixed m and u.

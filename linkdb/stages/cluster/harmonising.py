@@ -32,7 +32,7 @@ def pair_files(engine: Engine, tables: Tables, spec: Spec, saved: Model | None) 
     if saved:
         for file in range(1, len(tables)):
             tables = _harmonised(engine, tables, file, [each for each in saved.pairings if each.file == file], spec)
-    if saved or len(tables) == 1 or spec.fields or spec.pairing == "names":
+    if saved or len(tables) == 1 or not spec.pairs_columns:
         return stack(engine, tables, spec), Paired(spec)
     if _share_their_headers(engine, tables, spec):
         stacked = stack(engine, tables, spec)
@@ -43,7 +43,9 @@ def pair_files(engine: Engine, tables: Tables, spec: Spec, saved: Model | None) 
     pairings: list[Pairing] = []
     originals, suggestions = tables, []
     for file in range(1, len(tables)):
-        paired = _pair_with_earlier(engine, tables, file, replace(spec, drop=(*spec.drop, *_set_aside(tables, originals))))
+        paired = _pair_with_earlier(
+            engine, tables, file, replace(spec, drop=(*spec.drop, *_set_aside(tables, originals)))
+        )
         found = [replace(each, file=file) for each in paired.pairings if each.form != "previous"]
         tables = _harmonised(engine, tables, file, found, spec)
         pairings += found
@@ -52,7 +54,9 @@ def pair_files(engine: Engine, tables: Tables, spec: Spec, saved: Model | None) 
     roles = {each.field: FieldSpec(role=each.spec.role) for each in pairings if each.spec.role}
     roles = {name: own for name, own in roles.items() if any(name in table.types for table in tables.values())}
     resolved = replace(spec, add=roles | spec.add, drop=(*spec.drop, *aside))
-    return stack(engine, tables, spec), Paired(resolved, tuple(pairings), tuple(suggestions), dict.fromkeys(aside, SET_ASIDE))
+    return stack(engine, tables, spec), Paired(
+        resolved, tuple(pairings), tuple(suggestions), dict.fromkeys(aside, SET_ASIDE)
+    )
 
 
 def _share_their_headers(engine: Engine, tables: Tables, spec: Spec) -> bool:
@@ -81,7 +85,7 @@ def _pair_with_earlier(engine: Engine, tables: Tables, file: int, spec: Spec) ->
     left_id = KEY if file > 1 else find_id(engine, left, left, spec.ids.left, ())
     ids = Ids(left_id, find_id(engine, table, table, spec.ids.left, ()))
     dropped = (*spec.drop, *spec.add, *(name for name in (ids.left, ids.right) if name))
-    asked = Spec(id=ids, drop=dropped, seed=spec.seed, **spec.spelling_options)
+    asked = Spec(id=ids, drop=dropped, relation="many-to-one", seed=spec.seed, **spec.spelling_options)
     return pair_tables(engine, left, dataclasses.replace(table, side="right"), asked)
 
 
@@ -96,24 +100,31 @@ def _harmonised(engine: Engine, tables: Tables, file: int, pairings: Sequence[Pa
 
 def _with_fields(engine: Engine, table: InputTable, source: str, pairings: Sequence[Pairing], spec: Spec) -> InputTable:
     """A column that a field takes as it is gets the field's name. Any other that it uses or displaces is set aside."""
+    pairings = [pairing for pairing in pairings if any(map(table.column, getattr(pairing, table.side)))]
+    if not pairings:
+        return dataclasses.replace(table, side="left")
+    own = {name: quoted(name) for name in table.types}
+    if lacking := [name for pairing in pairings for name in getattr(pairing, table.side) if not table.column(name)]:
+        table = _with_columns(engine, table, own | dict.fromkeys(lacking, "cast(null as varchar)"))
     fields: dict[str, str] = {}
     renamed, used = set(), set()
     for pairing in pairings:
-        columns = [table.column(name) for name in getattr(pairing, table.side)]
-        if not all(columns):
-            continue
+        columns = [str(table.column(name)) for name in getattr(pairing, table.side)]
         field_spec = spec.with_spelling(pairing.spec)
         (sql,) = source_sql(engine, [table], pairing.field, field_spec).values()
         if field_spec.codes(table.side):
-            sql, _ = typed_column(engine, table, str(columns[0]), field_spec)
+            sql, _ = typed_column(engine, table, columns[0], field_spec)
         fields[pairing.field] = sql
-        renamed |= {column for column in columns if sql == quoted(str(column))}
-        used |= set(columns[:1] if pairing.form == "age" else columns) | {table.column(pairing.field)}
-    if not fields:
-        return dataclasses.replace(table, side="left")
-    kept = {_aside(name, source) if name in used else name: quoted(name) for name in table.types if name not in renamed}
-    rows = engine.table("stages/cluster/harmonised", rows=table.table, columns=kept | fields)
-    return describe(engine, "left", table.label, rows, table.sha256)
+        renamed |= {column for column in columns if sql == quoted(column)}
+        # The date of an age, or a date beside its year, says more than the field does.
+        used |= {*columns[: {"age": 1, "date_part": 0}.get(pairing.form)], table.column(pairing.field)}
+    kept = {_aside(name, source) if name in used else name: sql for name, sql in own.items() if name not in renamed}
+    return dataclasses.replace(_with_columns(engine, table, kept | fields), side="left")
+
+
+def _with_columns(engine: Engine, table: InputTable, columns: Mapping[str, str]) -> InputTable:
+    rows = engine.table("stages/cluster/harmonised", rows=table.table, columns=columns)
+    return describe(engine, table.side, table.label, rows, table.sha256)
 
 
 def _aside(column: str, source: str) -> str:
@@ -121,4 +132,9 @@ def _aside(column: str, source: str) -> str:
 
 
 def _set_aside(tables: Tables, originals: Mapping[str, InputTable]) -> list[str]:
-    return [name for source, table in tables.items() for name in table.types if name.endswith(_aside("", source)) and name not in originals[source].types]
+    return [
+        name
+        for source, table in tables.items()
+        for name in table.types
+        if name.endswith(_aside("", source)) and name not in originals[source].types
+    ]

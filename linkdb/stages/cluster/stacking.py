@@ -34,7 +34,9 @@ def named_sources(
     return sources
 
 
-def read_sources(engine: Engine, sources: Mapping[str, Source], spec: Spec, encoding: str | None) -> dict[str, InputTable]:
+def read_sources(
+    engine: Engine, sources: Mapping[str, Source], spec: Spec, encoding: str | None
+) -> dict[str, InputTable]:
     if unknown := [source for source in spec.unique if source not in sources]:
         raise InputError(f"--unique names {unknown[0]}, which is not an input. They are {', '.join(sources)}.")
     if spec.unique and len(sources) == 1:

@@ -22,7 +22,7 @@ def fields_to_leave_out(model: Model, data: PreparedTables, counts: Counts, spec
     idle = [
         field.name
         for i, field in enumerate(model.fields)
-        if not _is_needed(model, data, i) and is_idle(counts.patterns[:, i], counts.matches, field, data.profiles[i])
+        if not _is_needed(model, data, i, spec) and is_idle(counts.patterns[:, i], counts.matches, field, data.profiles[i])
     ]
     if len(idle) == len(model.fields):
         return []
@@ -39,13 +39,15 @@ def is_idle(levels: Levels, matches: Floats, field: Field, profile: Profile) -> 
     return gain < LEAST_GAIN + LEAST_GAIN_EACH * total
 
 
-def _is_needed(model: Model, data: PreparedTables, i: int) -> bool:
+def _is_needed(model: Model, data: PreparedTables, i: int, spec: Spec) -> bool:
     """Whether another field reads it, the user has said how to compare it, or is to be told why it never agrees."""
     given = data.fields[i]
     is_part = any(given.name in field.without for field in model.fields)
     is_swapped = any(level.other_field == given.name for field in model.fields for level in field.similarities)
     is_specified = given.bands or given.alike or given.fixed_m or given.fixed_u
-    return bool(is_part or is_swapped or is_specified or data.profiles[i].caution)
+    caution = data.profiles[i].caution
+    may_have_other_codes = caution == "little_overlap" and not spec.pairs_columns
+    return bool(is_part or is_swapped or is_specified or may_have_other_codes or caution not in (None, "little_overlap"))
 
 
 def _is_named_in(spec: Spec, name: str) -> bool:

@@ -9,7 +9,7 @@ from linkdb.model.model import YEAR
 from linkdb.model.spec import FieldSpec
 from linkdb.stages.pair.columns import Column, date_parts
 from linkdb.stages.pair.evidence import of_numbers
-from linkdb.stages.pair.proposals import Proposal
+from linkdb.stages.pair.proposals import Proposal, by_side
 from linkdb.stages.prepare.roles import MIN_BIRTH_SPREAD
 
 OLDEST = 120
@@ -60,7 +60,7 @@ def as_proposal(birth: Column, estimate: Column, in_links: bool) -> Proposal:
         evidence = close if close.kappa >= 0.6 else near
         if evidence is near:
             options = FieldSpec(role=options.role)
-    return Proposal.between(birth, estimate, "age", evidence, options, TUNING, frozenset(estimate.names[1:]))
+    return Proposal(*by_side(birth, estimate), "age", evidence, options, TUNING, frozenset(estimate.names[1:]))
 
 
 def best_in_links(age: Column, birth: Column, beside: Sequence[Column]) -> Iterator[Proposal]:

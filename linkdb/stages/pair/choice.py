@@ -9,12 +9,11 @@ from typing import Self
 from msgspec.structs import replace
 
 from linkdb.engines import Engine
-from linkdb.errors import InputError
+from linkdb.model.model import Field
 from linkdb.model.pairings import Pairing, Suggestion
-from linkdb.model.spec import KEY, FieldSpec, Ids, Spec
+from linkdb.model.spec import KEY, Ids, Spec
 from linkdb.stages.fit import Rough, Start
-from linkdb.stages.pair.proposals import Proposal, as_pairings
-from linkdb.stages.pair.testing import Names
+from linkdb.stages.pair.proposals import Names, Proposal, as_pairings
 from linkdb.stages.prepare.ids import find_ids, is_counter
 from linkdb.stages.prepare.pairing import SOURCE_COLUMNS, chosen_fields, is_dropped
 from linkdb.stages.read import UNNAMED, InputTable
@@ -54,17 +53,22 @@ class Choice:
     def by_names(cls, engine: Engine, left: InputTable, right: InputTable, spec: Spec) -> Self:
         ids = find_ids(engine, left, right, spec)
         by_name = chosen_fields(left, right, ids, replace(spec, add={}))
-        given = [(left.column(own.left or name) or "", right.column(own.right or name) or "") for name, own in spec.add.items()]
-        namesakes = [(str(own.left), str(own.right)) for own in by_name.values()]
-        replaced = [names for names in namesakes if any(names[0] == one or names[1] == other for one, other in given)]
+        given = [
+            Names(left.column(own.left or name) or "", right.column(own.right or name) or "")
+            for name, own in spec.add.items()
+        ]
+        namesakes = [Names(str(own.left), str(own.right)) for own in by_name.values()]
+        replaced = [names for names in namesakes if any(names.columns & own.columns for own in given)]
         columns = {table.side: _columns(engine, table, left, right, ids, spec) for table in (left, right)}
-        return cls(replace(spec, id=ids), columns, [n for n in namesakes if n not in replaced], given, unlike=tuple(replaced))
+        return cls(
+            replace(spec, id=ids), columns, [n for n in namesakes if n not in replaced], given, unlike=tuple(replaced)
+        )
 
     @cached_property
     def spec(self) -> Spec:
         added = {pairing.field: pairing.spec for pairing in self.pairings} | self.asked.add
         dropped = [left for left, _ in self.unlike if left not in added]
-        return replace(self.asked, add=added, drop=(*self.asked.drop, *dropped), pairing="names")
+        return replace(self.asked, add=added, drop=(*self.asked.drop, *dropped))
 
     @property
     def is_empty(self) -> bool:
@@ -72,36 +76,44 @@ class Choice:
 
     @property
     def has_mostly_namesakes(self) -> bool:
-        return len(self.namesakes) + len(self.given) > min(len(self.unpaired(side)) for side in self.columns)
+        paired = [*self.namesakes, *self.given]
+        return len(paired) > min(len(self.open_columns(side, paired)) for side in self.columns)
 
     def paired(self, rough: Rough | None) -> Paired:
         left_out = {name: NOT_THE_SAME for names in self.unlike for name in names}
         return Paired(self.spec, self.pairings, self.suggestions, left_out, rough and rough.start, rough)
 
-    def unpaired(self, side: str) -> list[str]:
-        paired = {names[side == "right"] for names in (*self.namesakes, *self.given)}
-        return [name for name in self.columns[side] if name not in paired]
+    def open_columns(self, side: str, paired: Sequence[Names]) -> list[str]:
+        taken = {getattr(names, side) for names in paired}
+        return [name for name in self.columns[side] if name not in taken]
+
+    def to_test(self, settled: Sequence[Names], fields: Sequence[Field]) -> dict[str, list[str]]:
+        """By side, the open columns. A settled text may be a part or have a previous value, and a date may be an age's."""
+        by_side = {side: self.open_columns(side, settled) for side in self.columns}
+        if not any(by_side.values()):
+            return by_side
+        useful = [field for field in fields if field.kind in ("text", "date") or field.role in ("place", "contact")]
+        return {
+            side: [name for name in names if name in by_side[side] or any(name == getattr(f, side) for f in useful)]
+            for side, names in self.columns.items()
+        }
 
     def with_proposals(
-        self, proposals: Sequence[Proposal], links: int = 0, suggestions: Sequence[Suggestion] = (), idle: Sequence[Names] = ()
+        self, proposals: Sequence[Proposal], links: int = 0, suggestions: Sequence[Suggestion] = ()
     ) -> Self:
         """A namesake gives way to a proposal that uses one of its columns."""
         new = [each for each in proposals if not self._is_namesake(each)]
         if self.asked.method == "blake":  # which has no similarity levels
             new = [each for each in new if each.form != "previous"]
-        used = {(side, name) for each in new for side, name, _ in each.uses}
-        replaced = [names for names in self.namesakes if names in idle or used & {("left", names[0]), ("right", names[1])}]
-        names = [*self.asked.add, *(left for left, right in self.namesakes if (left, right) not in replaced)]
-        return dataclasses.replace(
-            self,
-            pairings=tuple(as_pairings(new, names)),
-            links=links,
-            suggestions=tuple(suggestions),
-            unlike=(*self.unlike, *replaced),
-        )
+        used = {column for each in new for column in each.columns}
+        unlike = (*self.unlike, *(names for names in self.namesakes if used & names.columns))
+        taken = [*self.asked.add, *(names.left for names in self.namesakes if names not in unlike)]
+        pairings = tuple(as_pairings(new, taken))
+        return dataclasses.replace(self, pairings=pairings, links=links, suggestions=tuple(suggestions), unlike=unlike)
 
     def _is_namesake(self, proposal: Proposal) -> bool:
-        return proposal.form == "same" and (proposal.left.label, proposal.right.label) in self.namesakes
+        names = Names(proposal.left.label, proposal.right.label)
+        return proposal.form == "same" and names in self.namesakes
 
 
 def _columns(engine: Engine, table: InputTable, left: InputTable, right: InputTable, ids: Ids, spec: Spec) -> list[str]:

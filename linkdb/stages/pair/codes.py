@@ -13,6 +13,8 @@ MIN_LINKS = 3
 """So many links must show a code's translation. Fewer could be errors, and the code could be one person's."""
 MIN_TRANSLATED = 0.3
 """The share of the links whose codes are common enough for that."""
+MIN_GAIN = 0.05
+"""This share of the links must agree only in translation."""
 MIN_MERGED_SHARE = 0.8
 """A further code takes a translation that another already has if this share of its links show that."""
 
@@ -32,13 +34,16 @@ def translation(left: Column, right: Column) -> Proposal | None:
 
     one_to_one, merged = _match_codes(cells, totals)
     meanings = one_to_one | merged
-    if len(one_to_one) < 2 or all(code == meaning for code, meaning in meanings.items()):
+    as_they_are = sum(links for (code, meaning), links in cells.items() if code == meaning)
+    if len(one_to_one) < 2 or sum(map(cells.__getitem__, meanings.items())) < as_they_are + MIN_GAIN * cells.total():
         return None
     texts = [one_to_one.get(code, "no translation") if code in common else "" for code in coded.texts]
     evidence = of_keys(replace(coded, texts=texts).keys, meant.keys)
     codes = {coded.written[code].strip(): meant.written[meaning].strip() for code, meaning in meanings.items()}
     options = FieldSpec(kind="category", **{f"{coded.side}_codes": codes})  # type: ignore[arg-type]
-    return Proposal(left, right, "codes", evidence, options, tuning=len(one_to_one) * math.log(len(meant.shares)))
+    return Proposal(
+        left, right, "codes", evidence, options, tuning=len(one_to_one) * math.log(len(meant.shares)), steps=1
+    )
 
 
 def _count_codes(column: Column) -> int:

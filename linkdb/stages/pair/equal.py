@@ -1,6 +1,7 @@
 """Columns that hold equal values: as they are, as a part of a date, or without their prefixes and punctuation."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -11,7 +12,8 @@ from linkdb.model.pairings import Form
 from linkdb.model.spec import FieldSpec
 from linkdb.stages.pair.columns import DATE_PARTS, Column, date_parts
 from linkdb.stages.pair.evidence import equal_pairs, of_keys
-from linkdb.stages.pair.proposals import Proposal
+from linkdb.stages.pair.proposals import Proposal, by_side
+from linkdb.stages.prepare.encoding import NEARLY_ALL
 
 MIN_DIGITS = 4
 """A code has this many digits on average, and they are most of it."""
@@ -28,6 +30,7 @@ TRIMMINGS = (
     Trimming("[^0-9A-Za-z]", None, "{} without punctuation"),
     Trimming("[^0-9]", None, "the digits of {}"),
     Trimming("[^0-9]", 8, "the last 8 digits of {}"),  # a phone number, with or without its country's code
+    Trimming("[^0-9]", 4, "the last 4 digits of {}"),  # all that some files keep of a number
 )
 
 
@@ -37,6 +40,7 @@ class Candidates(NamedTuple):
     left: Sequence[Column]
     right: Sequence[Column]
     form: Form
+    trimming: Trimming | None = None
 
 
 def ways_to_be_equal(left: Sequence[Column], right: Sequence[Column]) -> Iterator[Candidates]:
@@ -55,11 +59,11 @@ def ways_to_be_equal(left: Sequence[Column], right: Sequence[Column]) -> Iterato
     if all(codes):
         for trimming in TRIMMINGS:
             left_codes, right_codes = ([_trimmed(column, trimming) for column in columns] for columns in codes)
-            yield Candidates(left_codes, right_codes, "digits")
+            yield Candidates(left_codes, right_codes, "digits", trimming)
 
 
 def equal_in_links(left: Sequence[Column], right: Sequence[Column]) -> Iterator[Proposal]:
-    for lefts, rights, form in ways_to_be_equal(left, right):
+    for lefts, rights, form, trimming in ways_to_be_equal(left, right):
         if not lefts or not rights:
             continue
         right_keys = np.array([column.keys for column in rights])
@@ -67,7 +71,19 @@ def equal_in_links(left: Sequence[Column], right: Sequence[Column]) -> Iterator[
         by_chance = equal_pairs([column.keys for column in lefts], list(right_keys)) / right_keys.shape[1]
         for i, j in np.argwhere(agreeing > by_chance + np.sqrt(by_chance) * 2):
             if form == "same" or lefts[i].is_derived or rights[j].is_derived:
-                yield Proposal(lefts[i], rights[j], form, of_keys(lefts[i].keys, rights[j].keys))
+                evidence, steps = of_keys(lefts[i].keys, rights[j].keys), TRIMMINGS.index(trimming) if trimming else 0
+                yield Proposal(lefts[i], rights[j], form, evidence, steps=steps)
+
+
+def starts(left: Column, right: Column) -> Iterator[Proposal]:
+    """A column whose values have one length may be the start of the other, as an initial or a short postcode is."""
+    for short, long in ((left, right), (right, left)):
+        lengths = Counter(map(len, filter(None, short.texts)))
+        ((length, count),) = lengths.most_common(1)
+        if long.kind == "text" and short.kind != "date" and count >= NEARLY_ALL * lengths.total():
+            sql, texts = f"left(cast({long.sql} as varchar), {length})", [text[:length] for text in long.texts]
+            start = replace(long, sql=sql, label=f"the start of {long.label}", texts=texts)
+            yield Proposal(*by_side(short, start), "start", of_keys(short.keys, start.keys))
 
 
 def with_whole_dates(proposals: Sequence[Proposal]) -> Iterator[Proposal]:
@@ -85,7 +101,7 @@ def with_whole_dates(proposals: Sequence[Proposal]) -> Iterator[Proposal]:
         date = replace(_as_date(own), names=own[0].names, label=own[0].names[0])
         pieces = _as_date(others)
         evidence = proposals[0].evidence and of_keys(date.keys, pieces.keys)
-        yield Proposal.between(date, pieces, "parts", evidence, FieldSpec(kind="date"))
+        yield Proposal(*by_side(date, pieces), "parts", evidence, FieldSpec(kind="date"))
 
 
 def _as_date(parts: Sequence[Column]) -> Column:

@@ -42,7 +42,9 @@ def of_words(left: Column, right: Column) -> Evidence:
 
 def shared_words(left: Sequence[frozenset[str]], right: Sequence[frozenset[str]]) -> Floats:
     """Dice's coefficient in each row."""
-    return np.array([2 * len(a & b) / (len(a) + len(b)) if a and b else np.nan for a, b in zip(left, right, strict=True)])
+    return np.array(
+        [2 * len(a & b) / (len(a) + len(b)) if a and b else np.nan for a, b in zip(left, right, strict=True)]
+    )
 
 
 def log_likelihood(evidence: Evidence) -> float:
@@ -55,7 +57,9 @@ def log_likelihood(evidence: Evidence) -> float:
 
 def equal_pairs(left: Sequence[Keys], right: Sequence[Keys]) -> Floats:
     """For each left list of keys and each right one, the pairs of one key from each that are equal."""
-    shared = np.setdiff1d(np.intersect1d(_distinct(left), _distinct(right), assume_unique=True), [0], assume_unique=True)
+    shared = np.setdiff1d(
+        np.intersect1d(_distinct(left), _distinct(right), assume_unique=True), [0], assume_unique=True
+    )
 
     def counts(lists: Iterable[Keys]) -> Floats:
         found = (np.searchsorted(shared, keys[np.isin(keys, shared)]) for keys in lists)

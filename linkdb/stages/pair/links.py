@@ -11,7 +11,8 @@ from linkdb.stages.score.sample import sample_records
 
 SURE = 0.8
 """A rough model's probability, for a link to count as sure."""
-FEWEST = 5
+SPARSE = 0.1
+"""Sure links for fewer of the records than this may be chance."""
 
 
 class Links(NamedTuple):
@@ -27,6 +28,10 @@ def sure_links(rough: Rough) -> Links:
     candidates, is_chance = rough.fitter.mixture.candidates, rough.fitter.mixture.could_be_chance()
     is_sure = (candidates.probability >= SURE) & (not is_chance)
     return Links(candidates.left_record[is_sure], candidates.right_record[is_sure], are_sure=True)
+
+
+def is_sparse(rough: Rough) -> bool:
+    return 0 < len(sure_links(rough)) < SPARSE * min(rough.fitter.sample.size, rough.start.data.right.rows)
 
 
 def witness_links(engine: Engine, rough: Rough) -> Links:

@@ -8,11 +8,11 @@ import numpy as np
 from linkdb.model.spec import FieldSpec
 from linkdb.stages.pair.columns import Column, joined
 from linkdb.stages.pair.evidence import measure, shared_words
-from linkdb.stages.pair.proposals import Proposal
+from linkdb.stages.pair.proposals import Proposal, by_side
 
 ALIKE = 0.75
 """Two texts that share this much of their words are one name or address."""
-MIN_BITS = 4
+MIN_BITS, MIN_LINKS = 4, 3
 OPTIONS = FieldSpec(role="none", levels=("typo",))
 """It is no second name or home of the person, and shares words with the current one without that meaning anything."""
 
@@ -25,14 +25,13 @@ def previous_values(
         return
     parts = [by_name[name] for name in current.names]
     rows = np.flatnonzero(shared_words(current.words, other.words) < ALIKE).tolist()
-    theirs = frozenset[str]().union(*(other.words[row] for row in rows))
-    for column in free:
-        hits = column.kind == "text" and sum(bool(column.words[row] & other.words[row] & theirs) for row in rows)
-        if hits < 3:
+    for column in (column for column in free if column.kind == "text"):
+        # A street is no previous value of the address that holds it.
+        filled = [row for row in rows if not column.words[row] <= current.words[row]]
+        if sum(bool(column.words[row] & other.words[row]) for row in filled) < MIN_LINKS:
             continue
         options = [column] + [joined([column if own is part else own for own in parts]) for part in parts if parts[1:]]
         for earlier in options:
-            filled = [row for row in rows if column.words[row]]
             yield _proposal(column, earlier, other, filled)
 
 
@@ -42,4 +41,4 @@ def _proposal(column: Column, earlier: Column, other: Column, rows: list[int]) -
     if earlier is not column:
         earlier = replace(earlier, sql=f"case when {column.sql} is not null then {earlier.sql} end")
     only_reads = frozenset({*earlier.names, *other.names} - {*column.names})
-    return Proposal.between(earlier, other, "previous", evidence, OPTIONS, only_reads=only_reads)
+    return Proposal(*by_side(earlier, other), "previous", evidence, OPTIONS, only_reads=only_reads)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -10,23 +11,37 @@ from linkdb.model.pairings import Evidence, Form, Pairing
 from linkdb.model.spec import FieldSpec
 from linkdb.stages.pair.columns import DATE_PARTS, Column, DatePart
 from linkdb.stages.pair.evidence import log_likelihood
-from linkdb.stages.prepare.role_words import header_words, listed_words
+from linkdb.stages.read.names import spelling
 
 LEAST_KAPPA = 0.6
 """Columns that are merely related, as stage and survival are, seldom come this near to always agreeing."""
-LEAST_KAPPA_IF_AKIN, VARIED = 0.3, 0.05
-"""Less will do if their headers are akin, or if they hold the same values and so few pairs share one. People move."""
+LEAST_KAPPA_IF_AKIN = 0.3
+"""Less will do if their headers have one name or role. Nearly as little will if they hold the same values, and few pairs
+share one. People move, and some answers change."""
+LEAST_KAPPA_IF_EVEN, EQUAL_SHARES = 0.4, 0.1
+"""So it will if their values are equally common, to within this part of those that are not the commonest. Things that are
+merely related seldom are."""
 MARGIN = 4.0
 """The log-likelihood that an agreement needs, beyond what the best of so many pairs of columns reaches by luck."""
-PLAINNESS: dict[Form, float] = {"same": 1, "codes": 0.9}
 DERIVED = 0.95
-"""A plain pair of columns gives way to another form only if that does clearly better."""
+"""A pair of columns gives way to a more elaborate form only if that does better by this factor."""
 
 Use = tuple[str, str, DatePart]
 """A side, a column, and a part of it, since a date's year and its month may pair with different columns."""
 
 
-@dataclass(frozen=True)
+class Names(NamedTuple):
+    """Of a column in each table."""
+
+    left: str
+    right: str
+
+    @property
+    def columns(self) -> set[tuple[str, str]]:
+        return {("left", self.left), ("right", self.right)}
+
+
+@dataclass(frozen=True, eq=False)
 class Proposal:
     left: Column
     right: Column
@@ -38,11 +53,8 @@ class Proposal:
     """The log-likelihood that fitting its codes or its units gains by luck."""
     only_reads: frozenset[str] = frozenset()
     """The columns that it leaves free for other proposals."""
-
-    @classmethod
-    def between(cls, one: Column, other: Column, *arguments: object, **keywords: object) -> Proposal:
-        left, right = (one, other) if one.side == "left" else (other, one)
-        return cls(left, right, *arguments, **keywords)  # type: ignore[arg-type]
+    steps: int = 0
+    """How much more elaborate it is than others of its form."""
 
     @property
     def bits(self) -> float:
@@ -50,7 +62,15 @@ class Proposal:
 
     @property
     def worth(self) -> float:
-        return self.bits * (self.evidence.kappa if self.evidence else 1) * PLAINNESS.get(self.form, DERIVED)
+        return self.bits * (self.evidence.kappa if self.evidence else 1) * self.plainness
+
+    @property
+    def plainness(self) -> float:
+        return DERIVED ** (self.steps + (self.form != "same"))
+
+    @property
+    def columns(self) -> set[tuple[str, str]]:
+        return {(side, name) for side, name, _ in self.uses}
 
     @property
     def uses(self) -> set[Use]:
@@ -62,9 +82,7 @@ class Proposal:
 
     @property
     def is_akin(self) -> bool:
-        """Whether the headers say much the same."""
-        left, right = (set(header_words(" ".join(column.names))) for column in (self.left, self.right))
-        return self.has_one_role or any(len(word) > 2 for word in left & right - listed_words("fillers"))
+        return self.has_one_role or spelling(self.left.names[0], [self.right.names[0]]) is not None
 
 
 @dataclass(frozen=True)
@@ -84,9 +102,26 @@ class Bar:
         evidence = proposal.evidence
         if not evidence or log_likelihood(evidence) < self.luck + proposal.tuning:
             return False
-        is_varied = proposal.form not in ("codes", "units", "age") and evidence.chance < VARIED
-        least = LEAST_KAPPA_IF_AKIN if is_varied or proposal.is_akin else LEAST_KAPPA
+        if proposal.is_akin:
+            least = LEAST_KAPPA_IF_AKIN
+        elif proposal.form in ("codes", "units", "age"):
+            least = LEAST_KAPPA
+        else:
+            least = min(LEAST_KAPPA_IF_AKIN + evidence.chance, LEAST_KAPPA)
+        if proposal.form in ("same", "codes") and _have_equal_shares(proposal.left, proposal.right):
+            least = min(least, LEAST_KAPPA_IF_EVEN)
         return evidence.kappa >= least or not self.links_are_sure
+
+
+def _have_equal_shares(left: Column, right: Column) -> bool:
+    if len(left.shares) != len(right.shares):
+        return False
+    ones, others = sorted(left.shares), sorted(right.shares)
+    return sum(abs(one - other) for one, other in zip(ones, others, strict=True)) / 2 < EQUAL_SHARES * (1 - ones[-1])
+
+
+def by_side(one: Column, other: Column) -> tuple[Column, Column]:
+    return (one, other) if one.side == "left" else (other, one)
 
 
 def uses(column: Column) -> set[Use]:
@@ -117,7 +152,7 @@ def as_pairings(proposals: Sequence[Proposal], names: Collection[str]) -> list[P
 
 def _names(proposal: Proposal) -> Iterator[str]:
     """A field is called by a column that it takes as it is, if there is one."""
-    columns = sorted((proposal.left, proposal.right), key=lambda column: (len(column.names), bool(column.part)))
+    columns = sorted((proposal.left, proposal.right), key=lambda column: (len(column.names), column.is_derived))
     names = [name for column in columns for name in column.names if name not in proposal.only_reads]
     yield from names
     yield from (f"{names[0]}_{number}" for number in range(2, 1000))

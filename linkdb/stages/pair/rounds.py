@@ -1,136 +1,112 @@
 """Pair by name or by guess, fit roughly, test the other columns on the sure links, and go round again."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 import numpy as np
-from msgspec.structs import replace
 
 from linkdb.engines import Engine
-from linkdb.model.model import AGREE
-from linkdb.model.pairings import Pairing, Suggestion
-from linkdb.model.spec import ROW, Spec
+from linkdb.model.spec import Spec
 from linkdb.stages.fit import Rough, rough_fit, start_link
-from linkdb.stages.fit.idle import is_idle
 from linkdb.stages.pair.choice import Choice, Paired
-from linkdb.stages.pair.guessing import guess_columns
-from linkdb.stages.pair.links import FEWEST, Links, shuffled, sure_links, witness_links
-from linkdb.stages.pair.proposals import LEAST_KAPPA
+from linkdb.stages.pair.columns import Column
+from linkdb.stages.pair.guessing import guess_columns, without_alike
+from linkdb.stages.pair.links import Links, is_sparse, shuffled, sure_links, witness_links
+from linkdb.stages.pair.namesakes import Namesakes, judge_namesakes
 from linkdb.stages.pair.sampling import sample_columns
-from linkdb.stages.pair.testing import Linked, Names, test_columns
+from linkdb.stages.pair.testing import Linked, propose
 from linkdb.stages.prepare import prepare
 from linkdb.stages.prepare.pairing import nothing_to_compare
 from linkdb.stages.read import InputTable
-from linkdb.stages.score.patterns import mass_by_level
 
-MOST_ROUNDS = 5
-ENOUGH_LINKS = 300
-"""What so many sure links have shown is not tested again."""
+MOST_ROUNDS = 6
+FEWEST_LINKS, FEW_LINKS = 5, 50
+"""Fewer sure links show nothing. If a few show nothing either, the columns of one name may have misled the fit."""
+GROWTH = 1.25
+"""The columns are tested again if a fit finds this many times the sure links, since the first were a special few."""
 SHOWN_GUESSES = 5
 
 # For speed.
 GUESS_ROWS = 2_000
-CELLS, FEWEST_ROWS = 120_000, 1_000
-"""The values that one test fetches, and the links that it takes even so."""
+CELLS, FEWEST_ROWS, WITNESS_ROWS = 100_000, 1_000, 5_000
+"""The values that one test fetches, the sure links that it takes even so, and the witnesses that it takes."""
 
 
 def pair_tables(engine: Engine, left: InputTable, right: InputTable, spec: Spec) -> Paired:
-    if spec.fields or spec.pairing == "names":
+    if not spec.pairs_columns:
         return Paired(spec)
     return _Rounds(engine, left, right, spec).run()
 
 
 class _Rounds:
     def __init__(self, engine: Engine, left: InputTable, right: InputTable, spec: Spec) -> None:
-        self.engine, self.left, self.right, self.spec = engine, left, right, spec
-        self.first = Choice.by_names(engine, left, right, spec)
+        self.engine, self.tables, self.seed = engine, (left, right), spec.seed
+        self.by_names = Choice.by_names(engine, left, right, spec)
+        self.by_headers = self.by_names
+        """What stands if no sure links are found."""
         self.guesses: Choice | None = None
-        self.by_headers = self.first
-        self.tried_witnesses = False
+        self.may_try_witnesses = False
 
     def run(self) -> Paired:
-        choice = self.first if self.first.has_mostly_namesakes else self._guessed()
+        choice = self.by_names if self.by_names.has_mostly_namesakes else self._guessed()
         for _ in range(MOST_ROUNDS):
             if choice.is_empty:
                 break
-            spec = choice.spec
-            data = prepare(self.engine, self.left, self.right, spec)
-            rough = rough_fit(self.engine, start_link(self.engine, data, spec), spec)
+            data = prepare(self.engine, *self.tables, choice.spec)
+            rough = rough_fit(self.engine, start_link(self.engine, data, choice.spec), choice.spec)
+            # A rough fit on wrong guesses takes a few chance pairs for sure links, which then bear the guesses out.
+            is_doubtful = self.guesses is not None and is_sparse(rough)
+            if is_doubtful:
+                rough.fitter.later_cycles(rough.scorer.model)
             revised = self._revised(choice, rough)
-            if revised.spec == spec:
-                return revised.paired(rough)
+            if revised.spec == choice.spec:
+                return revised.paired(None if is_doubtful else rough)
             choice = revised
         if choice.is_empty:
             guesses = self.guesses.pairings[:SHOWN_GUESSES] if self.guesses else ()
-            raise nothing_to_compare(self.left, self.right, [pairing.wording for pairing in guesses])
+            raise nothing_to_compare(*self.tables, [pairing.wording for pairing in guesses])
         return choice.paired(None)
 
     def _revised(self, choice: Choice, rough: Rough) -> Choice:
         links = sure_links(rough)
-        if len(links) >= FEWEST:
-            return choice if choice.links >= min(ENOUGH_LINKS, len(links) / 2) else self._tested(choice, rough, links)
-        if choice.links:
+        if choice.links and FEWEST_LINKS <= len(links) < GROWTH * choice.links:
             return choice
-        if self.guesses is None and (guessed := self._guessed()).spec != choice.spec:
-            return guessed
-        if not self.tried_witnesses:
-            self.tried_witnesses = True
-            links = witness_links(self.engine, rough)
-            if len(links) >= FEWEST and (tested := self._tested(choice, rough, links)).pairings:
+        tested = self._tested(rough, links) if len(links) >= FEWEST_LINKS else None
+        if tested and (tested.pairings or len(links) >= FEW_LINKS):
+            return tested
+        if self.guesses is None and self._guessed().pairings:
+            return self.guesses or choice
+        if self.may_try_witnesses and not tested:
+            self.may_try_witnesses, links = False, witness_links(self.engine, rough)
+            if len(links) >= FEWEST_LINKS and (tested := self._tested(rough, links)).pairings:
                 return tested
         return self.by_headers
 
     def _guessed(self) -> Choice:
         """From rows that are spread evenly over each table."""
-        samples = []
-        for table in (self.left, self.right):
+
+        def sample(table: InputTable) -> list[Column]:
             rows = np.arange(1, table.rows + 1, math.ceil(table.rows / GUESS_ROWS))
-            names = self.first.unpaired(table.side) if all(map(self.first.unpaired, ("left", "right"))) else []
-            samples.append(sample_columns(self.engine, table, names, np.random.default_rng(0).permutation(rows)))
-        tried, by_headers = guess_columns(*samples)
-        self.guesses, self.by_headers = self.first.with_proposals(tried), self.first.with_proposals(by_headers)
+            names = self.by_names.open_columns(table.side, self.by_names.given)
+            return sample_columns(self.engine, table, names, np.random.default_rng(0).permutation(rows))
+
+        left, right = without_alike(*self.engine.each(sample, self.tables), self.by_names.namesakes)
+        tried, by_headers = guess_columns(left, right)
+        self.guesses, self.by_headers = self.by_names.with_proposals(tried), self.by_names.with_proposals(by_headers)
+        self.may_try_witnesses = bool(left and right)
         return self.guesses
 
-    def _tested(self, choice: Choice, rough: Rough, links: Links) -> Choice:
-        settled, working, idle = _judged(self.first, rough) if links.are_sure else ([], [], [])
-        settled += self.first.given
-        wanted = {side: self._wanted(side, settled, rough) for side in ("left", "right")}
+    def _tested(self, rough: Rough, links: Links) -> Choice:
+        namesakes = judge_namesakes(rough, self.by_names.namesakes) if links.are_sure else Namesakes([], [])
+        settled = [*namesakes.settled, *self.by_names.given]
+        wanted = self.by_names.to_test(settled, rough.start.data.fields)
+        tested_on = len(links) if links.are_sure else 0
         if not all(wanted.values()):
-            return self.first.with_proposals([], len(links), idle=idle)
-        most = max(CELLS // sum(map(len, wanted.values())), FEWEST_ROWS) * (1 if links.are_sure else 5)
-        some = shuffled(self.engine, rough, links, most, self.spec.seed)
+            return self.by_names.with_proposals([], tested_on)
+
+        most = max(CELLS // sum(map(len, wanted.values())), FEWEST_ROWS) if links.are_sure else WITNESS_ROWS
+        some = shuffled(self.engine, rough, links, most, self.seed)
         left, right = self.engine.each(
-            lambda table: sample_columns(self.engine, table, wanted[table.side], getattr(some, table.side)),
-            [self.left, self.right],
+            lambda table: sample_columns(self.engine, table, wanted[table.side], getattr(some, table.side)), self.tables
         )
-        proposals, suggestions = test_columns(Linked(left, right, settled, working, links.are_sure))
-        return self.first.with_proposals(proposals, len(links) * links.are_sure, suggestions, idle)
-
-    def _wanted(self, side: str, settled: Sequence[Names], rough: Rough) -> list[str]:
-        """The open columns. Of the others, a text may be a part or have a previous value, and a date may be an age's."""
-        place = side == "right"
-        done = {names[place] for names in settled}
-        open_anywhere = any(set(self.first.columns[own]) - {names[own == "right"] for names in settled} for own in self.first.columns)
-        useful = {getattr(field, side) for field in rough.start.data.fields if field.kind in ("text", "date") or field.role in ("place", "contact")}
-        return [name for name in self.first.columns[side] if name not in done or (open_anywhere and name in useful)]
-
-
-def _judged(first: Choice, rough: Rough) -> tuple[list[Names], list[Names], list[Names]]:
-    """The columns of one name: those that mostly agree, those that say something, and those to drop."""
-    settled, working, idle = [], [], []
-    data, counts = rough.start.data, rough.counts
-    for i, (own, profile) in enumerate(zip(rough.scorer.model.fields, data.profiles, strict=True)):
-        names = own.left, own.right
-        if names not in first.namesakes:
-            continue
-        seen = mass_by_level(own, counts.patterns[:, i], counts.matches)
-        kappa = (seen[AGREE] / max(seen.sum(), 1e-9) - profile.u) / max(1 - profile.u, 1e-9)
-        if kappa >= LEAST_KAPPA:
-            settled.append(names)
-        elif is_idle(counts.patterns[:, i], counts.matches, own, profile):
-            idle += [names] * (profile.caution == "little_overlap")  # a fit would keep it, to warn of its codes
-        elif own.alike or own.bands or kappa > LEAST_KAPPA / 2:
-            working.append(names)
-    settled += [names for names in first.namesakes if data.left_out.get(names[0], "").startswith("built from")]
-    return settled, working, idle
+        proposals, suggestions = propose(Linked(left, right, settled, namesakes.working, links.are_sure))
+        return self.by_names.with_proposals(proposals, tested_on, suggestions)

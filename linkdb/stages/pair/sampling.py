@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-
 lazy from anyascii import anyascii
 
 from linkdb.engines import Engine
@@ -44,7 +43,9 @@ def sample_columns(engine: Engine, table: InputTable, names: Sequence[str], rows
     chosen = engine.put(record=distinct_rows.astype(np.int32))
     fetched = engine.rows("stages/pair/cells", rows=table.table, chosen=chosen, columns=names, longest=LONGEST)
     cells: dict[str, int] = {}
-    places = [np.array([cells.setdefault(cell, len(cells)) for cell in column]) for column in zip(*fetched, strict=True)]
+    places = [
+        np.array([cells.setdefault(cell, len(cells)) for cell in column]) for column in zip(*fetched, strict=True)
+    ]
     written = list(cells)
     meanings = _meanings(engine, written, places)
     columns = (_column(table, name, own[positions], written, meanings) for name, own in zip(names, places, strict=True))
@@ -80,7 +81,13 @@ def _column(table: InputTable, name: str, cells: Rows, written: list[str], meani
     present = max(len(texts) - texts.count(""), 1)
     numbers, days = (_best_reading(ways[:, cells]) for ways in (meanings.numbers, meanings.days))
     words = {meanings.texts[cell]: frozenset(words_in(meanings.texts[cell])) for cell in distinct}
-    kind = "date" if _count(days) >= MIN_DATE_SHARE * present else "number" if _count(numbers) >= NEARLY_ALL * present else "text"
+    kind = (
+        "date"
+        if _count(days) >= MIN_DATE_SHARE * present
+        else "number"
+        if _count(numbers) >= NEARLY_ALL * present
+        else "text"
+    )
     values = {"date": days, "number": numbers, "text": np.full(len(texts), np.nan)}[kind]
     spelled = texts if kind == "text" else as_texts(values, kind)
     return Column(

@@ -1,6 +1,6 @@
 """Test every open column of one table against every one of the other, on links that were made."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,9 +8,10 @@ from linkdb.model.pairings import Suggestion
 from linkdb.stages.pair.ages import best_in_links
 from linkdb.stages.pair.codes import translation
 from linkdb.stages.pair.columns import Column
-from linkdb.stages.pair.equal import equal_in_links, with_whole_dates
+from linkdb.stages.pair.equal import equal_in_links, starts, with_whole_dates
+from linkdb.stages.pair.names import with_names_cut
 from linkdb.stages.pair.previous import previous_values
-from linkdb.stages.pair.proposals import LEAST_KAPPA, Bar, Proposal, one_each, uses
+from linkdb.stages.pair.proposals import LEAST_KAPPA, Bar, Names, Proposal, one_each, uses
 from linkdb.stages.pair.related import related_pairs
 from linkdb.stages.pair.units import conversions
 from linkdb.stages.pair.words import alike_in_links
@@ -19,9 +20,6 @@ NEARLY_ALWAYS = 0.9
 """Columns that agree this well as they are need no other form."""
 MOST_SUGGESTIONS = 5
 
-Names = tuple[str, str]
-"""A left column and a right one."""
-
 
 class Linked(NamedTuple):
     """Columns whose rows are the two records of each link."""
@@ -29,14 +27,13 @@ class Linked(NamedTuple):
     left: Sequence[Column]
     right: Sequence[Column]
     settled: Sequence[Names]
-    """The fields that stay as they are."""
+
     working: Sequence[Names]
-    """Those that say something already, so their columns may only be paired better with each other."""
     are_sure: bool
 
 
-def test_columns(linked: Linked) -> tuple[list[Proposal], list[Suggestion]]:
-    settled = {(side, name) for names in linked.settled for side, name in zip(("left", "right"), names, strict=True)}
+def propose(linked: Linked) -> tuple[list[Proposal], list[Suggestion]]:
+    settled = {column for names in linked.settled for column in names.columns}
     left, right = (
         [column for column in columns if (column.side, column.label) not in settled]
         for columns in (linked.left, linked.right)
@@ -52,12 +49,13 @@ def test_columns(linked: Linked) -> tuple[list[Proposal], list[Suggestion]]:
 
     allowed = (each for each in found if _respects(each, linked.working))
     chosen = list(with_whole_dates(list(one_each(sorted(allowed, key=lambda each: -each.worth)))))
-    busy = settled | {(side, name) for each in chosen for side, name, _ in each.uses}
-    busy |= {(side, name) for names in linked.working for side, name in zip(("left", "right"), names, strict=True)}
+    by_name = {"left": {c.label: c for c in linked.left}, "right": {c.label: c for c in linked.right}}
+    chosen = list(with_names_cut(chosen, by_name))
+    busy = settled.union(*(each.columns for each in (*chosen, *linked.working)))
     if linked.are_sure:
-        previous = filter(bar.passes, _previous(linked, chosen, busy))
+        previous = filter(bar.passes, _previous(linked, chosen, busy, by_name))
         chosen += one_each(sorted(previous, key=lambda each: -each.worth))
-        busy |= {(side, name) for each in chosen for side, name, _ in each.uses}
+        busy = busy.union(*(each.columns for each in chosen))
     suggestions = [
         Suggestion(one.label, other.label)
         for one, other in related
@@ -67,6 +65,7 @@ def test_columns(linked: Linked) -> tuple[list[Proposal], list[Suggestion]]:
 
 
 def _other_forms(left: Column, right: Column, linked: Linked) -> Iterator[Proposal]:
+    yield from starts(left, right)
     yield from conversions(left, right)
     yield from best_in_links(left, right, linked.left)
     yield from best_in_links(right, left, linked.right)
@@ -77,7 +76,7 @@ def _other_forms(left: Column, right: Column, linked: Linked) -> Iterator[Propos
 def _by_words(linked: Linked, found: Sequence[Proposal], settled: set[tuple[str, str]]) -> Iterator[Proposal]:
     """A whole may hold a part, such as the town, that has a partner of its own too."""
     equal = (each for each in found if each.form == "same" and each.evidence and each.evidence.kappa >= LEAST_KAPPA)
-    partnered = settled | {(side, name) for each in equal for side, name, _ in each.uses}
+    partnered = settled.union(*(each.columns for each in equal))
     for proposal in alike_in_links(linked.left, linked.right):
         columns = sorted((proposal.left, proposal.right), key=lambda column: len(column.names))
         whole, parts = ({(column.side, name) for name in column.names} for column in columns)
@@ -88,13 +87,13 @@ def _by_words(linked: Linked, found: Sequence[Proposal], settled: set[tuple[str,
 
 
 def _respects(proposal: Proposal, working: Sequence[Names]) -> bool:
-    used = {(side, name) for side, name, _ in proposal.uses}
-    return all((("left", left) in used) == (("right", right) in used) for left, right in working)
+    return all(len(names.columns & proposal.columns) != 1 for names in working)
 
 
-def _previous(linked: Linked, chosen: Sequence[Proposal], busy: set[tuple[str, str]]) -> Iterator[Proposal]:
-    by_name = {"left": {c.label: c for c in linked.left}, "right": {c.label: c for c in linked.right}}
-    fields = [(each.left, each.right) for each in chosen if each.form in ("same", "parts")]
+def _previous(
+    linked: Linked, chosen: Sequence[Proposal], busy: set[tuple[str, str]], by_name: Mapping[str, Mapping[str, Column]]
+) -> Iterator[Proposal]:
+    fields = [(each.left, each.right) for each in chosen if each.form in ("same", "parts", "cut")]
     for left, right in (*linked.settled, *linked.working):
         if left in by_name["left"] and right in by_name["right"]:
             fields.append((by_name["left"][left], by_name["right"][right]))

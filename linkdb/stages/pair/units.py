@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from linkdb.model.model import YEAR
-from linkdb.stages.pair.columns import Column
+from linkdb.stages.pair.columns import Column, date_parts
 from linkdb.stages.pair.evidence import of_numbers
-from linkdb.stages.pair.proposals import Proposal
+from linkdb.stages.pair.proposals import Proposal, by_side
 from linkdb.stages.score.weights import Floats
 
 MASSES = (2.20462, 6.35029, 14, 16, 28.3495, 453.592)
@@ -33,6 +33,8 @@ def conversions(left: Column, right: Column) -> Iterator[Proposal]:
         return
     if "date" in (left.kind, right.kind):
         yield from _shifted_dates(left, right)
+        if left.kind != right.kind:  # a year of another era
+            yield from conversions(*(date_parts(each)[0] if each.kind == "date" else each for each in (left, right)))
     elif left.spread and right.spread:
         small, large = sorted((left, right), key=lambda column: column.spread)
         for factor in FACTORS:
@@ -60,7 +62,9 @@ def _converted(small: Column, large: Column, factor: float) -> Proposal:
         sql = formula.format(finer.sql) if factor == 1 else f"round({formula.format(finer.sql)}, {decimals})"
         finer = finer.computed(sql, formula.format(finer.label), numbers.round(decimals))
     evidence = of_numbers(finer.numbers, coarser.numbers, TOLERANCE * coarser.spread)
-    return Proposal.between(finer, coarser, "units" if finer.is_derived else "same", evidence, tuning=TUNING)
+    return Proposal(
+        *by_side(finer, coarser), "units" if finer.is_derived or coarser.is_derived else "same", evidence, tuning=TUNING
+    )
 
 
 def _shifted_dates(left: Column, right: Column) -> Iterator[Proposal]:
@@ -78,7 +82,9 @@ def _shifted_dates(left: Column, right: Column) -> Iterator[Proposal]:
         yield Proposal(left, by_years, "units", of_numbers(left.numbers, by_years.numbers, 0), tuning=TUNING)
     if shift:
         sql, label = f"cast({right.sql} as date){_plus(-shift)}", f"{right.label}{_plus(-shift)} days"
-        yield Proposal(left, right.computed(sql, label, right.numbers - shift, "date"), "units", evidence, tuning=TUNING)
+        yield Proposal(
+            left, right.computed(sql, label, right.numbers - shift, "date"), "units", evidence, tuning=TUNING
+        )
 
 
 def _plus_years(days: Floats, years: int) -> Floats:

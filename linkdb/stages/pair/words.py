@@ -8,7 +8,7 @@ import numpy as np
 from linkdb.model.spec import NAMES, FieldSpec, Role
 from linkdb.stages.pair.columns import Column, Keys, joined
 from linkdb.stages.pair.evidence import equal_pairs, of_words, shared_words
-from linkdb.stages.pair.proposals import Proposal
+from linkdb.stages.pair.proposals import Proposal, by_side
 from linkdb.stages.pair.sampling import words_in
 from linkdb.stages.score.weights import Floats
 
@@ -38,7 +38,7 @@ def alike_in_links(left: Sequence[Column], right: Sequence[Column]) -> Iterator[
             held = [parts[j] for j in np.argsort(-counts, kind="stable") if counts[j] >= MIN_HELD * sizes[j] / 2]
             for part in held:
                 if part.kind == "text":
-                    yield Proposal.between(whole, part, "same", of_words(whole, part))
+                    yield Proposal(*by_side(whole, part), "same", of_words(whole, part))
             if is_whole(whole) and len(chosen := _parts_that_add(whole, held)) > 1:
                 together = joined(in_order(whole, chosen, lambda part, row: part.words[row]))
                 yield of_parts(whole, together, chosen, in_links=True)
@@ -46,7 +46,7 @@ def alike_in_links(left: Sequence[Column], right: Sequence[Column]) -> Iterator[
 
 def of_parts(whole: Column, together: Column, parts: Sequence[Column], in_links: bool) -> Proposal:
     evidence = of_words(whole, together) if in_links else None
-    return Proposal.between(whole, together, "parts", evidence, FieldSpec(role=_role(whole, parts)))
+    return Proposal(*by_side(whole, together), "parts", evidence, FieldSpec(role=_role(whole, parts)))
 
 
 def is_whole(column: Column) -> bool:
@@ -75,15 +75,23 @@ def _parts_that_add(whole: Column, held: Sequence[Column]) -> list[Column]:
     words, best = [frozenset[str]()] * min(len(whole.words), ROWS), 0.0
     for part in held:
         more = [own | new for own, new in zip(words, part.words, strict=False)]
-        if (share := _mean(shared_words(whole.words[:ROWS], more))) >= best + MIN_GAIN:
+        share = _mean(shared_words(whole.words[:ROWS], more))
+        if share >= best + MIN_GAIN and not any(_are_alternatives(whole, part, other) for other in chosen):
             chosen, words, best = [*chosen, part], more, share
     return chosen
+
+
+def _are_alternatives(whole: Column, part: Column, other: Column) -> bool:
+    """Whether the whole holds one or the other, as it does a current and a previous address, and seldom both."""
+    rows = [row for row in zip(whole.words[:ROWS], part.words, other.words, strict=False) if all(row)]
+    held = [(len(words & own) > len(own) / 2, len(words & theirs) > len(theirs) / 2) for words, own, theirs in rows]
+    return sum(map(all, held)) < min(sum(own for own, _ in held), sum(theirs for _, theirs in held)) / 2
 
 
 def _role(whole: Column, parts: Sequence[Column]) -> Role | None:
     """Left to itself, a field would take the role of one of its parts."""
     roles = {whole.role, *(part.role for part in parts)}
-    return "full_name" if roles & set(NAMES) and "place" not in roles else None
+    return "place" if "place" in roles else "full_name" if roles & set(NAMES) else None
 
 
 def _mean(shares: Floats) -> float:

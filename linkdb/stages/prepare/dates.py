@@ -63,7 +63,12 @@ class _Years(NamedTuple):
 
 
 def read_dates(
-    engine: Engine, texts: Table, name: str, field_spec: FieldSpec, tables: Sequence[InputTable], months: Mapping[str, int]
+    engine: Engine,
+    texts: Table,
+    name: str,
+    field_spec: FieldSpec,
+    tables: Sequence[InputTable],
+    months: Mapping[str, int],
 ) -> Dates | None:
     """None unless every table holds dates, or one does and the other counts days."""
     rows = engine.rows("stages/prepare/date_shapes", texts=texts, last_year=DEFAULT_LAST_YEAR, months=months)

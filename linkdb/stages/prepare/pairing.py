@@ -45,7 +45,9 @@ def chosen_fields(left: InputTable, right: InputTable, ids: Ids, spec: Spec) -> 
     """An added field takes the place of any other of its name."""
     listed = spec.fields or _shared_columns(left, right, ids)
     replaced = {spelling(name, list(listed)) for name in spec.add} - spec.add.keys()
-    return {name: field for name, field in listed.items() if not (name in replaced or is_dropped(name, spec))} | spec.add
+    return {
+        name: field for name, field in listed.items() if not (name in replaced or is_dropped(name, spec))
+    } | spec.add
 
 
 def is_dropped(name: str, spec: Spec) -> bool:

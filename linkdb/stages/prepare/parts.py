@@ -1,6 +1,7 @@
 """Columns built from others, such as a full name beside its parts. Only what they add is compared."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from itertools import permutations
 
 from linkdb.engines import Engine, Table
 from linkdb.engines.templates import render
@@ -29,7 +30,9 @@ def find_parts(engine: Engine, sources: Sources) -> tuple[dict[str, tuple[str, .
     if not engine.rows("stages/prepare/any_words", columns=columns, size=SAMPLE_RECORDS)[0][0]:
         return {}, set()
     words = engine.table("stages/prepare/some_words", columns=columns, size=SAMPLE_RECORDS)
-    parts = _held_fields(engine, words, len(names))
+    # Two fields that differ in only one table are alternatives, as a current and a previous address are.
+    alternatives = {(i, j) for own in columns.values() for i, j in permutations(range(len(own)), 2) if own[i] == own[j]}
+    parts = _held_fields(engine, words, len(names), alternatives)
 
     redundant = set()
     for i, held in parts.items():
@@ -43,13 +46,16 @@ def find_parts(engine: Engine, sources: Sources) -> tuple[dict[str, tuple[str, .
     return by_name, {names[i] for i in redundant}
 
 
-def _held_fields(engine: Engine, words: Table, fields: int) -> dict[int, list[int]]:
+def _held_fields(
+    engine: Engine, words: Table, fields: int, alternatives: Collection[tuple[int, int]]
+) -> dict[int, list[int]]:
     """By position. Of two copies, which hold each other, the first stays whole."""
     holds = {}
     for i, with_several_words in enumerate(engine.rows("stages/prepare/spaced", words=words, fields=fields)[0]):
         if with_several_words > MIN_HOLDING_SHARE / 2:
             shares = engine.rows("stages/prepare/holding", words=words, i=i, fields=fields)[0]
             holds[i] = [j for j, share in enumerate(shares) if j != i and share >= MIN_HOLDING_SHARE]
+            holds[i] = [j for j in holds[i] if (i, j) not in alternatives]
     parts = {i: [j for j in held if j < i or i not in holds.get(j, ())] for i, held in holds.items()}
     if not any(parts.values()):
         return {}

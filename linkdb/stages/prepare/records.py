@@ -19,6 +19,8 @@ from linkdb.stages.prepare.tables import PreparedTables, coded_records, id_table
 from linkdb.stages.read import InputTable
 lazy from linkdb.stages.prepare.expressions import blocks_sql
 
+BUILT_FROM = "built from "
+
 
 def encode_records(
     engine: Engine,
@@ -51,7 +53,9 @@ def encode_records(
     codes = {each.codes: each.encoding for each in coded}
     records = engine.each(lambda table: coded_records(engine, table, codes, block_columns[table.side]), tables)
     sources = [each.encoding.source.sql for each in coded]
-    read = {side: {name for sql in sources for name in sql.get(side, sql["left"]).columns} for side in ("left", "right")}
+    read = {
+        side: {name for sql in sources for name in sql.get(side, sql["left"]).columns} for side in ("left", "right")
+    }
     with_text = [i for i, each in enumerate(coded) if _has_text(each)]
     vocabularies = engine.each(lambda i: engine.table("stages/prepare/vocabulary", codes=coded[i].codes), with_text)
     return PreparedTables(
@@ -105,7 +109,7 @@ def _encode_all(
         if each.field.name not in useless:
             without = tuple(part for part in parts.get(each.field.name, ()) if part not in useless)
             useful.append(each._replace(field=replace(each.field, without=without)))
-    return useful, {name: f"built from {' and '.join(parts[name])}" for name in redundant} | useless
+    return useful, {name: BUILT_FROM + " and ".join(parts[name]) for name in redundant} | useless
 
 
 def _encode_field(

@@ -6,7 +6,7 @@ from itertools import islice, product
 
 from linkdb.engines import Engine
 from linkdb.model.model import Field
-from linkdb.model.spec import IDENTIFYING, FieldSpec, Role, Spec
+from linkdb.model.spec import IDENTIFYING, Role, Spec
 from linkdb.stages.prepare.profile import Profile
 from linkdb.stages.prepare.role_words import is_vague, listed_words, plain, role_in_header
 from linkdb.stages.prepare.tables import PreparedTables
@@ -83,7 +83,7 @@ def _title(
 
     That is a name rather than a description, and either rather than an address.
     """
-    if {"title", "surname", *IDENTIFYING} & set(roles.values()):
+    if {"title", "surname", "sex", *IDENTIFYING} & set(roles.values()):
         return None
     texts = [
         i

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from linkdb.engines import Engine, Table
-from linkdb.model.spec import FieldSpec, Spec
+from linkdb.model.spec import Spec
 from linkdb.stages.prepare.encoding import Encoding, ValueSql
 from linkdb.stages.prepare.fields import encode, source_sql
 from linkdb.stages.prepare.tables import coded_records

@@ -53,7 +53,11 @@ def read_values(
         sql={table.side: sql for table, sql in sources.items()},
         padded=tuple(side for side in types if PADDED_TYPE.match(types[side])),
         changes=(*removed, *recoded),
-        codes={side: tuple((old, str(new)) for old, new in own.items()) for side in types if (own := field_spec.codes(side))},
+        codes={
+            side: tuple((old, str(new)) for old, new in own.items())
+            for side in types
+            if (own := field_spec.codes(side))
+        },
         kept=tuple(field_spec.kept),
     )
     texts = distinct_texts(engine, list(sources), source)

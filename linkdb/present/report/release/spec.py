@@ -17,7 +17,13 @@ SQL_KEYS = ("left", "right", "block", "where")
 def spec_text(run: Results, screen: Screen) -> str:
     columns = {column.casefold() for side in ("left", "right") for column in run.engine.columns(f"{side}_rows")}
     spec = msgspec.to_builtins(run.spec)
-    for table in (spec, *spec.get("fields", {}).values(), *spec.get("add", {}).values(), *spec.get("rules", ()), *spec.get("passes", ())):
+    for table in (
+        spec,
+        *spec.get("fields", {}).values(),
+        *spec.get("add", {}).values(),
+        *spec.get("rules", ()),
+        *spec.get("passes", ()),
+    ):
         table |= {key: _masked(screen, key, value, columns) for key, value in table.items()}
     return tomlkit.dumps(spec).strip()
 
