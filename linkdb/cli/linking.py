@@ -117,12 +117,12 @@ def _make_run(work: Callable[[], Run], outputs: tuple[str, ...], as_json: bool, 
 
 @commands.command()
 @click.argument("left")
-@click.argument("right")
+@click.argument("right", required=False)
 @click.option("-o", "--output", "outputs", multiple=True, metavar="PATH", help=".toml: a spec to edit. .html: a page.")
 @input_options
 @AS_JSON
-def profile(left: str, right: str, outputs: tuple[str, ...], as_json: bool, **options: Any) -> None:
-    """Show what each field is worth, and write a spec to edit."""
+def profile(left: str, right: str | None, outputs: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """Show how the columns pair and what each is worth, and write a spec to edit."""
     with writing(outputs, PROFILE_ENDINGS, left, right, options["spec"]):
         survey = linkdb.profile(left, right, **options)
         survey.save(*outputs)

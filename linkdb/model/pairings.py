@@ -7,7 +7,7 @@ from linkdb.model.spec import FieldSpec, Value
 
 Form = Literal["same", "digits", "start", "codes", "units", "date_part", "age", "parts", "cut", "previous"]
 """How one side's columns become the other's."""
-SHOWN_CODES = 4
+SHOWN_CODES, COMMON_CODE_LINKS = 4, 10
 
 
 class Evidence(Value, frozen=True):
@@ -40,13 +40,22 @@ class Pairing(Value, frozen=True):
     """None if there were too few sure links, so that it rests on the headers."""
     file: int = 0
     """In `dedupe`, the position of the file that is on the right. The files before it are on the left."""
+    common_codes: tuple[tuple[str, str], ...] = ()
+    """The first few codes with their translations, if COMMON_CODE_LINKS showed each."""
+
+    @property
+    def codes(self) -> dict[str, str | int]:
+        return self.spec.left_codes or self.spec.right_codes
+
+    @property
+    def with_codes(self) -> str:
+        shown = [f"{code} is {meaning}" for code, meaning in islice(self.codes.items(), SHOWN_CODES)]
+        more = f", and {len(self.codes) - SHOWN_CODES:,} more" if len(self.codes) > SHOWN_CODES else ""
+        coded = self.left if self.spec.left_codes else self.right
+        return self.wording + (f", where in {coded[0]} {', '.join(shown)}{more}" if shown else "")
 
     def __str__(self) -> str:
-        codes = self.spec.left_codes or self.spec.right_codes
-        shown = [f"{code} is {meaning}" for code, meaning in islice(codes.items(), SHOWN_CODES)]
-        more = f", and {len(codes) - SHOWN_CODES:,} more codes" if len(codes) > SHOWN_CODES else ""
-        where = f", where {', '.join(shown)}{more}" if codes else ""
-        return f"{self.wording}{where} ({self.evidence or 'by their headers, with too few sure links to check'})"
+        return f"{self.with_codes} ({self.evidence or 'by their headers, with too few sure links to check'})"
 
 
 class Suggestion(Value, frozen=True):

@@ -7,9 +7,11 @@ from pathlib import Path
 
 from linkdb.model.levels import STARTING_LEVELS
 from linkdb.model.model import Field
-from linkdb.model.spec import Kind, Spec, Value
+from linkdb.model.pairings import Pairing
+from linkdb.model.spec import Kind, Value
 from linkdb.present.profile.spec_text import spec_text
 from linkdb.stages.blake import Quality
+from linkdb.stages.pair import Paired
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.write import save, text_writer
 from linkdb.terminal import figure, labelled_lines, paragraphs, text_table
@@ -39,7 +41,7 @@ class Row(Value, frozen=True):
 @dataclass(frozen=True, repr=False)
 class Survey:
     _data: PreparedTables
-    _spec: Spec
+    _paired: Paired
     _fields: Sequence[Field]
     _qualities: Sequence[Quality]
     _inputs: Sequence[Path]
@@ -49,6 +51,10 @@ class Survey:
         """Table 1 of Blake et al., the most telling field first."""
         rows = map(self._row, self._fields, self._qualities, strict=True)
         return sorted(rows, key=lambda row: math.inf if row.difference is None else -row.difference)
+
+    @property
+    def pairings(self) -> tuple[Pairing, ...]:
+        return self._paired.pairings
 
     def _row(self, field: Field, quality: Quality) -> Row:
         m, agree, differ, difference = (
@@ -72,21 +78,25 @@ class Survey:
 
     def save(self, *paths: str | Path) -> None:
         """Write a spec to edit (.toml), or the table with its chart (.html)."""
-        spec = text_writer(lambda: spec_text(self._data, self._spec, self._fields, self._qualities))
+        spec = text_writer(lambda: spec_text(self._data, self._paired, self._fields, self._qualities))
         save(paths, dict(zip(ENDINGS, (spec, text_writer(self._page)), strict=True)), self._inputs)
 
     def __repr__(self) -> str:
-        header = "Field", "Kind", "Values", "Missing left", "Missing right", "m", "u", "Agrees", "Differs", "Difference"
-        table = text_table(header, map(_cells, self.rows), range(2, len(header)))
+        missing = ["Missing"] if self._data.is_one_table else ["Missing left", "Missing right"]
+        header = "Field", "Kind", "Values", *missing, "m", "u", "Agrees", "Differs", "Difference"
+        table = text_table(header, (_cells(row, len(missing)) for row in self.rows), range(2, len(header)))
         return paragraphs(table, labelled_lines([*self._remarks(), *(("Note", note) for note in self._notes())]))
 
     def _remarks(self) -> Iterator[tuple[str, str]]:
         rows, built = self.rows, [field for field in self._fields if field.without]
         dropped = {r.reason: ", ".join(s.field for s in rows if s.reason == r.reason) for r in rows if r.reason}
+        for number, pairing in enumerate(self.pairings):
+            yield "" if number else "Paired", str(pairing)
         yield "Selected", f"{', '.join(r.field for r in rows if r.selected) or 'none'}, by Blake's method"
         yield "Dropped", "; ".join(f"{names} ({reason})" for reason, names in dropped.items())
         yield "Depends", "; ".join(f"{r.field} on {', '.join(r.parents)}" for r in rows if r.parents) or "none does"
-        yield "Left out", "; ".join(f"{name} ({why})" for name, why in self._data.left_out.items())
+        yield "Left out", "; ".join(f"{name} ({why})" for name, why in self._paired.reasons(self._data).items())
+        yield "Related", "; ".join(map(str, self._paired.suggestions))
         yield "Built", "; ".join(f"{f.name} is compared without {', '.join(f.without)}" for f in built)
 
     def _notes(self) -> Iterator[str]:
@@ -101,18 +111,16 @@ class Survey:
 
     def _page(self) -> str:
         parents = {field.name: field.parents for field in self._fields}
-        return profile_page(
-            self._qualities, parents, self._data.left.rows, self._data.right.rows, self._spec.disclosure
-        )
+        data, disclosure = self._data, self._paired.spec.disclosure
+        return profile_page(self._qualities, parents, data.left.rows, data.right.rows, data.is_one_table, disclosure)
 
 
-def _cells(row: Row) -> tuple[str, ...]:
+def _cells(row: Row, tables: int) -> tuple[str, ...]:
     return (
         row.field,
         row.kind,
         f"{row.distinct:,}",
-        f"{row.left_missing:.2%}",
-        f"{row.right_missing:.2%}",
+        *(f"{share:.2%}" for share in (row.left_missing, row.right_missing)[:tables]),
         figure(row.m, ".3f"),
         f"{row.u:.3f}" if row.u >= 0.0005 else "<0.001",
         figure(row.agree, "+.2f"),

@@ -7,10 +7,24 @@ lazy import sqlglot
 lazy from sqlglot import exp
 
 from linkdb.model.notes import Note, Words
+from linkdb.model.pairings import COMMON_CODE_LINKS, Form, Pairing
 from linkdb.present.report.disclosure import Screen
 
 MASK = "…"
 LARGEST_SETTING = 10_000
+
+FORMS: dict[Form, str] = {
+    "same": "",
+    "digits": ", without prefixes or punctuation",
+    "start": ", by its first characters",
+    "codes": ", recoded",
+    "units": ", converted to one unit and origin",
+    "date_part": ", by a part of the date",
+    "age": ", by the birth date that the age implies",
+    "parts": ", as a whole and its parts",
+    "cut": ", by that part of the name",
+    "previous": ", as a previous value",
+}
 
 NO_LINKS = ("no_duplicates", "nobody_in_common", "none_let_through")
 """The notes that would tell no links from a few. The report has words of its own for both."""
@@ -47,6 +61,16 @@ def _screened(screen: Screen, note: Note) -> Words:
         record_values="see the run's summary",
         sentence=WITHHELD,
     )
+
+
+def pairing(screen: Screen, found: Pairing) -> str:
+    """Where counts are hidden, so are offsets, which may have been a disguise, and codes that few links showed."""
+    if not screen.hides:
+        return found.with_codes
+    columns = " with ".join(" + ".join(names) for names in (found.left, found.right))
+    codes = found.common_codes if not screen.is_small(COMMON_CODE_LINKS) else ()
+    how = ", ".join(f"{code} as {meaning}" for code, meaning in codes)
+    return columns + FORMS[found.form] + (f" ({how}{', …' * (len(codes) < len(found.codes))})" if codes else "")
 
 
 def formula(screen: Screen, text: str) -> str:

@@ -100,6 +100,7 @@ def profile_page(
     parents: Mapping[str, Sequence[str]],
     left_rows: int,
     right_rows: int,
+    is_one_table: bool,
     disclosure: Disclosure,
 ) -> str:
     """The paper's Table 1 and Figure 1, and which fields depend on which, as HTML."""
@@ -110,7 +111,7 @@ def profile_page(
         qualities=field_qualities(screen, qualities, left_rows, right_rows),
         parents=parents,
         left=screen.count(left_rows),
-        right=screen.count(right_rows),
+        right=None if is_one_table else screen.count(right_rows),
     )
 
 

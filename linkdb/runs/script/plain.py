@@ -14,7 +14,7 @@ from linkdb.stages.prepare import PreparedTables
 FUNCTIONS = (
     *(exp.And, exp.Or, exp.Case, exp.If, exp.Coalesce, exp.Nullif, exp.Greatest, exp.Least),
     *(exp.Abs, exp.Round, exp.Floor, exp.Ceil, exp.Year, exp.Month, exp.Day, exp.Levenshtein),
-    *(exp.Length, exp.Lower, exp.Upper, exp.Trim, exp.Replace, exp.Concat),
+    *(exp.Length, exp.Lower, exp.Upper, exp.Trim, exp.Replace, exp.Concat, exp.ConcatWs),
 )
 UNLIKE_IN_JAVA = re.compile(r"\[:|&&|\\[bB]|\(\?[^:]")
 """In a pattern: named classes, intersections, word boundaries and flags."""
@@ -60,7 +60,8 @@ def _is_plain(node: exp.Expr, dates: Collection[str]) -> bool:
             right = node.expression.unnest()
             return not (right.is_type("date") or (isinstance(right, exp.Column) and right.name.casefold() in dates))
         case exp.Cast():  # and it cuts off fractions, where DuckDB rounds
-            return node.to.is_type("text", "varchar", "double", "date")
+            is_whole = node.to.is_type("int") and isinstance(node.this, exp.Floor)
+            return is_whole or node.to.is_type("text", "varchar", "double", "date")
         case exp.Left() | exp.Right():  # and it reads a negative length, or a start of 0, otherwise
             return _is_length(node.expression)
         case exp.Substring():

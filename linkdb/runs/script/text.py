@@ -89,6 +89,7 @@ class ScriptText:
         paragraphs = [
             f"{SCRIPT_START[3:]}{VERSION}. It links {left} to {right} by a fitted model, and creates the table links.",
             *([notice] if notice else []),
+            *(f"Field {pairing.field}: {pairing.with_codes}." for pairing in summary.pairings),
             "Values are counted afresh. How they are spelled is fixed, and it stops if a table plainly differs.",
             f"The joins were planned for about {_roughly(summary.left.records)} by {_roughly(summary.right.records)}"
             " records, and may be slow on far more. "

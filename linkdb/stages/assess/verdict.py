@@ -62,7 +62,7 @@ def assess(
         fields={field.name: _described(field) for field in model.fields},
         pairings=model.pairings,
         suggestions=paired.suggestions,
-        left_out={name: paired.left_out.get(name, why) for name, why in data.left_out.items()},
+        left_out=paired.reasons(data),
         unpaired=all(unpaired_columns(data.left_out).values()),
         method="deterministic" if spec.method == "deterministic" else model.method,
         threshold=spec.threshold,

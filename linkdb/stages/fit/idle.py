@@ -22,7 +22,8 @@ def fields_to_leave_out(model: Model, data: PreparedTables, counts: Counts, spec
     idle = [
         field.name
         for i, field in enumerate(model.fields)
-        if not _is_needed(model, data, i, spec) and is_idle(counts.patterns[:, i], counts.matches, field, data.profiles[i])
+        if not _is_needed(model, data, i, spec)
+        and is_idle(counts.patterns[:, i], counts.matches, field, data.profiles[i])
     ]
     if len(idle) == len(model.fields):
         return []
@@ -47,7 +48,9 @@ def _is_needed(model: Model, data: PreparedTables, i: int, spec: Spec) -> bool:
     is_specified = given.bands or given.alike or given.fixed_m or given.fixed_u
     caution = data.profiles[i].caution
     may_have_other_codes = caution == "little_overlap" and not spec.pairs_columns
-    return bool(is_part or is_swapped or is_specified or may_have_other_codes or caution not in (None, "little_overlap"))
+    return bool(
+        is_part or is_swapped or is_specified or may_have_other_codes or caution not in (None, "little_overlap")
+    )
 
 
 def _is_named_in(spec: Spec, name: str) -> bool:

@@ -14,8 +14,8 @@ from linkdb.stages.prepare.roles import MIN_BIRTH_SPREAD
 
 OLDEST = 120
 HALF_YEAR = 183
-BANDS = (HALF_YEAR, 550, 5_479)
-"""In days: the age is right, a year out, or within fifteen. A parent and a child lie beyond that."""
+BANDS = (HALF_YEAR, 550, 915, 2_010, 5_479)
+"""In days: the age is right, or out by a year, two, five or fifteen. A parent and a child lie beyond that."""
 TUNING = 3.0
 
 

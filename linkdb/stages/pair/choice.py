@@ -14,6 +14,7 @@ from linkdb.model.pairings import Pairing, Suggestion
 from linkdb.model.spec import KEY, Ids, Spec
 from linkdb.stages.fit import Rough, Start
 from linkdb.stages.pair.proposals import Names, Proposal, as_pairings
+from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.prepare.ids import find_ids, is_counter
 from linkdb.stages.prepare.pairing import SOURCE_COLUMNS, chosen_fields, is_dropped
 from linkdb.stages.read import UNNAMED, InputTable
@@ -32,6 +33,10 @@ class Paired:
     start: Start | None = None
     rough: Rough | None = None
     """The records prepared by that spec, and a fit on them, if these have been made."""
+
+    def reasons(self, data: PreparedTables) -> dict[str, str]:
+        """Why each column is left out."""
+        return {name: self.left_out.get(name, why) for name, why in data.left_out.items()}
 
 
 @dataclass(frozen=True)
@@ -67,7 +72,7 @@ class Choice:
     @cached_property
     def spec(self) -> Spec:
         added = {pairing.field: pairing.spec for pairing in self.pairings} | self.asked.add
-        dropped = [left for left, _ in self.unlike if left not in added]
+        dropped = sorted({names.left for names in self.unlike} - added.keys())
         return replace(self.asked, add=added, drop=(*self.asked.drop, *dropped))
 
     @property
@@ -97,6 +102,9 @@ class Choice:
             side: [name for name in names if name in by_side[side] or any(name == getattr(f, side) for f in useful)]
             for side, names in self.columns.items()
         }
+
+    def without(self, unlike: Sequence[Names]) -> Self:
+        return dataclasses.replace(self, unlike=(*self.unlike, *unlike))
 
     def with_proposals(
         self, proposals: Sequence[Proposal], links: int = 0, suggestions: Sequence[Suggestion] = ()

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from dataclasses import replace
 
+from linkdb.model.pairings import COMMON_CODE_LINKS, SHOWN_CODES
 from linkdb.model.spec import FieldSpec
 from linkdb.stages.pair.columns import Column
 from linkdb.stages.pair.evidence import of_keys
@@ -40,9 +41,19 @@ def translation(left: Column, right: Column) -> Proposal | None:
     texts = [one_to_one.get(code, "no translation") if code in common else "" for code in coded.texts]
     evidence = of_keys(replace(coded, texts=texts).keys, meant.keys)
     codes = {coded.written[code].strip(): meant.written[meaning].strip() for code, meaning in meanings.items()}
+    shown = [
+        own for own, cell in zip(codes.items(), meanings.items(), strict=False) if cells[cell] >= COMMON_CODE_LINKS
+    ]
     options = FieldSpec(kind="category", **{f"{coded.side}_codes": codes})  # type: ignore[arg-type]
     return Proposal(
-        left, right, "codes", evidence, options, tuning=len(one_to_one) * math.log(len(meant.shares)), steps=1
+        left,
+        right,
+        "codes",
+        evidence,
+        options,
+        tuning=len(one_to_one) * math.log(len(meant.shares)),
+        steps=1,
+        common_codes=tuple(shown[:SHOWN_CODES]),
     )
 
 

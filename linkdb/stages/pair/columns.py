@@ -1,5 +1,6 @@
 """A sample of a table's columns, in memory, and the columns that can be derived from those."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -83,7 +84,7 @@ def as_texts(numbers: Floats, kind: str) -> list[str]:
     """A date is never equal to a number."""
     mark = "day " if kind == "date" else ""
     distinct, positions = np.unique(numbers, return_inverse=True)
-    texts = ["" if np.isnan(number) else f"{mark}{number:.15g}" for number in distinct.tolist()]
+    texts = ["" if math.isnan(number) else f"{mark}{number:.15g}" for number in distinct.tolist()]
     return [texts[position] for position in positions.tolist()]
 
 

@@ -57,13 +57,11 @@ def log_likelihood(evidence: Evidence) -> float:
 
 def equal_pairs(left: Sequence[Keys], right: Sequence[Keys]) -> Floats:
     """For each left list of keys and each right one, the pairs of one key from each that are equal."""
-    shared = np.setdiff1d(
-        np.intersect1d(_distinct(left), _distinct(right), assume_unique=True), [0], assume_unique=True
-    )
+    shared = np.intersect1d(_distinct(left), _distinct(right), assume_unique=True)
 
     def counts(lists: Iterable[Keys]) -> Floats:
-        found = (np.searchsorted(shared, keys[np.isin(keys, shared)]) for keys in lists)
-        return np.array([np.bincount(places, minlength=len(shared)) for places in found], np.float32)
+        found = ((keys, np.searchsorted(shared, keys) % len(shared)) for keys in map(np.sort, lists))
+        return np.array([np.bincount(at[shared[at] == keys], minlength=len(shared)) for keys, at in found], np.float32)
 
     if not len(shared):
         return np.zeros((len(left), len(right)))
@@ -71,7 +69,8 @@ def equal_pairs(left: Sequence[Keys], right: Sequence[Keys]) -> Floats:
 
 
 def _distinct(lists: Sequence[Keys]) -> Keys:
-    return np.unique(np.concatenate([np.zeros(0, np.int64), *lists]))
+    keys = np.sort(np.concatenate([np.zeros(1, np.int64), *lists]))
+    return keys[(keys != 0) & (keys != np.roll(keys, 1))]
 
 
 def _present(values: Floats) -> Floats:

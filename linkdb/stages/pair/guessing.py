@@ -28,9 +28,9 @@ AS_GOOD, TELLING_BITS = 0.9, 5
 MIN_PART_LIKENESS, MIN_PART_BITS, MOST_PARTS = 0.5, 4, 4
 
 # For speed.
-MOST_GUESSES = 12
-AMPLE_BITS = 16
-"""If the other guesses tell this much, the first fit need not compare phrases by their words."""
+MOST_GUESSES = 11
+MOST_RIVALS, AMPLE_BITS = 3, 25
+"""A column with more possible partners is not tried, if the others tell this much."""
 
 
 class Guess(NamedTuple):
@@ -69,23 +69,29 @@ def guess_columns(left: Sequence[Column], right: Sequence[Column]) -> tuple[list
     rivals = Counter(use for proposal in close for use in proposal.uses)
     further = [each for each in close if each not in best and each.bits >= TELLING_BITS and each.form == "same"]
 
+    def count_rivals(proposal: Proposal) -> int:
+        return max(rivals[use] or 1 for use in proposal.uses)
+
     def promise(proposal: Proposal) -> float:
-        return proposal.bits * scores.get(proposal, 1) / max(rivals[use] or 1 for use in proposal.uses)
+        return proposal.bits * scores.get(proposal, 1) / count_rivals(proposal)
 
     tried = sorted([*with_whole_dates(best), *further], key=promise, reverse=True)[:MOST_GUESSES]
+    clear = [proposal for proposal in tried if count_rivals(proposal) <= MOST_RIVALS]
+    tried = clear if sum(map(promise, clear)) >= AMPLE_BITS else tried
     by_headers = {guess.proposal for guess in guesses if guess.by_headers}
-    return _quickened(tried), list(with_whole_dates([proposal for proposal in best if proposal in by_headers]))
+    return tried, list(with_whole_dates([proposal for proposal in best if proposal in by_headers]))
 
 
-def _quickened(tried: list[Proposal]) -> list[Proposal]:
-    phrases = [each for each in tried if is_whole(each.left) or is_whole(each.right)]
-    if sum(each.bits for each in one_each(tried) if each not in phrases) < AMPLE_BITS:
-        return tried
-    levels = ("typo", "tokens 0.6")
-    return [
-        replace(each, options=msgspec.structs.replace(each.options, levels=levels)) if each in phrases else each
-        for each in tried
-    ]
+def quickened(tried: Sequence[Proposal]) -> list[Proposal]:
+    """Most of a rough fit's time goes on near matches, and it seldom needs them to find some sure links."""
+
+    def with_few_levels(proposal: Proposal) -> Proposal:
+        levels = (
+            ("typo",) if "text" in (proposal.left.kind, proposal.right.kind) and proposal.bits > TELLING_BITS else ()
+        )
+        return replace(proposal, options=msgspec.structs.replace(proposal.options, levels=levels))
+
+    return [proposal if proposal.options.within else with_few_levels(proposal) for proposal in tried]
 
 
 def _by_values(left: Sequence[Column], right: Sequence[Column]) -> Iterator[Guess]:

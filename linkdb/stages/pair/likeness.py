@@ -15,7 +15,7 @@ BY_FORMS = 0.9
 """Like forms say less than like values do."""
 
 # For speed.
-FORM_ROWS = 300
+FORM_ROWS = 200
 
 
 def likeness(left: Sequence[Column], right: Sequence[Column], by_forms: bool = True) -> Floats:

@@ -17,12 +17,13 @@ class Namesakes(NamedTuple):
     """They mostly agree, and stay as they are."""
     working: list[Names]
     """They say something already, so they may only be paired better with each other."""
+    idle: list[Names]
 
 
 def judge_namesakes(rough: Rough, namesakes: Collection[Names]) -> Namesakes:
     data, counts = rough.start.data, rough.counts
     built = [names for names in namesakes if data.left_out.get(names[0], "").startswith(BUILT_FROM)]
-    judged = Namesakes(built, [])
+    judged = Namesakes(built, [], [])
     for i, (field, profile) in enumerate(zip(rough.scorer.model.fields, data.profiles, strict=True)):
         if (names := Names(field.left, field.right)) not in namesakes:
             continue
@@ -30,7 +31,8 @@ def judge_namesakes(rough: Rough, namesakes: Collection[Names]) -> Namesakes:
         kappa = Evidence(round(seen.sum()), seen[AGREE] / max(seen.sum(), 1e-9), profile.u).kappa
         if kappa >= LEAST_KAPPA:
             judged.settled.append(names)
+        elif is_idle(counts.patterns[:, i], counts.matches, field, profile):
+            judged.idle.append(names)
         elif field.alike or field.bands or kappa >= LEAST_KAPPA_IF_AKIN:
-            if not is_idle(counts.patterns[:, i], counts.matches, field, profile):
-                judged.working.append(names)
+            judged.working.append(names)
     return judged

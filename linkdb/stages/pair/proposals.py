@@ -55,6 +55,7 @@ class Proposal:
     """The columns that it leaves free for other proposals."""
     steps: int = 0
     """How much more elaborate it is than others of its form."""
+    common_codes: tuple[tuple[str, str], ...] = ()
 
     @property
     def bits(self) -> float:
@@ -146,7 +147,18 @@ def as_pairings(proposals: Sequence[Proposal], names: Collection[str]) -> list[P
         taken.add(name.casefold())
         spec = replace(proposal.options, left=left.source, right=right.source)
         wording = f"{left.label} = {right.label}" + (", as a previous value" if proposal.form == "previous" else "")
-        pairings.append(Pairing(name, left.names, right.names, proposal.form, wording, spec, proposal.evidence))
+        pairings.append(
+            Pairing(
+                name,
+                left.names,
+                right.names,
+                proposal.form,
+                wording,
+                spec,
+                proposal.evidence,
+                common_codes=proposal.common_codes,
+            )
+        )
     return pairings
 
 

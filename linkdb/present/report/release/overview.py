@@ -67,6 +67,7 @@ class Overview:
     rules: list[str]
     blocks: list[str | None]
     fields: dict[str, str]
+    pairings: list[str]
     graded: list[str]
     """The fields that have similarity levels."""
     parts: dict[str, tuple[str, ...]]
@@ -121,6 +122,7 @@ def overview(run: Results, screen: Screen, links: Count) -> Overview:
         rules=rules,
         blocks=blocks,
         fields=summary.fields,
+        pairings=[masking.pairing(screen, pairing) for pairing in summary.pairings],
         graded=[field.name for field in run.model.fields if field.alike],
         parts={field.name: field.without for field in run.model.fields if field.without},
         judged=summary.judged,
