@@ -11,7 +11,7 @@ from linkdb.cli.group import commands, tell
 
 
 @commands.command()
-@click.argument("kind", type=click.Choice(["cohort", "census"]))
+@click.argument("kind", type=click.Choice(["cohort", "census", "people"]))
 @click.argument("folder", metavar="DIR")
 @click.option("--scale", default=1.0, show_default=True, help="Multiplies the paper's sizes.")
 @click.option("--noise", default=1.0, show_default=True, help="Multiplies the paper's error rates.")

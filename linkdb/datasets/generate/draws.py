@@ -1,4 +1,4 @@
-"""The random steps that both generators take. Every column is integers until it is written."""
+"""The random steps that the generators take. Every column is integers until it is written."""
 
 import numpy as np
 from numpy.random import Generator

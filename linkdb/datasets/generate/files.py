@@ -10,12 +10,12 @@ from tempfile import TemporaryDirectory
 import duckdb
 import numpy as np
 
-from linkdb.datasets.generate import census, cohort
+from linkdb.datasets.generate import census, cohort, people
 from linkdb.datasets.generate.draws import MISSING, Columns
 from linkdb.engines.duck import connect
 from linkdb.errors import InputError
 
-KINDS = {"cohort": (cohort.generate, cohort.LABELS), "census": (census.generate, census.LABELS)}
+KINDS = {"cohort": cohort, "census": census, "people": people}
 
 
 def synth(
@@ -29,7 +29,7 @@ def synth(
     ['a.csv', 'b.csv', 'truth.csv']
     """
     _check(kind, scale, seed, noise, format)
-    generate, labels = KINDS[kind]
+    generate, labels = KINDS[kind].generate, KINDS[kind].LABELS
     folder = Path(folder)
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -1,0 +1,272 @@
+"""Two systems' columns are paired only where they hold the same thing, and all that follows a run carries that."""
+
+import datetime
+import random
+
+import duckdb
+import numpy as np
+import pandas as pd
+import pytest
+from babel.dates import format_date
+
+import linkdb
+
+
+def read(path):
+    return pd.read_csv(path, dtype=str)
+
+
+def errors(run, truth):
+    found = {(str(left), str(right)) for left, right, *_ in run.links.fetchall()}
+    return len(found ^ set(map(tuple, truth.to_numpy())))
+
+
+def paired(run):
+    return {(pairing.left, pairing.right): pairing.form for pairing in run.summary.pairings}
+
+
+@pytest.fixture(scope="module")
+def systems(tmp_path_factory):
+    return linkdb.synth("people", tmp_path_factory.mktemp("people"), scale=0.2)
+
+
+@pytest.fixture(scope="module")
+def run(systems):
+    return linkdb.link(*systems[:2])
+
+
+@pytest.fixture(scope="module")
+def cohort(tmp_path_factory):
+    return [read(path) for path in linkdb.synth("cohort", tmp_path_factory.mktemp("cohort"), scale=0.15)[:3]]
+
+
+def twins(left_columns, right_columns, size=500):
+    """Two tables of the same people, who can be told by `key` and `area`. Row n of each is person n."""
+    draw = np.random.default_rng(0)
+    both = {"key": [f"K{n}" for n in draw.choice(10**6, size, replace=False)], "area": draw.integers(100, 300, size)}
+    left = pd.DataFrame({"id": [f"a{n}" for n in range(size)], **both, **left_columns})
+    right = pd.DataFrame({"id": [f"b{n}x" for n in range(size)], **both, **right_columns})
+    return left, right.sample(frac=1, random_state=1)
+
+
+def agreement(run, field):
+    return run.sql(f"""select avg(("{field}_level" = 'agrees')::int) from candidates where linked""").fetchall()[0][0]
+
+
+def test_a_registry_links_to_a_hospital_with_no_spec(run, systems):
+    assert errors(run, read(systems[2])) <= 5
+    assert paired(run) == {
+        (("Forename",), ("patient",)): "cut",
+        (("Surname",), ("patient",)): "cut",
+        (("DOB",), ("born",)): "same",
+        (("Sex",), ("gender",)): "codes",
+        (("House", "Street"), ("address",)): "parts",
+        (("Postcode",), ("pcode",)): "same",
+    }
+    assert "Male is 1" in str(run.summary) and "sure links agree" in str(run.summary)
+    assert list(map(str, run.summary.suggestions)) == ["Stage and survival_days"]
+    assert set(run.summary.left_out) == {"Stage", "survival_days"}
+
+
+def test_the_profiles_spec_the_model_the_script_and_the_stored_run_repeat_it(run, systems, tmp_path):
+    left, right, _ = systems
+    linkdb.profile(left, right).save(tmp_path / "spec.toml")
+    run.save(tmp_path / "run.duckdb", tmp_path / "model.json")
+    links = run.links.fetchall()
+    assert linkdb.link(left, right, spec=tmp_path / "spec.toml").links.fetchall() == links
+    assert linkdb.link(left, right, model=tmp_path / "model.json").links.fetchall() == links
+    assert "holds codes" in run.model.notice
+
+    script = linkdb.sql(tmp_path / "run.duckdb", left="a", right="b")
+    connection = duckdb.connect()
+    for name, path in (("a", left), ("b", right)):
+        connection.read_csv(path, all_varchar=True).create(name)
+    found = connection.execute(script).sql("select left_id, right_id from links").fetchall()
+    assert set(found) == {link[:2] for link in links} and "Male is 1" in script
+
+
+def test_the_methods_paragraph_names_the_pairings(run, tmp_path):
+    for hide_under, shows_codes in ((10, True), (11, False)):
+        linkdb.report(run, tmp_path / "report.html", hide_under=hide_under)
+        page = (tmp_path / "report.html").read_text("utf-8")
+        assert "Sex with gender, recoded" in page and "House + Street with address" in page
+        assert ("Male as 1" in page) == shows_codes
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_other_headers_codes_and_further_columns_cost_few_errors(cohort, seed):
+    left, right, truth = cohort
+    draw, disguised = random.Random(seed), right.drop(columns="id")
+    for column in disguised:
+        if len(values := sorted(disguised[column].dropna().unique())) <= 30:
+            codes = draw.sample(range(len(values)), len(values))
+            disguised[column] = disguised[column].map(dict(zip(values, map(str, codes), strict=True)))
+    days = [str(datetime.date(2014, 1, 1) + datetime.timedelta(draw.randrange(1400))) for _ in right.id]
+    disguised = disguised.assign(visit=days, score=draw.choices("12345", k=len(right)))
+    order = draw.sample(list(disguised), len(disguised.columns))
+    names = {column: f"v{number}" for number, column in enumerate(order, 1)}
+
+    run = linkdb.link(left, disguised[order].rename(columns=names).assign(id=right.id))
+    assert all(theirs == (names[ours[0]],) for ours, theirs in paired(run))
+    assert errors(run, truth) <= 1.2 * errors(linkdb.link(left, right), truth) + 2
+
+
+def test_the_demos_covariates_are_not_paired_with_its_outcomes(cohort):
+    summary = linkdb.link(*cohort[:2]).summary
+    assert not summary.pairings and {"stage", "asa", "survival_days", "death_2y"} <= set(summary.left_out)
+
+
+def test_unrelated_tables_give_no_links(systems, cohort, tmp_path):
+    _, strangers, _ = linkdb.synth("people", tmp_path, scale=0.2, seed=1)
+    run = linkdb.link(systems[0], strangers)
+    assert run.summary.links == 0 and not any(pairing.evidence for pairing in run.summary.pairings)
+    with pytest.raises(linkdb.InputError, match="share no column"):
+        linkdb.link(cohort[0][["id", "surgery_date", "trust"]], read(systems[1])[["id", "pcode", "survival_days"]])
+
+
+def test_guesses_that_no_links_bear_out_are_shown(write_csv, refused):
+    draw = random.Random(0)
+    left, right = ([{"id": n, name: draw.randint(1, 9)} for n in range(300)] for name in ("score", "grade"))
+    assert "best guesses, which no links bore out, are score = grade" in refused(
+        "link", write_csv("a.csv", left), write_csv("b.csv", right)
+    )
+
+
+DRAW = np.random.default_rng(1)
+KILOS, CODES = DRAW.normal(75, 15, 500).round(1), DRAW.integers(0, 20, 500)
+DAYS = pd.Series(pd.Timestamp("1940-01-01") + pd.to_timedelta(DRAW.integers(0, 22_000, 500), "D"))
+NUMBERS = DRAW.integers(10**8, 10**9, 500)
+PARTS = {"d": DAYS.dt.day, "m": DAYS.dt.month, "y": DAYS.dt.year}
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "form"),
+    [
+        (KILOS, {"y": (KILOS * 2.20462).round()}, "units"),
+        (KILOS, {"y": (KILOS * 1000).round()}, "units"),
+        (KILOS, {"y": (KILOS * 1.8 + 32).round(2)}, "units"),
+        (CODES, {"y": CODES + 1000}, "units"),
+        (CODES, {"y": [f"H{code * 7 % 20}" for code in CODES]}, "codes"),
+        (CODES % 2, {"x": 1 - CODES % 2}, "codes"),
+        (CODES % 2 == 0, {"y": np.where(CODES % 2, "no", "yes")}, "codes"),
+        (NUMBERS, {"y": [f"REF-{number}" for number in NUMBERS]}, "digits"),
+        ([f"0{number}" for number in NUMBERS], {"y": [f"+33 {number}" for number in NUMBERS]}, "digits"),
+        ([f"{'ABCDE'[code % 5]}{code}x" for code in CODES], {"y": ["ABCDE"[code % 5] for code in CODES]}, "start"),
+        (DAYS, {"y": DAYS + pd.Timedelta(days=137)}, "units"),
+        (DAYS, {"y": DAYS.dt.year}, "date_part"),
+        (DAYS, {"y": DAYS.dt.year + 543}, "units"),
+        (DAYS, PARTS, "parts"),
+    ],
+)
+def test_each_form_makes_the_links_agree(ours, theirs, form):
+    run = linkdb.link(*twins({"x": ours}, theirs))
+    (pairing,) = run.summary.pairings
+    assert (pairing.left, set(pairing.right), pairing.form) == (("x",), set(theirs), form)
+    assert agreement(run, pairing.field) > 0.97
+
+
+@pytest.mark.parametrize("has_dates", [True, False])
+def test_an_age_is_compared_with_a_birth_date_despite_strays(has_dates):
+    seen = pd.Timestamp("2021-03-21") + pd.to_timedelta(np.arange(500) * 3 * has_dates, "D")
+    ages = [str(age) if age < 80 else "80+" for age in (seen - DAYS).dt.days * 4 // 1461]
+    run = linkdb.link(*twins({"x": DAYS}, {"y": ages, "seen": seen}))
+    assert paired(run) == {(("x",), ("y", "seen") if has_dates else ("y",)): "age"}
+    levels = dict(run.sql("select x_level, count(*) from candidates where linked group by all").fetchall())
+    assert levels["within 183 days"] > 400 and run.summary.roles["x"] == "birth_date"
+
+
+@pytest.mark.parametrize(
+    "theirs",
+    [
+        (KILOS / np.random.default_rng(2).normal(1.7, 0.1, 500) ** 2).round(1),
+        np.random.default_rng(2).exponential(KILOS**3 / 1e3).round(),
+        np.where(KILOS + np.random.default_rng(2).normal(0, 15, 500) > 85, "dead", "alive"),
+    ],
+)
+def test_what_is_only_related_is_suggested(theirs):
+    summary = linkdb.link(*twins({"x": KILOS}, {"y": theirs})).summary
+    assert not summary.pairings and list(map(str, summary.suggestions)) == ["x and y"]
+
+
+def test_one_name_with_two_meanings_gives_way():
+    run = linkdb.link(*twins({"date": DAYS}, {"date": DAYS[::-1].to_numpy() + pd.Timedelta(days=9_000), "dob": DAYS}))
+    assert paired(run) == {(("date",), ("dob",)): "same"} and agreement(run, "date") == 1
+
+
+def test_a_maiden_name_links_those_who_married(systems):
+    left, right, truth = map(read, systems)
+    has_married = np.arange(len(left)) % 5 == 0
+    left = left.assign(Former=left.Surname.where(has_married))
+    left.loc[has_married, "Surname"] = left.Surname[has_married].to_numpy()[::-1]
+    run = linkdb.link(left, right)
+    assert paired(run)[("Former",), ("patient",)] == "previous" and errors(run, truth) <= 8
+
+
+def test_a_name_in_no_fixed_order_is_compared_whole(systems):
+    left, right, truth = map(read, systems)
+    names = [name.split(", ")[:: 1 if n % 2 else -1] for n, name in enumerate(right.patient)]
+    run = linkdb.link(left, right.assign(patient=list(map(" ".join, names))))
+    assert run.summary.roles["patient"] == "full_name" and errors(run, truth) <= 8
+
+
+@pytest.mark.parametrize(
+    ("language", "style"), [("fr", "medium"), ("de", "long"), ("es", "long"), ("pl", "long"), ("ru", "long"), ("fi", "long")]
+)
+def test_month_names_are_read_in_other_languages(language, style):
+    left, right = twins({"x": DAYS}, {"x": [format_date(day, style, language) for day in DAYS]})
+    run = linkdb.link(left, right, fields="key,x")
+    assert run.model.fields[1].kind == "date" and agreement(run, "x") == 1
+
+
+def test_a_spec_adds_or_drops_one_field_and_the_rest_is_paired(systems):
+    spec = {"drop": ["postcode"], "add": {"birth": {"left": "year(DOB)", "right": "year(born)"}, "Sex": {"right": "gender"}}}
+    summary = linkdb.link(*systems[:2], spec=spec).summary
+    assert {"birth", "Sex", "Surname", "address"} <= summary.fields.keys()
+    assert not {"Sex", "DOB"} & {pairing.field for pairing in summary.pairings}
+    assert summary.left_out["Postcode"] == "dropped by the spec"
+    with pytest.raises(linkdb.InputError, match="`drop` names nothing, which is no column"):
+        linkdb.link(*systems[:2], spec={"drop": ["nothing"]})
+
+
+def test_pairing_by_names_compares_only_those():
+    run = linkdb.link(*twins({"x": CODES}, {"y": CODES}), spec={"pairing": "names"})
+    assert list(run.summary.fields) == ["key", "area"] and run.summary.unpaired
+
+
+def test_a_code_that_a_side_does_not_list_is_missing_and_a_block_reads_the_translation():
+    left, right = twins({"x": CODES % 3}, {"x": (CODES + 1) % 3})
+    spec = {"add": {"x": {"right_codes": {"1": "0", "2": "1"}}}}
+    run = linkdb.link(left, right, spec=spec)
+    levels = dict(run.sql("select x_level, count(*) from candidates where linked group by all").fetchall())
+    assert levels == {"agrees": sum(CODES % 3 < 2), "missing": sum(CODES % 3 == 2)}
+    blocked = linkdb.link(left, right, spec=spec | {"passes": [{"block": "l.x = r.x"}]})
+    assert blocked.summary.links == levels["agrees"]
+
+
+def test_dedupe_pairs_its_files_and_so_does_its_model(systems, tmp_path):
+    left, right, truth = systems
+    run = linkdb.dedupe({"a": left, "b": right})
+    label = dict(run.clusters.select("id, cluster").fetchall())
+    assert sum(label[one] != label[other] for one, other in read(truth).to_numpy()) <= 5
+    assert run.summary.links <= len(read(truth)) + 5
+    assert {"Forename", "Surname", "DOB", "Sex", "address", "Postcode"} <= run.summary.fields.keys()
+    assert run.sql('select count("patient in b") from left_rows').fetchall() == [(len(read(right)),)]
+    assert linkdb.dedupe({"a": left, "b": right}, model=run.model).clusters.fetchall() == run.clusters.fetchall()
+    run.save(tmp_path / "run.duckdb")
+    assert "Surname" in str(linkdb.explain(tmp_path / "run.duckdb", "a:1", "a:2"))
+
+
+def test_dedupe_notices_codes_that_are_the_other_way_round():
+    left, right = twins({"sex": CODES % 2 + 1, "x": DAYS}, {"sex": 2 - CODES % 2, "x": DAYS})
+    run = linkdb.dedupe(left, right)
+    assert paired(run) == {(("sex",), ("sex",)): "codes"} and agreement(run, "sex") == 1
+
+
+def test_profile_takes_one_file(systems, tmp_path):
+    people = read(systems[0])
+    repeated = pd.concat([people, people.head(100).assign(id=lambda rows: "copy" + rows.id)])
+    survey = linkdb.profile(repeated)
+    survey.save(tmp_path / "spec.toml", tmp_path / "profile.html")
+    assert {row.field: row.distinct for row in survey.rows}["Surname"] == people.Surname.nunique()
+    assert "Right table" not in (tmp_path / "profile.html").read_text("utf-8")
+    assert linkdb.dedupe(repeated, spec=tmp_path / "spec.toml").summary.clusters == len(people)
