@@ -127,26 +127,22 @@ def test_readme(shell, cohort):
 
 def test_tutorial(shell):
     page = ROOT / "docs/tutorial.md"
-    first_try, profile, second_try, explain, dedupe, validate, report = shell("docs/tutorial.md")
-    exec(examples(page, "python")[0], {})
-
-    summary = first_try()
-    lines = dict(re.findall(r"^(\S.{9}) (.*(?:\n {11}.*)*)", summary, re.MULTILINE))
-    lines = {label.strip(): line for label, line in lines.items()}
-    assert lines.keys() >= {"Left", "Right", "Roles", "Compared", "Left out", "Expected", "Ambiguous", "Note"}
-    assert "surgery_date" in lines["Left out"] and "Op Date" in lines["Left out"]
-    assert re.search(r"^Note +.*sex", summary, re.MULTILINE)
+    synth, link, profile, by_spec, explain, dedupe, validate, report = shell("docs/tutorial.md")
+    synth()
+    summary = link()
+    for shown in examples(page, "text"):
+        assert shown in (text("data/a.csv") + text("data/b.csv")) or set(re.findall(r"^\S+", shown, re.M)) <= set(
+            summary.split()
+        )
     truth = pd.read_csv("data/truth.csv", dtype=str)
-    true_pairs = set(zip(truth.a_id, truth.b_id, strict=True))
-    first_errors = len(links() ^ true_pairs)
+    true_pairs, first = set(zip(truth.a_id, truth.b_id, strict=True)), links()
+    assert_mostly_right(first, true_pairs)
 
     profile()
-    assert "[fields.lsoa]" in text("spec.toml")
-    Path("spec.toml").write_text(examples(page, "toml")[0])
-    second_try()
-    assert_mostly_right(links(), true_pairs)
-    assert len(links() ^ true_pairs) < first_errors
-    assert "surgery_date" in explain()
+    assert "[fields.Sex.right_codes]" in text("spec.toml")
+    by_spec()
+    assert links() == first
+    assert "Surname" in explain()
     dedupe()
     assert len(pd.read_csv("clusters.csv")) == len(pd.read_csv("audit.csv"))
     assert "Sensitivity" in validate()

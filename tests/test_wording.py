@@ -21,6 +21,7 @@ def people(count=300):
 
 def test_columns_with_different_names_get_a_hint_in_the_summary_and_in_the_spec(tmp_path):
     left, right = people(), people().rename(columns={"c": "third one"})
+    right["third one"] = right["third one"].to_numpy()[::-1]
     assert "pair them in a spec" in str(linkdb.link(left, right).summary)
     linkdb.profile(left, right).save(tmp_path / "spec.toml")
     text = (tmp_path / "spec.toml").read_text("utf-8")

@@ -1,7 +1,7 @@
 """The one pipeline behind `link` and `dedupe`: read, pair, prepare, fit, search, score, resolve, assess, write."""
 
 import dataclasses
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from linkdb.api.run import Run, new_run
 from linkdb.engines import Engine, Table
 from linkdb.model.model import Model
-from linkdb.model.pairings import Pairing
+from linkdb.model.pairings import with_pairings
 from linkdb.model.spec import Spec
 from linkdb.progress import show_progress
 from linkdb.stages.assess import Judge, assess, judge_pairs, judging_model
@@ -51,14 +51,23 @@ def run_job(engine: Engine, job: Job) -> Run:
 
         with engine.files.working():
             stage("Preparing the fields")
-            left, right, paired = _pair(engine, tables, job)
-            rules = prepare_rules(engine, left, right or left, spec)
+            if job.is_dedupe:
+                right, (left, spec, paired, layouts) = None, pair_files(engine, tables, spec, saved)
+            else:
+                (left, right), layouts = tables.values(), ()
+                paired = (
+                    Paired(with_pairings(spec, saved.pairings)) if saved else pair_tables(engine, left, right, spec)
+                )
+            rules = prepare_rules(engine, left, right or left, paired.spec)
             prepared = partial(_prepare, engine, left, right, paired.spec, saved)
             start = paired.start or prepared(())
             decisions = take_decisions(engine, start.data, decided, start.model.relation)
 
             stage("Learning the weights")
-            fitted = _with_pairings(_fit(engine, start, paired, saved, prepared, decisions), paired.pairings)
+            fitted = _fit(engine, start, paired, saved, prepared, decisions)
+            if not saved:
+                model = fitted.scorer.model.with_pairings(paired.pairings, layouts)
+                fitted = fitted._replace(scorer=fitted.scorer.under(model))
             judge = _judge(engine, start, fitted, paired.spec, saved, decisions)
             # If the fit left fields out, these records are a second copy.
             paired = dataclasses.replace(paired, start=None, rough=None)
@@ -81,15 +90,6 @@ def run_job(engine: Engine, job: Job) -> Run:
         if job.destination:
             job.destination.write(engine.files, fitted.scorer.model, summary)
         return new_run(engine, fitted.scorer, spec, summary, outcome.plans, job.inputs)
-
-
-def _pair(engine: Engine, tables: dict[str, InputTable], job: Job) -> tuple[InputTable, InputTable | None, Paired]:
-    """`dedupe` has one table, of all its files."""
-    if job.is_dedupe:
-        stacked, paired = pair_files(engine, tables, job.spec, job.saved)
-        return stacked, None, paired
-    left, right = tables.values()
-    return left, right, Paired(job.spec) if job.saved else pair_tables(engine, left, right, job.spec)
 
 
 def _prepare(
@@ -123,12 +123,6 @@ def _fit(
     fitted = fit(engine, paired.rough or rough_fit(engine, start, spec), spec, prepared)
     taught = teach(engine, fitted.scorer, spec, decisions)
     return Fitted(taught, fitted.check, is_taught=taught is not fitted.scorer)
-
-
-def _with_pairings(fitted: Fitted, pairings: Sequence[Pairing]) -> Fitted:
-    return (
-        fitted._replace(scorer=fitted.scorer.under(fitted.scorer.model.with_pairings(pairings))) if pairings else fitted
-    )
 
 
 def _judge(

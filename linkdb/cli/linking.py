@@ -75,9 +75,8 @@ def input_options(command: Callable[..., None]) -> Callable[..., None]:
 def link(left: str, right: str, outputs: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Link two tables.
 
-    LEFT and RIGHT are CSV, Parquet, Excel, Stata, SPSS, SAS, JSON Lines or DuckDB files. Columns that have the same
-    name in both are compared. Pair others in a spec, which `linkdb profile LEFT RIGHT -o spec.toml` starts for you.
-    Add `-o run.duckdb` to use explain, review, validate or report afterwards.
+    LEFT and RIGHT are CSV, Parquet, Excel, Stata, SPSS, SAS, JSON Lines or DuckDB files. Their columns need not
+    have the same headers or codes. To see or change how they are paired, run `linkdb profile LEFT RIGHT -o spec.toml`.
     """
     _make_run(lambda: linkdb.link(left, right, **options), outputs, as_json, left, right, **options)
 

@@ -1,7 +1,6 @@
 """The model: what was learned. It holds no ids or value frequencies, and of the values only some common ones."""
 
 import math
-from collections.abc import Sequence
 from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -27,7 +26,7 @@ MISSING, AGREE = -1, 0
 """Levels are numbered: missing, exact agreement, one for each band or similarity level, then plain disagreement."""
 
 HOLDS_WORDS = "This model holds words from the records, as learned spellings. Ten or more matches showed each."
-HOLDS_CODES = "This model holds codes from the records, with their translations. Three or more links showed each."
+HOLDS_CODES = "This model holds codes from the records, with their translations."
 
 Share = Annotated[float, msgspec.Meta(gt=0, le=1)]
 Ratio = Annotated[float, msgspec.Meta(gt=0, le=10**12)]
@@ -168,6 +167,8 @@ class Model(Value, frozen=True, omit_defaults=False):
     strict_copies: bool = False
     """Whether `dedupe` takes fewer records for plain copies when it counts values, as models of format 1 expect."""
     pairings: tuple[Pairing, ...] = ()
+    layouts: tuple[tuple[str, ...], ...] = ()
+    """The columns of each file that `dedupe` paired."""
     notice: str | None = None
     """For whoever is given the model, if it holds words from the records."""
     format: Literal[2] = 2
@@ -215,13 +216,12 @@ class Model(Value, frozen=True, omit_defaults=False):
         given = {f.name: [*f.parents[:1], *(c.given for c in f.contexts if c.given is not None)] for f in self.fields}
         return [self.index(name) for name in TopologicalSorter(given).static_order()]
 
-    def with_pairings(self, pairings: Sequence[Pairing]) -> Model:
-        """Those of the fields that it compares. In `dedupe` it keeps all, as later files build on earlier ones."""
-        names = {field.name for field in self.fields}
-        kept = tuple(pairing for pairing in pairings if pairing.field in names or pairing.file)
-        has_codes = any(pairing.form == "codes" for pairing in kept)
+    def with_pairings(self, pairings: tuple[Pairing, ...], layouts: tuple[tuple[str, ...], ...]) -> Model:
+        has_codes = any(each.codes for each in pairings) or any(
+            f.spelling.codes(side) for f in self.fields for side in ("left", "right")
+        )
         notice = " ".join(filter(None, [self.notice, HOLDS_CODES * has_codes]))
-        return msgspec.structs.replace(self, pairings=kept, notice=notice or None)
+        return msgspec.structs.replace(self, pairings=pairings, layouts=layouts, notice=notice or None)
 
     def to_json(self) -> str:
         return msgspec.json.format(msgspec.json.encode(self)).decode() + "\n"

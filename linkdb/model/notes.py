@@ -26,6 +26,7 @@ NoteKind = Literal[
     "placeholders",
     "unreadable",
     "little_overlap",
+    "unlisted_codes",
     "zoned_times",
     "local_midnights",
     "rules_unjudged",
@@ -98,6 +99,10 @@ WORDING: dict[NoteKind, str] = {
         "{field}: the two tables' values hardly overlap, so the field can seldom agree. If they code it differently,"
         " give the field a `recode` in a spec from the values of one to those of the other, as in"
         ' {{ 1 = "Male", 2 = "Female" }}.'
+    ),
+    "unlisted_codes": (
+        "{field}: many values are not among the codes that have a translation, so they count as missing. If a table's"
+        " codes have changed, fit a new model. Otherwise list them in a spec."
     ),
     "zoned_times": (
         "{field}: times with a zone count on their day in UTC. If another zone is meant, convert them to dates first."

@@ -105,6 +105,15 @@ class FieldSpec(Spelling, frozen=True):
         check_bands(self.bands)
 
     @property
+    def has_columns(self) -> bool:
+        return bool(self.left or self.right)
+
+    @property
+    def has_two_sides(self) -> bool:
+        """Whether it reads the right table otherwise than the left."""
+        return self.right not in (None, self.left) or bool(self.left_codes or self.right_codes)
+
+    @property
     def fixes_comparison(self) -> bool:
         """Whether it leaves a fit no levels to choose."""
         return any(choice is not None for choice in (self.within, self.levels, self.m, self.u))

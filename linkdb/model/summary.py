@@ -116,7 +116,7 @@ class Summary(Value, frozen=True):
 
     def _fields(self) -> Iterator[tuple[str, str]]:
         for number, pairing in enumerate(self.pairings):
-            yield "" if number else "Paired", str(pairing)
+            yield "" if number else "Paired", str(pairing) if self.fitted else pairing.with_codes
         fields = (name if how == "category" else f"{name} ({how})" for name, how in self.fields.items())
         yield "Compared", ", ".join(fields)
         by_role = _keys_by_value(self.roles)
@@ -133,7 +133,7 @@ class Summary(Value, frozen=True):
                 f"{'; '.join(map(str, self.suggestions))}. They are not the same thing, so are not compared.",
             )
         if self.unpaired:
-            yield "", "If two of those do hold the same thing, pair them with `add` in a spec."
+            yield "", "If two of those do hold the same thing, pair them in a spec, with `add`."
 
     def _choices(self) -> Iterator[tuple[str, str]]:
         yield "Search", self._search()

@@ -261,7 +261,7 @@ def test_the_profile_page_has_the_papers_weights_from_rounded_counts(tmp_path, o
         Quality("lsoa", 27_582, 14, 481, 10_000, 9_528, 1 / 27_582),
     ]
     (path := tmp_path / "profile.html").write_text(
-        profile_page(qualities, {"lsoa": [COLUMN]}, 10_566, 69_759, RULE), "utf-8"
+        profile_page(qualities, {"lsoa": [COLUMN]}, 10_566, 69_759, False, RULE), "utf-8"
     )
     shown = open_page(path)
     lsoa, site = (row.split("\t") for row in shown.locator("table").first.locator("tbody tr").all_inner_texts())

@@ -151,7 +151,9 @@ def test_real_dates_beside_a_placeholder_typed_as_text_are_not_called_swapped():
 def test_fields_that_cannot_agree_are_named_and_can_be_recoded(people, write_csv):
     clean = linkdb.link(write_csv("a.csv", people.left), write_csv("b.csv", people.right))
     write_csv("b.csv", [row | {"sex": "12"[row["sex"] == "F"]} for row in people.right])
-    assert any(note.startswith("sex: ") and "recode" in note for note in linkdb.link("a.csv", "b.csv").summary.notes)
+    notes = linkdb.link("a.csv", "b.csv", spec={"pairing": "names"}).summary.notes
+    assert any(note.startswith("sex: ") and "recode" in note for note in notes)
+    assert linkdb.link("a.csv", "b.csv").links.fetchall() == clean.links.fetchall()
     run = linkdb.link(
         "a.csv", "b.csv", spec={"fields": {"dob": {}, "area": {}, "code": {}, "sex": {"recode": {"1": "M", "2": "F"}}}}
     )
@@ -228,7 +230,8 @@ def test_a_spec_keeps_a_value_that_a_saved_model_takes_for_a_placeholder(people)
 
 def test_dedupe_names_a_field_that_its_files_code_differently(people):
     def named(*tables, **spec):
-        return [note.partition(":")[0] for note in linkdb.dedupe(*tables, spec=spec).summary.notes if "recode" in note]
+        notes = linkdb.dedupe(*tables, spec=spec | {"pairing": "names"}).summary.notes
+        return [note.partition(":")[0] for note in notes if "recode" in note]
 
     left, right = pd.DataFrame(people.left), pd.DataFrame(people.right)
     coded = [table.replace({"sex": {"M": "1", "F": "2"}}) for table in (left, right)]

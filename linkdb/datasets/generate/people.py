@@ -1,4 +1,4 @@
-"""A registry and a hospital's extract with names and addresses, as two systems write them: no header or code is shared."""
+"""A registry and a hospital's extract with names and addresses, which share no header or code."""
 
 import numpy as np
 from numpy.random import Generator
@@ -10,11 +10,12 @@ PEOPLE_IN_A_HOME, HOMES_IN_A_STREET = 2, 15
 MOVED, MISTYPED, WRONG_BIRTH, WRONG_SEX = 0.1, 0.05, 0.03, 0.003
 FIRST_BIRTH, LAST_BIRTH = -14_610, 12_783  # 1930 to 2004, in days from 1970
 
-FORENAMES = """James Mary John Susan David Sarah Peter Helen Paul Emma Mark Laura Daniel Anna Thomas Karen Omar Aisha George Julie
-Andrew Claire Robert Grace Samuel Priya Joseph Alice Edward Ruth Martin Fiona Adam Megan Ravi Nadia Simon Carol Colin Irene"""
+FORENAMES = """James Mary John Susan David Sarah Peter Helen Paul Emma Mark Laura Daniel Anna Thomas Karen Omar Aisha
+George Julie Andrew Claire Robert Grace Samuel Priya Joseph Alice Edward Ruth Martin Fiona Adam Megan Ravi Nadia
+Simon Carol Colin Irene"""
 """Men's and women's in turn."""
-STEMS = """Ash Brad Carl Dal Elm Fair Glen Hart Kirk Lang Mar New Oak Pem Red Stan Thorn Wake Whit York Black Cran Dun Fern
-Green Hol King Mill North Pres"""
+STEMS = """Ash Brad Carl Dal Elm Fair Glen Hart Kirk Lang Mar New Oak Pem Red Stan Thorn Wake Whit York
+Black Cran Dun Fern Green Hol King Mill North Pres"""
 ENDINGS = "ton ley field wood ford well more by worth ham croft bury wick shaw stead"
 STREET_KINDS = "Road Street Lane Avenue"
 SLIPS = 1_000_000
@@ -66,7 +67,9 @@ def generate(rng: Generator, scale: float, noise: float) -> dict[str, Columns]:
     a_size, b_size = round(A_SIZE * scale), round(B_SIZE * scale)
     partnered = round(OVERLAP * a_size)
     people = _people(rng, b_size + a_size - partnered)
-    rows = rng.permutation(np.append(rng.choice(b_size, partnered, replace=False), np.arange(b_size, len(people["sex"]))))
+    rows = rng.permutation(
+        np.append(rng.choice(b_size, partnered, replace=False), np.arange(b_size, len(people["sex"])))
+    )
     a_ids, b_ids, truth = numbered(rows, b_size)
     a, b = take(people, rows), _recorded(rng, take(people, slice(b_size)), noise)
     registry = {
@@ -89,7 +92,11 @@ def generate(rng: Generator, scale: float, noise: float) -> dict[str, Columns]:
         "pcode": b["address"] // 100,
         "survival_days": rng.exponential(3_000 / b["stage"] ** 1.5).astype(np.int64),
     }
-    return {"a": with_gaps(rng, registry, {"Postcode": 0.03}), "b": with_gaps(rng, hospital, {"born": 0.02}), "truth": truth}
+    return {
+        "a": with_gaps(rng, registry, {"Postcode": 0.03}),
+        "b": with_gaps(rng, hospital, {"born": 0.02}),
+        "truth": truth,
+    }
 
 
 def _people(rng: Generator, size: int) -> Columns:

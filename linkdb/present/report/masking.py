@@ -24,6 +24,7 @@ FORMS: dict[Form, str] = {
     "parts": ", as a whole and its parts",
     "cut": ", by that part of the name",
     "previous": ", as a previous value",
+    "apart": ", kept apart from the other files' column of that name",
 }
 
 NO_LINKS = ("no_duplicates", "nobody_in_common", "none_let_through")
@@ -67,9 +68,9 @@ def pairing(screen: Screen, found: Pairing) -> str:
     """Where counts are hidden, so are offsets, which may have been a disguise, and codes that few links showed."""
     if not screen.hides:
         return found.with_codes
-    columns = " with ".join(" + ".join(names) for names in (found.left, found.right))
-    codes = found.common_codes if not screen.is_small(COMMON_CODE_LINKS) else ()
-    how = ", ".join(f"{code} as {meaning}" for code, meaning in codes)
+    columns = " with ".join(" + ".join(names) for names in (found.left, found.right) if names)
+    codes = {} if screen.is_small(COMMON_CODE_LINKS) else found.common_codes
+    how = ", ".join(f"{code} as {meaning}" for code, meaning in codes.items())
     return columns + FORMS[found.form] + (f" ({how}{', …' * (len(codes) < len(found.codes))})" if codes else "")
 
 
@@ -94,6 +95,8 @@ def sql(screen: Screen, text: str) -> str:
         return text
 
     def is_setting(node: exp.Expr) -> bool:
+        if node.arg_key in ("modifiers", "group"):  # of a regular expression
+            return bool(re.fullmatch(r"[a-z]{1,3}|\d", node.name))
         if isinstance(node.parent, exp.StrToTime | exp.TimeToStr | exp.Substring | exp.Left | exp.Right):
             return node.arg_key != "this" and bool(re.fullmatch(r"\d{1,3}|(%-?\w|\W)+", node.name))
         test = node.find_ancestor(exp.Predicate)

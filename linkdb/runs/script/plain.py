@@ -60,7 +60,7 @@ def _is_plain(node: exp.Expr, dates: Collection[str]) -> bool:
             right = node.expression.unnest()
             return not (right.is_type("date") or (isinstance(right, exp.Column) and right.name.casefold() in dates))
         case exp.Cast():  # and it cuts off fractions, where DuckDB rounds
-            is_whole = node.to.is_type("int") and isinstance(node.this, exp.Floor)
+            is_whole = node.to.is_type("int", "bigint") and isinstance(node.this, exp.Floor)
             return is_whole or node.to.is_type("text", "varchar", "double", "date")
         case exp.Left() | exp.Right():  # and it reads a negative length, or a start of 0, otherwise
             return _is_length(node.expression)

@@ -8,6 +8,7 @@ from linkdb.engines.script import Script
 from linkdb.engines.templates import Sql, render
 from linkdb.errors import InputError
 from linkdb.model.model import BIT, LEAST_MATCHES
+from linkdb.model.pairings import with_pairings
 from linkdb.model.plans import JoinPlan, Region, SearchPlan
 from linkdb.model.relation import Relation
 from linkdb.runs.results import Results
@@ -32,7 +33,7 @@ def write_stages(run: Results, plain: bool) -> tuple[Script, bool]:
     A `plain` script does without DuckDB's own functions.
     """
     _refuse(run)
-    model, spec, found = run.model, run.spec, run.scorer().data
+    model, spec, found = run.model, with_pairings(run.spec, run.model.pairings), run.scorer().data
     with run.engine.working():
         found_rules = prepare_rules(run.engine, found.left, found.right, spec)
         plans = _plans(run, found_rules)

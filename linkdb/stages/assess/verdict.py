@@ -60,7 +60,11 @@ def assess(
         left=_input(engine, data, data.left),
         right=_input(engine, data, data.right),
         fields={field.name: _described(field) for field in model.fields},
-        pairings=model.pairings,
+        pairings=tuple(
+            each
+            for each in model.pairings
+            if each.file or any(f.name.casefold() == each.field.casefold() for f in model.fields)
+        ),
         suggestions=paired.suggestions,
         left_out=paired.reasons(data),
         unpaired=all(unpaired_columns(data.left_out).values()),

@@ -1,7 +1,7 @@
 """The records of one table as clusters: the same engine, with the table on both sides."""
 
 from linkdb.stages.cluster.counting import prepare_duplicates
-from linkdb.stages.cluster.harmonising import pair_files
+from linkdb.stages.cluster.files import pair_files
 from linkdb.stages.cluster.merging import Clustering, find_clusters
 from linkdb.stages.cluster.stacking import named_sources, read_sources
 

@@ -47,7 +47,9 @@ def _is_needed(model: Model, data: PreparedTables, i: int, spec: Spec) -> bool:
     is_swapped = any(level.other_field == given.name for field in model.fields for level in field.similarities)
     is_specified = given.bands or given.alike or given.fixed_m or given.fixed_u
     caution = data.profiles[i].caution
-    may_have_other_codes = caution == "little_overlap" and not spec.pairs_columns
+    may_have_other_codes = caution == "little_overlap" and (
+        spec.field(given.name).has_columns or not spec.pairs_columns
+    )
     return bool(
         is_part or is_swapped or is_specified or may_have_other_codes or caution not in (None, "little_overlap")
     )

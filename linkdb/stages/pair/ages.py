@@ -7,10 +7,13 @@ import numpy as np
 
 from linkdb.model.model import YEAR
 from linkdb.model.spec import FieldSpec
+from linkdb.stages.pair.bar import LEAST_KAPPA
 from linkdb.stages.pair.columns import Column, date_parts
 from linkdb.stages.pair.evidence import of_numbers
 from linkdb.stages.pair.proposals import Proposal, by_side
+from linkdb.stages.prepare.encoding import NEARLY_ALL
 from linkdb.stages.prepare.roles import MIN_BIRTH_SPREAD
+from linkdb.stages.score.weights import Floats
 
 OLDEST = 120
 HALF_YEAR = 183
@@ -22,7 +25,7 @@ TUNING = 3.0
 def is_age(column: Column) -> bool:
     if column.kind != "number" or column.role not in (None, "none", "age"):
         return False
-    return bool((column.values >= 0).all() and np.quantile(column.values, 0.95) < OLDEST)
+    return bool(np.mean((column.values >= 0) & (column.values <= OLDEST)) >= NEARLY_ALL)
 
 
 def may_be_birth(column: Column) -> bool:
@@ -32,6 +35,8 @@ def may_be_birth(column: Column) -> bool:
 def births_from(age: Column, birth: Column, beside: Sequence[Column]) -> Iterator[Column]:
     """Each way to work out a column like `birth`. `beside` are the other columns of the age's table."""
     dates = [column for column in beside if column.kind == "date"]
+    years = f"case when {age.sql} between 0 and {OLDEST} then {age.sql} end"
+    age = replace(age, sql=years, numbers=np.where((age.numbers >= 0) & (age.numbers <= OLDEST), age.numbers, np.nan))
     if birth.kind == "date":
         days = np.floor((age.numbers + 0.5) * YEAR)
         less_age = f"cast(floor(({age.sql} + 0.5) * {YEAR}) as integer)"
@@ -57,7 +62,7 @@ def as_proposal(birth: Column, estimate: Column, in_links: bool) -> Proposal:
         # An age may have been taken at a visit whose date is not given.
         tolerances = (HALF_YEAR, 5 * HALF_YEAR) if is_date else (1, 2)
         close, near = (of_numbers(birth.numbers, estimate.numbers, tolerance) for tolerance in tolerances)
-        evidence = close if close.kappa >= 0.6 else near
+        evidence = close if close.kappa >= LEAST_KAPPA else near
         if evidence is near:
             options = FieldSpec(role=options.role)
     return Proposal(*by_side(birth, estimate), "age", evidence, options, TUNING, frozenset(estimate.names[1:]))
@@ -75,9 +80,11 @@ def best_in_links(age: Column, birth: Column, beside: Sequence[Column]) -> Itera
     yield as_proposal(birth, max(births_from(age, birth, beside), key=closeness), in_links=True)
 
 
-def _birth(age: Column, at: Column | None, sql: str, when: str, numbers: np.ndarray, like: Column) -> Column:
-    kind, noun = ("date", "birth date") if like.kind == "date" else ("number", "birth year")
-    computed = age.computed(sql, f"the {noun} from {age.label} at {when}", numbers, kind)  # type: ignore[arg-type]
+def _birth(age: Column, at: Column | None, sql: str, when: str, numbers: Floats, like: Column) -> Column:
+    if like.kind == "date":
+        computed = age.computed(sql, f"the birth date from {age.label} at {when}", numbers, "date")
+    else:
+        computed = age.computed(sql, f"the birth year from {age.label} at {when}", numbers)
     return replace(computed, names=(*age.names, *(at.names if at else ())))
 
 

@@ -1,8 +1,8 @@
 """A choice of fields: the columns of one name, with the pairings that add to them or take their place."""
 
 import dataclasses
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from linkdb.engines import Engine
 from linkdb.model.model import Field
-from linkdb.model.pairings import Pairing, Suggestion
+from linkdb.model.pairings import Pairing, Suggestion, with_pairings
 from linkdb.model.spec import KEY, Ids, Spec
 from linkdb.stages.fit import Rough, Start
 from linkdb.stages.pair.proposals import Names, Proposal, as_pairings
@@ -28,8 +28,10 @@ class Paired:
     """The user's, with the fields that were found under `add`, and those that they replace under `drop`."""
     pairings: tuple[Pairing, ...] = ()
     suggestions: tuple[Suggestion, ...] = ()
-    left_out: dict[str, str] = dataclasses.field(default_factory=dict)
-    """The columns that it drops and the user did not, and why."""
+    left_out: dict[str, str] = field(default_factory=dict)
+    """Why it leaves out some columns, where that is more than their lacking a partner."""
+    idle: tuple[Names, ...] = ()
+    """The columns of one name that agree no more than by chance."""
     start: Start | None = None
     rough: Rough | None = None
     """The records prepared by that spec, and a fit on them, if these have been made."""
@@ -46,82 +48,95 @@ class Choice:
     """By side, those that may be paired."""
     namesakes: list[Names]
     given: list[Names]
-    """The columns of the fields that the spec adds."""
-    pairings: tuple[Pairing, ...] = ()
+    """The columns of the fields that the spec has paired itself."""
+    idle: tuple[Names, ...] = ()
+    refused: Mapping[Proposal, str] = field(default_factory=dict)
+    """The proposals that could not be computed on the whole tables, and why."""
+    proposals: Sequence[Proposal] = ()
     links: int = 0
     """The sure links that it was tested on."""
-    suggestions: tuple[Suggestion, ...] = ()
-    unlike: tuple[Names, ...] = ()
-    """The namesakes that are no field, as they stand."""
+    suggestions: Sequence[Suggestion] = ()
 
     @classmethod
     def by_names(cls, engine: Engine, left: InputTable, right: InputTable, spec: Spec) -> Self:
         ids = find_ids(engine, left, right, spec)
-        by_name = chosen_fields(left, right, ids, replace(spec, add={}))
         given = [
             Names(left.column(own.left or name) or "", right.column(own.right or name) or "")
             for name, own in spec.add.items()
+            if own.has_columns
         ]
+        by_name = chosen_fields(left, right, ids, replace(spec, add={}))
         namesakes = [Names(str(own.left), str(own.right)) for own in by_name.values()]
-        replaced = [names for names in namesakes if any(names.columns & own.columns for own in given)]
         columns = {table.side: _columns(engine, table, left, right, ids, spec) for table in (left, right)}
-        return cls(
-            replace(spec, id=ids), columns, [n for n in namesakes if n not in replaced], given, unlike=tuple(replaced)
-        )
+        return cls(replace(spec, id=ids), columns, namesakes, given)
+
+    @cached_property
+    def taken(self) -> list[Proposal]:
+        """The proposals that make fields. Blake's method has no similarity levels, which a previous value needs."""
+        refused = {proposal.wording for proposal in self.refused}
+        return [
+            each
+            for each in self.proposals
+            if not (each.form == "same" and Names(each.left.label, each.right.label) in self.namesakes)
+            and not (each.form == "previous" and self.asked.method == "blake")
+            and each.wording not in refused
+        ]
+
+    @cached_property
+    def replaced(self) -> list[Names]:
+        """A namesake gives way to any field that uses one of its columns. If there are such, idle ones go too."""
+        used = set[tuple[str, str]]().union(*(each.columns for each in self.taken), *(n.columns for n in self.given))
+        return [names for names in self.namesakes if used & names.columns or (self.taken and names in self.idle)]
+
+    @cached_property
+    def pairings(self) -> tuple[Pairing, ...]:
+        given = (name for name, own in self.asked.add.items() if own.has_columns)
+        return tuple(as_pairings(self.taken, [*given, *(n.left for n in self.namesakes if n not in self.replaced)]))
 
     @cached_property
     def spec(self) -> Spec:
-        added = {pairing.field: pairing.spec for pairing in self.pairings} | self.asked.add
-        dropped = sorted({names.left for names in self.unlike} - added.keys())
-        return replace(self.asked, add=added, drop=(*self.asked.drop, *dropped))
+        spec = with_pairings(self.asked, self.pairings)
+        return replace(spec, drop=(*spec.drop, *(names.left for names in self.replaced if names.left not in spec.add)))
+
+    @property
+    def bare_spec(self) -> Spec:
+        """Without the parts of the user's that may name a field that has not been found yet."""
+        added = {name: own for name, own in self.spec.add.items() if own.has_columns}
+        return replace(self.spec, add=added, passes=(), personal=None)
 
     @property
     def is_empty(self) -> bool:
-        return not (self.pairings or self.asked.add or set(self.namesakes) - set(self.unlike))
+        return not (self.pairings or self.given or set(self.namesakes) - set(self.replaced))
 
     @property
     def has_mostly_namesakes(self) -> bool:
         paired = [*self.namesakes, *self.given]
         return len(paired) > min(len(self.open_columns(side, paired)) for side in self.columns)
 
+    def proposing(self, proposals: Sequence[Proposal], links: int = 0, suggestions: Sequence[Suggestion] = ()) -> Self:
+        return dataclasses.replace(self, proposals=proposals, links=links, suggestions=suggestions)
+
     def paired(self, rough: Rough | None) -> Paired:
-        left_out = {name: NOT_THE_SAME for names in self.unlike for name in names}
-        return Paired(self.spec, self.pairings, self.suggestions, left_out, rough and rough.start, rough)
+        left_out = {name: NOT_THE_SAME for names in self.replaced for name in names}
+        left_out |= {name: why for proposal, why in self.refused.items() for _, name in proposal.columns}
+        return Paired(
+            self.spec, self.pairings, tuple(self.suggestions), left_out, self.idle, rough and rough.start, rough
+        )
 
     def open_columns(self, side: str, paired: Sequence[Names]) -> list[str]:
         taken = {getattr(names, side) for names in paired}
         return [name for name in self.columns[side] if name not in taken]
 
     def to_test(self, settled: Sequence[Names], fields: Sequence[Field]) -> dict[str, list[str]]:
-        """By side, the open columns. A settled text may be a part or have a previous value, and a date may be an age's."""
+        """By side, the open columns. A settled text may be a part or have a previous value, and a date be an age's."""
         by_side = {side: self.open_columns(side, settled) for side in self.columns}
         if not any(by_side.values()):
             return by_side
-        useful = [field for field in fields if field.kind in ("text", "date") or field.role in ("place", "contact")]
+        useful = [own for own in fields if own.kind in ("text", "date") or own.role in ("place", "contact")]
         return {
             side: [name for name in names if name in by_side[side] or any(name == getattr(f, side) for f in useful)]
             for side, names in self.columns.items()
         }
-
-    def without(self, unlike: Sequence[Names]) -> Self:
-        return dataclasses.replace(self, unlike=(*self.unlike, *unlike))
-
-    def with_proposals(
-        self, proposals: Sequence[Proposal], links: int = 0, suggestions: Sequence[Suggestion] = ()
-    ) -> Self:
-        """A namesake gives way to a proposal that uses one of its columns."""
-        new = [each for each in proposals if not self._is_namesake(each)]
-        if self.asked.method == "blake":  # which has no similarity levels
-            new = [each for each in new if each.form != "previous"]
-        used = {column for each in new for column in each.columns}
-        unlike = (*self.unlike, *(names for names in self.namesakes if used & names.columns))
-        taken = [*self.asked.add, *(names.left for names in self.namesakes if names not in unlike)]
-        pairings = tuple(as_pairings(new, taken))
-        return dataclasses.replace(self, pairings=pairings, links=links, suggestions=tuple(suggestions), unlike=unlike)
-
-    def _is_namesake(self, proposal: Proposal) -> bool:
-        names = Names(proposal.left.label, proposal.right.label)
-        return proposal.form == "same" and names in self.namesakes
 
 
 def _columns(engine: Engine, table: InputTable, left: InputTable, right: InputTable, ids: Ids, spec: Spec) -> list[str]:

@@ -15,6 +15,9 @@ from linkdb.stages.score.weights import Floats
 Keys = NDArray[np.int64]
 """A hash of each value, or 0 for none."""
 DatePart = Literal["year", "month", "day"]
+Kind = Literal["text", "number", "date"]
+DENSE, UNIQUE = 0.02, 0.99
+"""Tables that fill this share of a range of numbers have many of them in common, whoever they are about."""
 DATE_PARTS: tuple[DatePart, ...] = ("year", "month", "day")
 
 
@@ -25,7 +28,7 @@ class Column:
     """The table's columns that it is made from."""
     sql: str
     label: str
-    kind: Literal["text", "number", "date"]
+    kind: Kind
     texts: Sequence[str]
     """Each row's value, as every table spells it. A missing one is empty."""
     numbers: Floats
@@ -36,6 +39,18 @@ class Column:
     role: Role | None = None
     """By its header."""
     part: DatePart | None = None
+    density: float = 0
+    """If its values are numbered, the table's rows for each number that they span."""
+
+    @property
+    def is_dense(self) -> bool:
+        return self.density >= DENSE
+
+    @property
+    def is_serial(self) -> bool:
+        """Whether it looks as if it counted the rows."""
+        is_unique = len(self.shares) >= UNIQUE * int(np.count_nonzero(self.keys))
+        return self.kind != "date" and self.is_dense and is_unique
 
     @property
     def is_derived(self) -> bool:

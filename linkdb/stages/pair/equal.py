@@ -69,7 +69,7 @@ def equal_in_links(left: Sequence[Column], right: Sequence[Column]) -> Iterator[
         right_keys = np.array([column.keys for column in rights])
         agreeing = np.array([((right_keys == column.keys) & (column.keys != 0)).sum(axis=1) for column in lefts])
         by_chance = equal_pairs([column.keys for column in lefts], list(right_keys)) / right_keys.shape[1]
-        for i, j in np.argwhere(agreeing > by_chance + np.sqrt(by_chance) * 2):
+        for i, j in np.argwhere(agreeing > by_chance + np.sqrt(by_chance) * 2).tolist():
             if form == "same" or lefts[i].is_derived or rights[j].is_derived:
                 evidence, steps = of_keys(lefts[i].keys, rights[j].keys), TRIMMINGS.index(trimming) if trimming else 0
                 yield Proposal(lefts[i], rights[j], form, evidence, steps=steps)

@@ -18,14 +18,14 @@ Agreement = Callable[[NDArray[np.intp]], Floats]
 RANDOM_PAIRS = 2_000
 
 
-def measure(agreement: Agreement, rows: int) -> Evidence:
+def measure(agreement: Agreement, rows: int, is_exact: bool = True) -> Evidence:
     """The rows are in random order, so each makes a random pair with the next few."""
     in_order = np.arange(rows)
     linked = _present(agreement(in_order))
     shifts = range(1, max(min(math.ceil(RANDOM_PAIRS / rows), rows - 1), 1) + 1)
     random = _present(np.concatenate([agreement(np.roll(in_order, shift)) for shift in shifts]))
     chance = (random.sum() + 0.5) / (len(random) + 1)
-    return Evidence(len(linked), rounded(linked.sum() / max(len(linked), 1)), rounded(chance))
+    return Evidence(len(linked), rounded(linked.sum() / max(len(linked), 1)), rounded(chance), is_exact)
 
 
 def of_keys(left: Keys, right: Keys) -> Evidence:
@@ -33,11 +33,12 @@ def of_keys(left: Keys, right: Keys) -> Evidence:
 
 
 def of_numbers(left: Floats, right: Floats, tolerance: float) -> Evidence:
-    return measure(lambda order: np.heaviside(tolerance - np.abs(left - right[order]), 1), len(left))
+    return measure(lambda order: np.heaviside(tolerance - np.abs(left - right[order]), 1), len(left), not tolerance)
 
 
 def of_words(left: Column, right: Column) -> Evidence:
-    return measure(lambda order: shared_words(left.words, [right.words[row] for row in order]), len(left.words))
+    ours, theirs = left.words, right.words
+    return measure(lambda order: shared_words(ours, [theirs[row] for row in order]), len(ours), is_exact=False)
 
 
 def shared_words(left: Sequence[frozenset[str]], right: Sequence[frozenset[str]]) -> Floats:

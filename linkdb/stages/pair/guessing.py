@@ -106,8 +106,10 @@ def _by_values(left: Sequence[Column], right: Sequence[Column]) -> Iterator[Gues
             is_singular = one.role in SINGULAR and one.kind == other.kind and form == "same"
             are_own = not any(is_about_another(column.names[0]) for column in (one, other))
             by_headers = proposal.has_one_role and are_own and (is_singular or alike >= MIN_LIKENESS_IF_AKIN)
+            if one.is_serial and other.is_serial and not by_headers:  # any two counters share their values
+                continue
             if (by_headers or alike >= MIN_LIKENESS) and (form == "same" or one.is_derived or other.is_derived):
-                yield Guess(proposal, alike, by_headers)
+                yield Guess(proposal, alike, bool(by_headers))
 
 
 def _wholes(ours: Sequence[Column], theirs: Sequence[Column]) -> Iterator[Guess]:
@@ -159,7 +161,7 @@ def _filled(column: Column) -> int:
 
 
 def _ages(ours: Sequence[Column], theirs: Sequence[Column]) -> Iterator[Guess]:
-    """By their headers. The age is taken at the date, or else the one day, that puts the births where the others lie."""
+    """By their headers. The age is at the date, or else the one day, that puts the births where the others lie."""
     others = [column for column in ours if column.role != "birth_date"]
     for age in (column for column in ours if column.role == "age" and is_age(column)):
         for birth in (column for column in theirs if column.role == "birth_date" and may_be_birth(column)):

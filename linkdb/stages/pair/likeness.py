@@ -30,9 +30,9 @@ def likeness(left: Sequence[Column], right: Sequence[Column], by_forms: bool = T
 
 
 def _cosines(left: Sequence[Keys], right: Sequence[Keys]) -> Floats:
-    sizes = np.outer(*([max(np.count_nonzero(keys), 1) for keys in own] for own in (left, right)))
+    left_sizes, right_sizes = (np.maximum([np.count_nonzero(keys) for keys in own], 1) for own in (left, right))
     within = np.outer(list(map(_chance, left)), list(map(_chance, right)))
-    return np.minimum(equal_pairs(left, right) / sizes / np.sqrt(within), 1)
+    return np.asarray(np.minimum(equal_pairs(left, right) / np.outer(left_sizes, right_sizes) / np.sqrt(within), 1))
 
 
 def _chance(keys: Keys) -> float:

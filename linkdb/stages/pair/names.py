@@ -1,4 +1,4 @@
-"""A full name that is always written one way is cut in two. Only then does a shared forename differ from a shared surname."""
+"""A full name that is always written one way is cut in two, so that a shared forename is not a shared surname."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence

@@ -7,7 +7,8 @@ from linkdb.model.model import AGREE
 from linkdb.model.pairings import Evidence
 from linkdb.stages.fit import Rough
 from linkdb.stages.fit.idle import is_idle
-from linkdb.stages.pair.proposals import LEAST_KAPPA, LEAST_KAPPA_IF_AKIN, Names
+from linkdb.stages.pair.bar import IF_AKIN, LEAST_KAPPA
+from linkdb.stages.pair.proposals import Names
 from linkdb.stages.prepare.records import BUILT_FROM
 from linkdb.stages.score.patterns import mass_by_level
 
@@ -33,6 +34,6 @@ def judge_namesakes(rough: Rough, namesakes: Collection[Names]) -> Namesakes:
             judged.settled.append(names)
         elif is_idle(counts.patterns[:, i], counts.matches, field, profile):
             judged.idle.append(names)
-        elif field.alike or field.bands or kappa >= LEAST_KAPPA_IF_AKIN:
+        elif field.alike or field.bands or kappa >= IF_AKIN:
             judged.working.append(names)
     return judged

@@ -1,6 +1,5 @@
-"""A proposal is two columns that may be the same thing. Each column of a table serves only the best of its proposals."""
+"""A proposal is two columns that may be the same thing. Each column serves only the best of its proposals."""
 
-import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -10,19 +9,7 @@ from msgspec.structs import replace
 from linkdb.model.pairings import Evidence, Form, Pairing
 from linkdb.model.spec import FieldSpec
 from linkdb.stages.pair.columns import DATE_PARTS, Column, DatePart
-from linkdb.stages.pair.evidence import log_likelihood
-from linkdb.stages.read.names import spelling
 
-LEAST_KAPPA = 0.6
-"""Columns that are merely related, as stage and survival are, seldom come this near to always agreeing."""
-LEAST_KAPPA_IF_AKIN = 0.3
-"""Less will do if their headers have one name or role. Nearly as little will if they hold the same values, and few pairs
-share one. People move, and some answers change."""
-LEAST_KAPPA_IF_EVEN, EQUAL_SHARES = 0.4, 0.1
-"""So it will if their values are equally common, to within this part of those that are not the commonest. Things that are
-merely related seldom are."""
-MARGIN = 4.0
-"""The log-likelihood that an agreement needs, beyond what the best of so many pairs of columns reaches by luck."""
 DERIVED = 0.95
 """A pair of columns gives way to a more elaborate form only if that does better by this factor."""
 
@@ -55,7 +42,13 @@ class Proposal:
     """The columns that it leaves free for other proposals."""
     steps: int = 0
     """How much more elaborate it is than others of its form."""
-    common_codes: tuple[tuple[str, str], ...] = ()
+    coverage: float = 1
+    """The share of the values that it can compare."""
+    common_codes: dict[str, str | int] = field(default_factory=dict)
+
+    @property
+    def wording(self) -> str:
+        return f"{self.left.label} = {self.right.label}" + ", as a previous value" * (self.form == "previous")
 
     @property
     def bits(self) -> float:
@@ -63,7 +56,7 @@ class Proposal:
 
     @property
     def worth(self) -> float:
-        return self.bits * (self.evidence.kappa if self.evidence else 1) * self.plainness
+        return self.bits * (self.evidence.kappa if self.evidence else 1) * self.plainness * self.coverage
 
     @property
     def plainness(self) -> float:
@@ -80,45 +73,6 @@ class Proposal:
     @property
     def has_one_role(self) -> bool:
         return self.left.role == self.right.role and self.left.role not in (None, "none")
-
-    @property
-    def is_akin(self) -> bool:
-        return self.has_one_role or spelling(self.left.names[0], [self.right.names[0]]) is not None
-
-
-@dataclass(frozen=True)
-class Bar:
-    """What a proposal's evidence must reach."""
-
-    tries: int
-    """The pairs of columns."""
-    links_are_sure: bool
-    """If not, they are only pairs among which matches are common. Any agreement beyond chance is then worth a fit."""
-
-    @property
-    def luck(self) -> float:
-        return math.log(max(self.tries, 1)) + MARGIN
-
-    def passes(self, proposal: Proposal) -> bool:
-        evidence = proposal.evidence
-        if not evidence or log_likelihood(evidence) < self.luck + proposal.tuning:
-            return False
-        if proposal.is_akin:
-            least = LEAST_KAPPA_IF_AKIN
-        elif proposal.form in ("codes", "units", "age"):
-            least = LEAST_KAPPA
-        else:
-            least = min(LEAST_KAPPA_IF_AKIN + evidence.chance, LEAST_KAPPA)
-        if proposal.form in ("same", "codes") and _have_equal_shares(proposal.left, proposal.right):
-            least = min(least, LEAST_KAPPA_IF_EVEN)
-        return evidence.kappa >= least or not self.links_are_sure
-
-
-def _have_equal_shares(left: Column, right: Column) -> bool:
-    if len(left.shares) != len(right.shares):
-        return False
-    ones, others = sorted(left.shares), sorted(right.shares)
-    return sum(abs(one - other) for one, other in zip(ones, others, strict=True)) / 2 < EQUAL_SHARES * (1 - ones[-1])
 
 
 def by_side(one: Column, other: Column) -> tuple[Column, Column]:
@@ -146,14 +100,13 @@ def as_pairings(proposals: Sequence[Proposal], names: Collection[str]) -> list[P
         name = next(name for name in _names(proposal) if name.casefold() not in taken)
         taken.add(name.casefold())
         spec = replace(proposal.options, left=left.source, right=right.source)
-        wording = f"{left.label} = {right.label}" + (", as a previous value" if proposal.form == "previous" else "")
         pairings.append(
             Pairing(
                 name,
                 left.names,
                 right.names,
                 proposal.form,
-                wording,
+                proposal.wording,
                 spec,
                 proposal.evidence,
                 common_codes=proposal.common_codes,
@@ -165,6 +118,8 @@ def as_pairings(proposals: Sequence[Proposal], names: Collection[str]) -> list[P
 def _names(proposal: Proposal) -> Iterator[str]:
     """A field is called by a column that it takes as it is, if there is one."""
     columns = sorted((proposal.left, proposal.right), key=lambda column: (len(column.names), column.is_derived))
+    if proposal.form == "cut":
+        columns.sort(key=lambda column: column.is_derived and len(column.names) == 1)
     names = [name for column in columns for name in column.names if name not in proposal.only_reads]
     yield from names
     yield from (f"{names[0]}_{number}" for number in range(2, 1000))

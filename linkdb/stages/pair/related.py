@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from linkdb.stages.pair.columns import Column
 from linkdb.stages.score.weights import Floats
@@ -35,13 +36,13 @@ def _log_likelihoods(left: Sequence[Column], right: Sequence[Column]) -> Floats:
     return np.asarray((cells - margins + _n_log_n(total)).max(axis=(1, 3)))
 
 
-def _groups(columns: Sequence[Column]) -> tuple[Floats, Floats]:
+def _groups(columns: Sequence[Column]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     """Rows of 0 and 1: one for each group of each column, and one for each column's present values."""
     groups = np.array([group for column in columns for group in _own_groups(column)], np.float32)
     return groups, np.array([column.keys != 0 for column in columns], np.float32)
 
 
-def _own_groups(column: Column) -> Iterator[Floats]:
+def _own_groups(column: Column) -> Iterator[NDArray[np.bool_]]:
     keys, firsts, counts = np.unique(column.keys, return_index=True, return_counts=True)
     commonest = [key for key in keys[np.lexsort((firsts, -counts))] if key][:GROUPS]
     yield from (column.keys == key for key in np.resize(commonest, GROUPS))

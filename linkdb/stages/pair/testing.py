@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from linkdb.model.pairings import Suggestion
 from linkdb.stages.pair.ages import best_in_links
+from linkdb.stages.pair.bar import LEAST_KAPPA, Bar
 from linkdb.stages.pair.codes import translation
 from linkdb.stages.pair.columns import Column
 from linkdb.stages.pair.equal import equal_in_links, starts, with_whole_dates
 from linkdb.stages.pair.names import with_names_cut
 from linkdb.stages.pair.previous import previous_values
-from linkdb.stages.pair.proposals import LEAST_KAPPA, Bar, Names, Proposal, one_each, uses
+from linkdb.stages.pair.proposals import Names, Proposal, one_each, uses
 from linkdb.stages.pair.related import related_pairs
 from linkdb.stages.pair.units import conversions
 from linkdb.stages.pair.words import alike_in_links
@@ -27,8 +28,9 @@ class Linked(NamedTuple):
     left: Sequence[Column]
     right: Sequence[Column]
     settled: Sequence[Names]
-
+    """The fields that stay as they are."""
     working: Sequence[Names]
+    """Those that say something already, so their columns may only be paired better with each other."""
     are_sure: bool
 
 
@@ -51,7 +53,7 @@ def propose(linked: Linked) -> tuple[list[Proposal], list[Suggestion]]:
     chosen = list(with_whole_dates(list(one_each(sorted(allowed, key=lambda each: -each.worth)))))
     by_name = {"left": {c.label: c for c in linked.left}, "right": {c.label: c for c in linked.right}}
     chosen = list(with_names_cut(chosen, by_name))
-    busy = settled.union(*(each.columns for each in (*chosen, *linked.working)))
+    busy = settled.union(*(each.columns for each in chosen), *(names.columns for names in linked.working))
     if linked.are_sure:
         previous = filter(bar.passes, _previous(linked, chosen, busy, by_name))
         chosen += one_each(sorted(previous, key=lambda each: -each.worth))

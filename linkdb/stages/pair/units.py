@@ -35,7 +35,7 @@ def conversions(left: Column, right: Column) -> Iterator[Proposal]:
         yield from _shifted_dates(left, right)
         if left.kind != right.kind:  # a year of another era
             yield from conversions(*(date_parts(each)[0] if each.kind == "date" else each for each in (left, right)))
-    elif left.spread and right.spread:
+    elif left.spread and right.spread and not (left.is_serial and right.is_serial):
         small, large = sorted((left, right), key=lambda column: column.spread)
         for factor in FACTORS:
             if abs(math.log(large.spread / small.spread / factor)) < FACTOR_ERROR:
@@ -61,7 +61,10 @@ def _converted(small: Column, large: Column, factor: float) -> Proposal:
         decimals = _decimals(coarser)
         sql = formula.format(finer.sql) if factor == 1 else f"round({formula.format(finer.sql)}, {decimals})"
         finer = finer.computed(sql, formula.format(finer.label), numbers.round(decimals))
-    evidence = of_numbers(finer.numbers, coarser.numbers, TOLERANCE * coarser.spread)
+    # A measurement that has moved by some amount on average is another measurement.
+    tolerance = 10 ** -_decimals(coarser) if offset and factor == 1 else TOLERANCE * coarser.spread
+    exact, near = (of_numbers(finer.numbers, coarser.numbers, gap) for gap in (0, tolerance))
+    evidence = exact if exact.kappa >= near.kappa else near
     return Proposal(
         *by_side(finer, coarser), "units" if finer.is_derived or coarser.is_derived else "same", evidence, tuning=TUNING
     )
@@ -91,7 +94,7 @@ def _plus_years(days: Floats, years: int) -> Floats:
     dates = np.nan_to_num(days).astype("datetime64[D]")
     months = dates.astype("datetime64[M]")
     moved = (months + np.timedelta64(12 * years, "M")).astype("datetime64[D]") + (dates - months)
-    return np.where(np.isnan(days), np.nan, moved.astype(float))
+    return np.asarray(np.where(np.isnan(days), np.nan, moved.astype(float)))
 
 
 def _commonest(numbers: Floats) -> float:

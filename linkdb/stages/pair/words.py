@@ -85,7 +85,7 @@ def _are_alternatives(whole: Column, part: Column, other: Column) -> bool:
     """Whether the whole holds one or the other, as it does a current and a previous address, and seldom both."""
     rows = [row for row in zip(whole.words[:ROWS], part.words, other.words, strict=False) if all(row)]
     held = [(len(words & own) > len(own) / 2, len(words & theirs) > len(theirs) / 2) for words, own, theirs in rows]
-    return sum(map(all, held)) < min(sum(own for own, _ in held), sum(theirs for _, theirs in held)) / 2
+    return bool(held) and sum(map(all, held)) <= min(sum(own for own, _ in held), sum(theirs for _, theirs in held)) / 2
 
 
 def _role(whole: Column, parts: Sequence[Column]) -> Role | None:

@@ -1,8 +1,8 @@
 """The user's own SQL: one scalar expression over a table's columns, or over both tables' in a block."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal
 
 import duckdb
 import sqlglot
@@ -20,7 +20,9 @@ from linkdb.stages.read import InputTable
 
 Typed = Literal["dates", "numbers", None, "numbers among strays"]
 """What text columns may be taken as, at most."""
-ATTEMPTS: tuple[Typed, ...] = get_args(Typed)
+ATTEMPTS: tuple[Typed, ...] = ("dates", "numbers", None)
+FIELD_ATTEMPTS: tuple[Typed, ...] = (*ATTEMPTS, "numbers among strays")
+"""In a field a stray costs one value. In a block it would rule a record out."""
 
 
 @dataclass
@@ -45,7 +47,11 @@ def field_sql(engine: Engine, table: InputTable, text: str, where: str, field_sp
         engine.rows("stages/prepare/expression_check", expression=sql, rows=table.table)
         return sql
 
-    return _typed_or_text(build, text, where)
+    return _typed_or_text(build, text, where, FIELD_ATTEMPTS)
+
+
+def columns_in(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(column.name for column in parse_scalar(text, "the spec").find_all(exp.Column)))
 
 
 def blocks_sql(
@@ -86,17 +92,17 @@ def _block_sql(engine: Engine, sides: Mapping[str, BlockColumns], text: str, whe
             side.expressions += added[alias]
         return sql
 
-    return _typed_or_text(build, text, where)
+    return _typed_or_text(build, text, where, ATTEMPTS)
 
 
 def _for_engine(engine: Engine, table: InputTable, sql: ValueSql) -> ValueSql:
     return ValueSql.built_on([sql], engine.expression(sql, table.table, table.types))
 
 
-def _typed_or_text[Sql](build: Callable[[Typed], Sql], text: str, where: str) -> Sql:
+def _typed_or_text[Sql](build: Callable[[Typed], Sql], text: str, where: str, attempts: Sequence[Typed]) -> Sql:
     """CSV columns are text. `age + 1` means them as numbers and dates, and `substring(code, 1, 2)` as they are."""
     errors: list[Exception] = []
-    for typed in ATTEMPTS:
+    for typed in attempts:
         try:
             return build(typed)
         except (InputError, duckdb.BinderException, duckdb.ConversionException) as error:

@@ -26,6 +26,8 @@ LARGEST_CODE = 2**52
 """A double holds every whole number up to twice this, so the gap between two codes is exact."""
 COMMONEST = 40
 """Roles and placeholders are judged on so many of a field's values: enough for a share, and few enough for Python."""
+MIN_LISTED_SHARE = 0.7
+"""Of a side's values, for its codes to be taken as complete. The rest are rare ones, or mean missing."""
 LOOKS_LIKE_SQL = re.compile("[(]| [-/*%] ")
 
 
@@ -182,8 +184,21 @@ def _profile(
         mean_length=max(shape.characters / max(shape.records, 1) for shape in shapes),
         phrase_share=max(shape.like_phrases / max(shape.records, 1) for shape in shapes),
         numbered_share=max(shape.with_numbers / max(shape.records, 1) for shape in shapes),
-        caution=find_caution(field.kind, overlaps, readings),
+        caution="unlisted_codes"
+        if _lacks_codes(engine, field_spec, sources, encoding)
+        else find_caution(field.kind, overlaps, readings),
     )
+
+
+def _lacks_codes(
+    engine: Engine, field_spec: FieldSpec, sources: Mapping[InputTable, ValueSql], encoding: Encoding
+) -> bool:
+    for table, sql in sources.items():
+        if field_spec.codes(table.side):
+            _, filled = engine.rows("stages/prepare/listed", rows=table.table, listed="null", value=sql)[0]
+            if encoding.readings[table.side].shape.records < MIN_LISTED_SHARE * filled:
+                return True
+    return False
 
 
 def _may_learn_levels(kind: Kind, field_spec: FieldSpec, distinct: int) -> bool:

@@ -22,7 +22,7 @@ def is_stacked(tables: Collection[InputTable]) -> bool:
 def fields_to_compare(left: InputTable, right: InputTable, ids: Ids, spec: Spec) -> dict[str, FieldSpec]:
     fields = chosen_fields(left, right, ids, spec)
     if not fields:
-        raise nothing_to_compare(left, right)
+        raise NothingToCompare(left, right)
     if len(fields) > MAX_FIELDS:
         raise InputError(f"{len(fields)} fields are more than the limit of {MAX_FIELDS}. Choose some with --fields.")
     return fields
@@ -60,12 +60,13 @@ def check_dropped(tables: Collection[InputTable], spec: Spec) -> None:
             raise InputError(f"`drop` names {name}, which is no column of {' or '.join(t.label for t in tables)}.")
 
 
-def nothing_to_compare(left: InputTable, right: InputTable, guesses: Sequence[str] = ()) -> InputError:
-    guessed = f" The best guesses, which no links bore out, are {'; '.join(guesses)}." if guesses else ""
-    return InputError(
-        f"{left.label} ({', '.join(left.types)}) and {right.label} ({', '.join(right.types)}) share no column to"
-        f" compare.{guessed} Give the columns the same names, or pair them in a spec with `left` and `right`."
-    )
+class NothingToCompare(InputError):
+    def __init__(self, left: InputTable, right: InputTable, guesses: Sequence[str] = ()) -> None:
+        self.guessed = f" The best guesses, which no links bore out, are {'; '.join(guesses)}." if guesses else ""
+        super().__init__(
+            f"{left.label} ({', '.join(left.types)}) and {right.label} ({', '.join(right.types)}) share no column to"
+            f" compare.{self.guessed} Give the columns the same names, or pair them in a spec with `left` and `right`."
+        )
 
 
 def unpaired_columns(left_out: Mapping[str, str]) -> dict[str, list[str]]:

@@ -74,6 +74,12 @@ def _only_beside(engine: Engine, data: PreparedTables, placeholders: set[FieldVa
 
 
 def _is_kept(field: Field, value: Common) -> bool:
+    if value.written in (
+        *field.spelling.left_codes,
+        *field.spelling.right_codes,
+        *field.spelling.recode,
+    ) and not _says_unknown(value):
+        return True
     return field.spelling.keeps(value.text) or field.spelling.keeps(value.written)
 
 

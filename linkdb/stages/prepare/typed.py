@@ -5,9 +5,12 @@ from dataclasses import replace
 from linkdb.engines import Builder, Engine, Table
 from linkdb.engines.templates import render
 from linkdb.model.spec import FieldSpec, Kind, Spelling
-from linkdb.stages.prepare.encoding import NEARLY_ALL, Encoding, ValueSql
+from linkdb.stages.prepare.encoding import Encoding, ValueSql
 from linkdb.stages.prepare.values import read_values
 from linkdb.stages.read import InputTable
+
+MIN_NUMBER_SHARE = 0.8
+"""The rest may be such as 90+ and unknown."""
 
 
 def typed_column(
@@ -21,13 +24,13 @@ def typed_column(
 ) -> tuple[ValueSql, Kind]:
     """SQL that looks up the column's value as a field's is read, and its kind. Text keeps its spelling.
 
-    With `strays`, it holds numbers if nearly all its values are, and the others are missing.
+    With `strays`, it holds numbers if most of its values are, and the others are missing.
     """
     texts, encoding = read_values(
         engine, column, FieldSpec(**field_spec.spelling_options), {table: ValueSql.of_column(column)}, dates
     )
     reading = encoding.readings[table.side]
-    if strays and encoding.kind != "date" and reading.numbers >= NEARLY_ALL * reading.shape.records:
+    if strays and encoding.kind != "date" and reading.numbers >= MIN_NUMBER_SHARE * reading.shape.records:
         encoding = replace(encoding, kind="number")
     lookup = lookup_table(engine, texts, encoding, encoding.are_numbers)
     is_text = encoding.kind not in ("number", "date")

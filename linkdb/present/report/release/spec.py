@@ -31,6 +31,8 @@ def spec_text(run: Results, screen: Screen) -> str:
 def _masked(screen: Screen, key: str, value: Any, columns: Collection[str]) -> Any:
     if key in SQL_KEYS and value.strip().casefold() not in columns:
         return masking.sql(screen, value)
+    if key in ("left_codes", "right_codes") and screen.hides:
+        return {masking.MASK: masking.MASK}
     if key == "levels":
         return [_level(screen, text) for text in value]
     if key == "unique":
