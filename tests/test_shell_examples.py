@@ -144,7 +144,7 @@ def test_tutorial(shell):
     assert links() == first
     assert "Surname" in explain()
     dedupe()
-    assert len(pd.read_csv("clusters.csv")) == len(pd.read_csv("audit.csv"))
+    assert len(pd.read_csv("clusters.csv")) == len(pd.read_csv("data/a.csv"))
     assert "Sensitivity" in validate()
     report()
     assert "Validation against truth.csv" in text("report.html")

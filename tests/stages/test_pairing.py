@@ -155,6 +155,8 @@ PARTS = {"d": DAYS.dt.day, "m": DAYS.dt.month, "y": DAYS.dt.year}
         (DAYS, {"y": DAYS + pd.Timedelta(days=137)}, "units"),
         (DAYS, {"y": DAYS.dt.year}, "date_part"),
         (DAYS, {"y": DAYS.dt.year + 543}, "units"),
+        (DAYS, {"y": (DAYS - pd.Timestamp("1960-01-01")).dt.days}, "same"),
+        (DAYS, {"y": DAYS.dt.strftime("%b")}, "codes"),
         (DAYS, PARTS, "parts"),
         (DAYS, {name: part.astype(float).where(CODES > 0) for name, part in PARTS.items()}, "parts"),
         (DAYS.dt.strftime("%Y%m%d").astype(int), {"y": DAYS.dt.year}, "date_part"),
@@ -188,6 +190,20 @@ def test_an_age_is_compared_with_a_birth_date_despite_strays(has_dates):
 def test_what_is_only_related_is_suggested(theirs):
     summary = linkdb.link(*twins({"x": KILOS}, {"y": theirs})).summary
     assert not summary.pairings and list(map(str, summary.suggestions)) == ["x and y"]
+
+
+def test_a_recode_under_one_name_outlasts_a_second_test(systems, monkeypatch):
+    monkeypatch.setattr("linkdb.stages.pair.rounds.GROWTH", 0.5)
+    run = linkdb.link(systems[0], read(systems[1]).rename(columns={"gender": "Sex"}))
+    assert paired(run)[("Sex",), ("Sex",)] == "codes"
+
+
+def test_one_good_column_among_noise_of_one_name_is_enough():
+    draw = np.random.default_rng(4)
+    left, right = twins({"x": CODES, "day": DAYS}, {"v1": CODES * 7 % 20, "v2": DAYS + pd.Timedelta(days=99)})
+    noise = [{f"q{n}": draw.integers(1, 6, 500) for n in range(8)} for _ in range(2)]
+    run = linkdb.link(left.drop(columns="area").assign(**noise[0]), right.drop(columns="area").assign(**noise[1]))
+    assert {pairing.field for pairing in run.summary.pairings} == {"x", "day"} and run.summary.links == 500
 
 
 def test_one_name_with_two_meanings_gives_way():
@@ -228,7 +244,7 @@ def test_a_spec_adds_or_drops_one_field_and_the_rest_is_paired(systems):
     }
     summary = linkdb.link(*systems[:2], spec=spec).summary
     assert {"birth", "Sex", "Surname", "address"} <= summary.fields.keys()
-    assert not {"Sex", "DOB"} & {pairing.field for pairing in summary.pairings}
+    assert "Sex" not in {pairing.field for pairing in summary.pairings} and "Sex: the two" in str(summary)
     assert summary.left_out["Postcode"] == "dropped by the spec"
     with pytest.raises(linkdb.InputError, match="`drop` names nothing, which is no column"):
         linkdb.link(*systems[:2], spec={"drop": ["nothing"]})

@@ -15,8 +15,6 @@ IF_AKIN = 0.3
 """This will do if their headers have one name or role. People move, and some answers change."""
 IF_UNNAMED, IF_UNNAMED_AND_EVEN = 0.6, 0.4
 """A header such as v7 says nothing against a pairing. Nor are related things often equally common."""
-IF_ABOUT_ANOTHER = 0.8
-"""A next of kin often has the person's surname or address."""
 EVEN = 0.1
 """Shares are equal if they differ by less than this part of the values that are not the commonest."""
 NO_NAMES = {"var", "col", "column", "field"}
@@ -44,8 +42,9 @@ class Bar:
 
 def _least_kappa(proposal: Proposal, chance: float) -> float:
     left, right = proposal.left, proposal.right
-    if proposal.form != "previous" and is_about_another(left.names[0]) != is_about_another(right.names[0]):
-        return IF_ABOUT_ANOTHER
+    own = [column for column in (left, right) if not is_about_another(column.names[0])]
+    if proposal.form != "previous" and len(own) == 1 and own[0].role:
+        return LEAST_KAPPA  # a next of kin often has the person's surname or address
     if proposal.has_one_role or spelling(left.names[0], [right.names[0]]):
         return IF_AKIN
     least = LEAST_KAPPA

@@ -113,6 +113,10 @@ class Choice:
         paired = [*self.namesakes, *self.given]
         return len(paired) > min(len(self.open_columns(side, paired)) for side in self.columns)
 
+    @property
+    def has_other_columns(self) -> bool:
+        return any(self.open_columns(side, [*self.namesakes, *self.given]) for side in self.columns)
+
     def proposing(self, proposals: Sequence[Proposal], links: int = 0, suggestions: Sequence[Suggestion] = ()) -> Self:
         return dataclasses.replace(self, proposals=proposals, links=links, suggestions=suggestions)
 
@@ -130,7 +134,7 @@ class Choice:
     def to_test(self, settled: Sequence[Names], fields: Sequence[Field]) -> dict[str, list[str]]:
         """By side, the open columns. A settled text may be a part or have a previous value, and a date be an age's."""
         by_side = {side: self.open_columns(side, settled) for side in self.columns}
-        if not any(by_side.values()):
+        if not any(by_side.values()) or not (self.has_other_columns or self.idle):
             return by_side
         useful = [own for own in fields if own.kind in ("text", "date") or own.role in ("place", "contact")]
         return {

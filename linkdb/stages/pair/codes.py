@@ -32,7 +32,7 @@ def translation(left: Column, right: Column) -> Proposal | None:
     """The side that has more codes takes the other's. Its evidence counts only one code for each translation."""
     if "date" in (left.kind, right.kind) or _is_personal(left) or _is_personal(right):
         return None
-    coded, meant = (left, right) if _count_codes(left) > _count_codes(right) else (right, left)
+    meant, coded = sorted((left, right), key=lambda column: (not column.is_derived, _count_codes(column)))
     cells = Counter(pair for pair in zip(coded.texts, meant.texts, strict=True) if all(pair))
     totals = Counter(code for code, _ in cells.elements())
     one_to_one, merged = _match_codes(cells, totals)
@@ -64,7 +64,6 @@ def translation(left: Column, right: Column) -> Proposal | None:
         options,
         tuning=len(meanings) * math.log(len(meant.shares)),
         steps=1,
-        coverage=evidence.links / cells.total(),
         common_codes=_as_written(common, coded, meant) if len(meanings) <= FEW_VALUES else {},
     )
 
@@ -101,4 +100,4 @@ def _match_codes(cells: Cells, totals: Counter[str]) -> tuple[dict[str, str], di
 
 def _as_written(meanings: dict[str, str], coded: Column, meant: Column) -> dict[str, str | int]:
     in_order = sorted(meanings, key=lambda code: (len(code) * (coded.kind == "number"), code))
-    return {coded.written[code]: meant.written[meanings[code]] for code in in_order}
+    return {coded.written[code]: meant.written.get(meanings[code], meanings[code]) for code in in_order}

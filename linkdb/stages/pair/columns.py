@@ -16,8 +16,9 @@ Keys = NDArray[np.int64]
 """A hash of each value, or 0 for none."""
 DatePart = Literal["year", "month", "day"]
 Kind = Literal["text", "number", "date"]
-DENSE, UNIQUE = 0.02, 0.99
+DENSE = 0.02
 """Tables that fill this share of a range of numbers have many of them in common, whoever they are about."""
+SERIAL = 0.5, 1.2
 DATE_PARTS: tuple[DatePart, ...] = ("year", "month", "day")
 
 
@@ -49,8 +50,8 @@ class Column:
     @property
     def is_serial(self) -> bool:
         """Whether it looks as if it counted the rows."""
-        is_unique = len(self.shares) >= UNIQUE * int(np.count_nonzero(self.keys))
-        return self.kind != "date" and self.is_dense and is_unique
+        is_unique = len(self.shares) == int(np.count_nonzero(self.keys))
+        return self.kind != "date" and is_unique and SERIAL[0] <= self.density <= SERIAL[1]
 
     @property
     def is_derived(self) -> bool:
@@ -92,7 +93,9 @@ class Column:
         return float(high - low) / 2.56
 
     def computed(self, sql: str, label: str, numbers: Floats, kind: Literal["number", "date"] = "number") -> Self:
-        return replace(self, sql=sql, label=label, kind=kind, texts=as_texts(numbers, kind), numbers=numbers, words=())
+        return replace(
+            self, sql=sql, label=label, kind=kind, texts=as_texts(numbers, kind), numbers=numbers, words=(), written={}
+        )
 
 
 def as_texts(numbers: Floats, kind: str) -> list[str]:

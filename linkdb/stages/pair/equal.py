@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from linkdb.model.spec import FieldSpec
 from linkdb.stages.pair.columns import DATE_PARTS, Column, date_parts
 from linkdb.stages.pair.evidence import equal_pairs, of_keys
 from linkdb.stages.pair.proposals import Proposal, by_side
+from linkdb.stages.prepare.dates import EPOCHS
 from linkdb.stages.prepare.encoding import NEARLY_ALL
 
 MIN_DIGITS = 4
@@ -50,7 +52,7 @@ def ways_to_be_equal(left: Sequence[Column], right: Sequence[Column]) -> Iterato
     def numbers(columns: Sequence[Column]) -> list[Column]:
         return [column for column in columns if column.kind == "number"]
 
-    yield Candidates(left, right, "same")
+    yield Candidates([*left, *_as_days(numbers(left), right)], [*right, *_as_days(numbers(right), left)], "same")
     if numbers(right):
         yield Candidates(parts(left), numbers(right), "date_part")
     if numbers(left):
@@ -91,7 +93,7 @@ def with_whole_dates(proposals: Sequence[Proposal]) -> Iterator[Proposal]:
     by_date: dict[tuple[str, str], dict[str, tuple[Column, Column]]] = {}
     for proposal in proposals:
         for part, other in ((proposal.left, proposal.right), (proposal.right, proposal.left)):
-            if part.part:
+            if part.part and proposal.form == "date_part":
                 by_date.setdefault((part.side, part.names[0]), {})[part.part] = part, other
     complete = [parts for parts in by_date.values() if len(parts) == len(DATE_PARTS)]
     merged = {column for parts in complete for pair in parts.values() for column in pair}
@@ -102,6 +104,18 @@ def with_whole_dates(proposals: Sequence[Proposal]) -> Iterator[Proposal]:
         pieces = _as_date(others)
         evidence = proposals[0].evidence and of_keys(date.keys, pieces.keys)
         yield Proposal(*by_side(date, pieces), "parts", evidence, FieldSpec(kind="date"))
+
+
+def _as_days(numbers: Sequence[Column], others: Sequence[Column]) -> Iterator[Column]:
+    """Numbers that would lie among the other table's dates, were they days. A field finds their origin for itself."""
+    dates = [column for column in others if column.kind == "date"]
+    for column, epoch in product(numbers, EPOCHS.values()):
+        start = float(np.datetime64(epoch).astype(float))
+        if any(
+            max(abs(column.median + start - date.median), abs(column.spread - date.spread)) < date.spread / 2
+            for date in dates
+        ):
+            yield column.computed(column.sql, column.label, column.numbers + start, "date")
 
 
 def _as_date(parts: Sequence[Column]) -> Column:

@@ -86,9 +86,7 @@ def quickened(tried: Sequence[Proposal]) -> list[Proposal]:
     """Most of a rough fit's time goes on near matches, and it seldom needs them to find some sure links."""
 
     def with_few_levels(proposal: Proposal) -> Proposal:
-        levels = (
-            ("typo",) if "text" in (proposal.left.kind, proposal.right.kind) and proposal.bits > TELLING_BITS else ()
-        )
+        levels = ("typo",) if is_whole(proposal.left) or proposal.left.role in NAMES else ()
         return replace(proposal, options=msgspec.structs.replace(proposal.options, levels=levels))
 
     return [proposal if proposal.options.within else with_few_levels(proposal) for proposal in tried]
@@ -106,7 +104,7 @@ def _by_values(left: Sequence[Column], right: Sequence[Column]) -> Iterator[Gues
             is_singular = one.role in SINGULAR and one.kind == other.kind and form == "same"
             are_own = not any(is_about_another(column.names[0]) for column in (one, other))
             by_headers = proposal.has_one_role and are_own and (is_singular or alike >= MIN_LIKENESS_IF_AKIN)
-            if one.is_serial and other.is_serial and not by_headers:  # any two counters share their values
+            if (one.is_serial or other.is_serial) and not by_headers:  # a counter has values in common with anything
                 continue
             if (by_headers or alike >= MIN_LIKENESS) and (form == "same" or one.is_derived or other.is_derived):
                 yield Guess(proposal, alike, bool(by_headers))

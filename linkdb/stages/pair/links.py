@@ -36,7 +36,12 @@ def is_sparse(rough: Rough) -> bool:
 
 def witness_links(engine: Engine, rough: Rough) -> Links:
     """One good column is enough for these: many of the pairs that share a rare value are matches."""
-    pairs = engine.arrays("stages/pair/witnesses", witnesses=rough.start.witnesses.pairs)
+    data, witnesses = rough.start.data, rough.start.witnesses.pairs
+    # Unrelated tables share numbers and dates, and far fewer rare texts.
+    texts = [i for i, profile in enumerate(data.profiles) if profile.form == "text" and not profile.is_group]
+    pairs = engine.arrays("stages/pair/witnesses", witnesses=witnesses, on_any=texts)
+    if not len(pairs["left_record"]):
+        pairs = engine.arrays("stages/pair/witnesses", witnesses=witnesses, on_any=[])
     return Links(pairs["left_record"].astype(np.intp), pairs["right_record"].astype(np.intp), are_sure=False)
 
 

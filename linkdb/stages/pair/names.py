@@ -22,6 +22,8 @@ CUTS = (
 """At a comma, after the first word or two, or before the last."""
 MOST_MISPLACED = 0.08
 """The share of the links in which a cut may put a word on the wrong side."""
+MIN_BITS = 3.5
+"""A part with less variety is a title or a particle, such as van."""
 MIN_FAMILIAR = 0.03
 """Of the words of a part with no telling header, for it to be the forename."""
 
@@ -80,6 +82,8 @@ def _misplaced(whole: Column, halves: tuple[Column, Column], pieces: tuple[Colum
 
 def _roles(first: Column, second: Column) -> tuple[Role, Role] | None:
     """By their headers, or else by the well-known forenames among their words."""
+    if min(first.bits, second.bits) < MIN_BITS:
+        return None
     orders: list[tuple[Role, Role]] = [("forename", "surname"), ("surname", "forename")]
     fitting = [order for order in orders if first.role in (None, order[0]) and second.role in (None, order[1])]
     if len(fitting) < len(orders):

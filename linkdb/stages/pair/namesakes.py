@@ -12,6 +12,9 @@ from linkdb.stages.pair.proposals import Names
 from linkdb.stages.prepare.records import BUILT_FROM
 from linkdb.stages.score.patterns import mass_by_level
 
+VARIED = 0.005
+"""A field on which fewer pairs agree has too many values for a few respelled ones to matter."""
+
 
 class Namesakes(NamedTuple):
     settled: list[Names]
@@ -21,7 +24,7 @@ class Namesakes(NamedTuple):
     idle: list[Names]
 
 
-def judge_namesakes(rough: Rough, namesakes: Collection[Names]) -> Namesakes:
+def judge_namesakes(rough: Rough, namesakes: Collection[Names], has_other_columns: bool) -> Namesakes:
     data, counts = rough.start.data, rough.counts
     built = [names for names in namesakes if data.left_out.get(names[0], "").startswith(BUILT_FROM)]
     judged = Namesakes(built, [], [])
@@ -30,7 +33,8 @@ def judge_namesakes(rough: Rough, namesakes: Collection[Names]) -> Namesakes:
             continue
         seen = mass_by_level(field, counts.patterns[:, i], counts.matches)
         kappa = Evidence(round(seen.sum()), seen[AGREE] / max(seen.sum(), 1e-9), profile.u).kappa
-        if kappa >= LEAST_KAPPA:
+        has_no_better_form = profile.u < VARIED and not has_other_columns
+        if kappa >= (IF_AKIN if has_no_better_form else LEAST_KAPPA):
             judged.settled.append(names)
         elif is_idle(counts.patterns[:, i], counts.matches, field, profile):
             judged.idle.append(names)

@@ -42,8 +42,6 @@ class Proposal:
     """The columns that it leaves free for other proposals."""
     steps: int = 0
     """How much more elaborate it is than others of its form."""
-    coverage: float = 1
-    """The share of the values that it can compare."""
     common_codes: dict[str, str | int] = field(default_factory=dict)
 
     @property
@@ -56,7 +54,8 @@ class Proposal:
 
     @property
     def worth(self) -> float:
-        return self.bits * (self.evidence.kappa if self.evidence else 1) * self.plainness * self.coverage
+        """About how much it tells, over all the links."""
+        return self.bits * (self.evidence.kappa * self.evidence.links if self.evidence else 1) * self.plainness
 
     @property
     def plainness(self) -> float:

@@ -16,7 +16,7 @@ from linkdb.stages.pair.columns import Column
 from linkdb.stages.pair.guessing import guess_columns, quickened, without_alike
 from linkdb.stages.pair.links import Links, is_sparse, shuffled, sure_links, witness_links
 from linkdb.stages.pair.namesakes import Namesakes, judge_namesakes
-from linkdb.stages.pair.proposals import Proposal, one_each
+from linkdb.stages.pair.proposals import Names, Proposal, one_each
 from linkdb.stages.pair.sampling import sample_columns
 from linkdb.stages.pair.testing import Linked, propose
 from linkdb.stages.pair.words import is_whole
@@ -80,7 +80,7 @@ class _Rounds:
             choice = self._fit(choice)
             links = sure_links(self.rough) if self.rough and not choice.is_empty else None
             if not self.rough or links is None or len(links) < FEWEST_LINKS:
-                return None
+                return choice.paired(self.fitted(choice)) if choice.links >= FEW_LINKS else None
             revised = choice if len(links) < GROWTH * choice.links else self._tested(choice, self.rough, links)
             if revised is None or (len(links) < FEW_LINKS and not revised.pairings):
                 return None
@@ -148,7 +148,10 @@ class _Rounds:
 
     def _tested(self, choice: Choice, rough: Rough, links: Links) -> Choice | None:
         """None if the links rest on one guess, and any two tables would share some of its values."""
-        namesakes = judge_namesakes(rough, choice.namesakes) if links.are_sure else Namesakes([], [], [])
+        as_they_stand = [names for names in choice.namesakes if names not in choice.replaced]
+        namesakes = (
+            judge_namesakes(rough, as_they_stand, choice.has_other_columns) if links.are_sure else Namesakes([], [], [])
+        )
         choice = replace(choice, idle=tuple(dict.fromkeys((*choice.idle, *namesakes.idle))))
         settled = [*namesakes.settled, *choice.given]
         wanted = choice.to_test(settled, rough.start.data.fields)
@@ -165,4 +168,7 @@ class _Rounds:
         is_one_guess = len(proposals) == 1 and not (settled or namesakes.working)
         if is_one_guess and proposals[0].left.is_dense and proposals[0].right.is_dense:
             return None
+        if not links.are_sure:  # a fit starts better without the columns of one name that showed nothing
+            agreeing = {Names(each.left.label, each.right.label) for each in proposals}
+            choice = replace(choice, idle=tuple(names for names in choice.namesakes if names not in agreeing))
         return choice.proposing(proposals, tested_on, suggestions)

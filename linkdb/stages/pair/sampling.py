@@ -59,8 +59,8 @@ def sample_columns(engine: Engine, table: InputTable, names: Sequence[str], rows
 
 @lru_cache(maxsize=2**12)
 def words_in(text: str) -> tuple[str, ...]:
-    latin = text if text.isascii() else anyascii(text).lower()
-    return tuple(re.findall("[a-z0-9]+", latin.replace("'", "")))
+    latin = text if text.isascii() else anyascii(text)
+    return tuple(re.findall("[a-z]+|[1-9][0-9]*", latin.lower().replace("'", "")))
 
 
 def _meanings(engine: Engine, written: list[str], places: Sequence[Rows]) -> _Meanings:
@@ -85,7 +85,7 @@ def _column(table: InputTable, name: str, cells: Rows, written: list[str], meani
     texts = [meanings.texts[cell] for cell in cells.tolist()]
     present = max(len(texts) - texts.count(""), 1)
     numbers, days = (_best_reading(ways[:, cells]) for ways in (meanings.numbers, meanings.days))
-    words = {meanings.texts[cell]: frozenset(words_in(meanings.texts[cell])) for cell in distinct}
+    words = {meanings.texts[cell]: frozenset(words_in(meanings.texts[cell] and written[cell])) for cell in distinct}
     kind: Kind = "text"
     if _count(days) >= MIN_DATE_SHARE * present:
         kind = "date"

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 from linkdb.model.pairings import Suggestion
 from linkdb.stages.pair.ages import best_in_links
 from linkdb.stages.pair.bar import LEAST_KAPPA, Bar
 from linkdb.stages.pair.codes import translation
-from linkdb.stages.pair.columns import Column
+from linkdb.stages.pair.columns import Column, date_parts
 from linkdb.stages.pair.equal import equal_in_links, starts, with_whole_dates
 from linkdb.stages.pair.names import with_names_cut
 from linkdb.stages.pair.previous import previous_values
-from linkdb.stages.pair.proposals import Names, Proposal, one_each, uses
+from linkdb.stages.pair.proposals import Names, Proposal, by_side, one_each, uses
 from linkdb.stages.pair.related import related_pairs
 from linkdb.stages.pair.units import conversions
 from linkdb.stages.pair.words import alike_in_links
@@ -20,6 +21,7 @@ from linkdb.stages.pair.words import alike_in_links
 NEARLY_ALWAYS = 0.9
 """Columns that agree this well as they are need no other form."""
 MOST_SUGGESTIONS = 5
+MONTHS = 12
 
 
 class Linked(NamedTuple):
@@ -47,6 +49,7 @@ def propose(linked: Linked) -> tuple[list[Proposal], list[Suggestion]]:
     left, right = ([column for column in columns if not uses(column) <= done] for columns in (left, right))
     related = related_pairs(left, right, bar.luck)
     found += filter(bar.passes, (each for pair in related for each in _other_forms(*pair, linked)))
+    found += filter(bar.passes, _named_months(left, right))
     found += filter(bar.passes, _by_words(linked, found, settled))
 
     allowed = (each for each in found if _respects(each, linked.working))
@@ -75,6 +78,13 @@ def _other_forms(left: Column, right: Column, linked: Linked) -> Iterator[Propos
         yield translated
 
 
+def _named_months(left: Sequence[Column], right: Sequence[Column]) -> Iterator[Proposal]:
+    for dates, others in ((left, right), (right, left)):
+        for date, names in product(dates, others):
+            if date.kind == "date" and names.kind == "text" and len(names.shares) == MONTHS:
+                yield from filter(None, [translation(*by_side(date_parts(date)[1], names))])
+
+
 def _by_words(linked: Linked, found: Sequence[Proposal], settled: set[tuple[str, str]]) -> Iterator[Proposal]:
     """A whole may hold a part, such as the town, that has a partner of its own too."""
     equal = (each for each in found if each.form == "same" and each.evidence and each.evidence.kappa >= LEAST_KAPPA)
@@ -89,6 +99,8 @@ def _by_words(linked: Linked, found: Sequence[Proposal], settled: set[tuple[str,
 
 
 def _respects(proposal: Proposal, working: Sequence[Names]) -> bool:
+    if proposal.evidence and proposal.evidence.kappa >= NEARLY_ALWAYS:
+        return True
     return all(len(names.columns & proposal.columns) != 1 for names in working)
 
 

@@ -20,7 +20,8 @@ FACTORS = (*(10**power for power in range(7)), *MASSES, *LENGTHS_AND_VOLUMES, *T
 FACTOR_ERROR = 0.1
 """How far the slope may seem to be from a factor, for that to be tried."""
 TOLERANCE = 0.2
-"""Two measurements of one thing lie within this share of its standard deviation."""
+"""Two measurements of one thing lie within this share of its standard deviation. Twice that will do where a known
+factor fits, since related things seldom have one."""
 MIN_VALUES = 11
 """Fewer numbers are codes."""
 TUNING = 3.0
@@ -31,10 +32,10 @@ def conversions(left: Column, right: Column) -> Iterator[Proposal]:
         return
     if np.isnan(left.numbers - right.numbers).all():
         return
-    if "date" in (left.kind, right.kind):
+    if left.kind == right.kind == "date":
         yield from _shifted_dates(left, right)
-        if left.kind != right.kind:  # a year of another era
-            yield from conversions(*(date_parts(each)[0] if each.kind == "date" else each for each in (left, right)))
+    elif "date" in (left.kind, right.kind):  # a year of another era
+        yield from conversions(*(date_parts(each)[0] if each.kind == "date" else each for each in (left, right)))
     elif left.spread and right.spread and not (left.is_serial and right.is_serial):
         small, large = sorted((left, right), key=lambda column: column.spread)
         for factor in FACTORS:
@@ -62,7 +63,7 @@ def _converted(small: Column, large: Column, factor: float) -> Proposal:
         sql = formula.format(finer.sql) if factor == 1 else f"round({formula.format(finer.sql)}, {decimals})"
         finer = finer.computed(sql, formula.format(finer.label), numbers.round(decimals))
     # A measurement that has moved by some amount on average is another measurement.
-    tolerance = 10 ** -_decimals(coarser) if offset and factor == 1 else TOLERANCE * coarser.spread
+    tolerance = max(10 ** -_decimals(coarser), (2 if factor != 1 else not offset) * TOLERANCE * coarser.spread)
     exact, near = (of_numbers(finer.numbers, coarser.numbers, gap) for gap in (0, tolerance))
     evidence = exact if exact.kappa >= near.kappa else near
     return Proposal(
@@ -74,10 +75,6 @@ def _shifted_dates(left: Column, right: Column) -> Iterator[Proposal]:
     """Most dates must then be equal. Two events that are only near in time are not the same thing."""
     shift = _commonest(right.numbers - left.numbers)
     evidence = of_numbers(left.numbers, right.numbers - shift, 0)
-    if left.kind != right.kind:  # days from a spreadsheet's origin, which any field can read
-        if abs(shift) in (0, 3_653, 25_569):
-            yield Proposal(left, right, "same", evidence, tuning=TUNING)
-        return
     years = round(shift / YEAR)
     if years and abs(shift - years * YEAR) < 10:
         sql, label = f"cast({right.sql} {_sign(-years)} interval {abs(years)} year as date)", f"{_plus(-years)} years"

@@ -1,5 +1,6 @@
 """Columns that share words: two spellings of one text, or a whole such as a name or an address against its parts."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal
 
@@ -50,7 +51,8 @@ def of_parts(whole: Column, together: Column, parts: Sequence[Column], in_links:
 
 
 def is_whole(column: Column) -> bool:
-    return column.kind == "text" and sum(map(len, column.words)) >= MIN_WORDS * sum(map(bool, column.words))
+    texts = list(filter(None, column.texts[:ROWS]))
+    return column.kind == "text" and sum(len(re.findall(r"[^ ,/-]+", text)) for text in texts) >= MIN_WORDS * len(texts)
 
 
 def word_keys(column: Column, within: Literal["row", "column"]) -> Keys:
