@@ -199,7 +199,7 @@ def test_the_smallest_scale_bears_any_noise(tmp_path, kind, pairs):
 @pytest.mark.parametrize(
     ("name", "bad"),
     [
-        ("kind", "people"),
+        ("kind", "planets"),
         ("format", "xlsx"),
         *(("scale", bad) for bad in (0, -1, math.nan, math.inf, "1")),
         *(("noise", bad) for bad in (-0.1, math.nan, math.inf)),

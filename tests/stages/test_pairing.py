@@ -346,7 +346,7 @@ def test_outcomes_pseudonyms_and_other_peoples_columns_are_not_paired(ours, thei
 
 def test_a_few_abbreviations_leave_the_other_values_as_they_are():
     towns = [
-        "London" if code < 6 else "Leeds" if code < 10 else f"Town {'abcdefghij'[code - 10]}{n % 23}"
+        "London" if code < 6 else "Leeds" if code < 10 else f"Town{'abcdefghij'[code - 10]}{n % 23}"
         for n, code in enumerate(CODES)
     ]
     run = linkdb.link(
