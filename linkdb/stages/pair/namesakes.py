@@ -33,7 +33,8 @@ def judge_namesakes(rough: Rough, namesakes: Collection[Names], has_other_column
             continue
         seen = mass_by_level(field, counts.patterns[:, i], counts.matches)
         kappa = Evidence(round(seen.sum()), seen[AGREE] / max(seen.sum(), 1e-9), profile.u).kappa
-        has_no_better_form = profile.u < VARIED and not has_other_columns
+        within_a_table = sum((value.records / profile.values) ** 2 for value in profile.commonest)
+        has_no_better_form = max(profile.u, within_a_table) < VARIED and not has_other_columns
         if kappa >= (IF_AKIN if has_no_better_form else LEAST_KAPPA):
             judged.settled.append(names)
         elif is_idle(counts.patterns[:, i], counts.matches, field, profile):
