@@ -21,6 +21,7 @@ STAGES = (
     "blake",
     "resolve",
     "cluster",
+    "people",
     "teach",
     "assess",
     "write",

@@ -13,9 +13,11 @@ from linkdb.evaluate.analyse.formula import parse_formula
 from linkdb.evaluate.analyse.imputation import NAMES, check_options, impute
 from linkdb.evaluate.analyse.linkages import Compared, Thresholds, compared_sources, linked_records, parse_thresholds
 from linkdb.evaluate.analyse.possible import Unlinked
+from linkdb.evaluate.analyse.records import check_one_value_each
 from linkdb.evaluate.analyse.regression import fit_design
 from linkdb.evaluate.compare.columns import named_columns
 from linkdb.model.findings import Analysis, with_latest
+from linkdb.runs.by_person import by_person
 from linkdb.runs.results import of_link
 from linkdb.stages.write import input_files
 
@@ -50,11 +52,13 @@ def analyse(
         raise InputError(f"Two linkages are called {NAMES[unlinked]}. Give the compared one another name: NAME=PATH.")
     run = of_link(as_run(run), "`analyse`")
     columns = [named_columns(run, [name], "the formula")[0] for name in parsed.columns]
-    linkages = list(linked_records(run, columns, sources, weights))
-    design = plan_design(parsed, linkages, model, crude)
-    fits = tuple(fit_design(design, records) for records in linkages)
-    if imputations and unlinked:
-        fits = (fits[0], impute(run, design, columns, imputations, unlinked, seed), *fits[1:])
+    check_one_value_each(run, columns)
+    with by_person(run) as people:
+        linkages = list(linked_records(people, columns, sources, weights))
+        design = plan_design(parsed, linkages, model, crude)
+        fits = tuple(fit_design(design, records) for records in linkages)
+        if imputations and unlinked:
+            fits = (fits[0], impute(people, design, columns, imputations, unlinked, seed), *fits[1:])
     analysis = Analysis(parsed.text + CRUDE if crude else parsed.text, design.model, fits)
     kept = with_latest(run.findings.analyses, analysis, lambda each: (each.formula, each.model))
     run.record(replace(run.findings, analyses=kept))

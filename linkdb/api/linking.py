@@ -19,7 +19,7 @@ from linkdb.stages.read import Source, on_connection, read_both
 from linkdb.stages.write import Destination, input_files, save, text_writer
 lazy from linkdb.present.report import report_page
 
-ONLY_FOR_LINK = ("method", "rules", "passes", "threshold", "max_fdr", "relation")
+ONLY_FOR_LINK = ("method", "passes", "threshold", "relation")
 
 
 def link(
@@ -80,6 +80,7 @@ def dedupe(
     spec: str | Path | Mapping[str, Any] | Spec | None = None,
     model: str | Path | Model | None = None,
     unique: str | Path | Sequence[str | Path] = (),
+    max_fdr: float | None = None,
     decisions: Source | None = None,
     engine: Any = None,
     memory: str | None = None,
@@ -97,7 +98,7 @@ def dedupe(
     (120, 100)
     """
     clean = [str(name) for name in ([unique] if isinstance(unique, str | Path) else unique)]
-    asked = load_spec(spec, fields, id=id, seed=seed, unique=clean or None)
+    asked = load_spec(spec, fields, id=id, seed=seed, max_fdr=max_fdr, unique=clean or None)
     sources, decisions = named_sources(tables, connection), on_connection(connection, decisions)
     if unused := [key for key in ONLY_FOR_LINK if getattr(asked, key) not in (None, ())]:
         raise InputError(f"The spec has `{unused[0]}`, which is for `link` and means nothing to `dedupe`. Remove it.")

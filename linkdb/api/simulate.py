@@ -15,7 +15,7 @@ from linkdb.evaluate.macsim.options import parse_cutoffs, parse_key, settings
 from linkdb.evaluate.validate.coverage import coverage_of
 from linkdb.model.findings import Simulation
 from linkdb.progress import show_progress
-from linkdb.runs.results import of_link
+from linkdb.runs.results import of_link, of_records
 from linkdb.stages.read import Source
 from linkdb.stages.score.weights import Floats
 from linkdb.stages.write import input_files
@@ -43,7 +43,7 @@ def simulate(
     how = settings(sampler, simulations, seed)
     tried = None if cutoffs is None else parse_cutoffs(cutoffs)
     check_targets(mu, lambda_)
-    run = of_link(as_run(run), "`simulate`")
+    run = of_records(of_link(as_run(run), "`simulate`"), "`simulate`")
     key = [] if block is None else parse_key(run, block)
     sample = None if isinstance(labels, Run) else True
     labelled = None if labels is None else coverage_of(run, labels, sample, encoding=None).records

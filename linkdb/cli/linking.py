@@ -7,6 +7,7 @@ import click
 
 import linkdb
 from linkdb.cli.group import AS_JSON, commands, print_json, print_result, tell, writing
+from linkdb.model.relation import REPEATING
 lazy from linkdb.api.run import ENDINGS as RUN_ENDINGS
 lazy from linkdb.api.run import Run
 lazy from linkdb.present.profile.survey import ENDINGS as PROFILE_ENDINGS
@@ -68,7 +69,11 @@ def input_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--threshold", type=float, metavar="BITS", help="Link greedily by weight, down to this.")
 @click.option("--max-fdr", type=float, metavar="RATE", help="Link all that this expected share of false links allows.")
 @DECISIONS
-@click.option("--relation", type=click.Choice(["one-to-one", "many-to-one"]), help="May left records share a partner?")
+@click.option(
+    "--relation",
+    type=click.Choice(list(REPEATING)),
+    help="Which tables hold people more than once.  [default: found out]",
+)
 @SEED
 @ENGINE
 @AS_JSON
@@ -95,6 +100,7 @@ def link(left: str, right: str, outputs: tuple[str, ...], as_json: bool, **optio
 @input_options
 @MODEL
 @click.option("--unique", multiple=True, metavar="FILE", help="May repeat. This input is free of duplicates.")
+@click.option("--max-fdr", type=float, metavar="RATE", help="Join all that this expected share of false pairs allows.")
 @DECISIONS
 @SEED
 @ENGINE

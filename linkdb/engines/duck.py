@@ -155,6 +155,10 @@ class DuckDB:
         self.execute(f"create or replace view {name} as select * from {table}")
         self._published[name] = table
 
+    def published(self, name: str) -> Table:
+        """The table behind a public name, which lasts even if another takes that name."""
+        return self._published[name]
+
     def public(self, name: str) -> Table:
         """A handle on a table that is known by its name, as those of a stored run are."""
         return Table(name, self._counter(name))

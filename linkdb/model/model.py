@@ -76,6 +76,8 @@ class Field(Value, frozen=True):
     """Whether a blank is a value."""
     latin: InLatin = False
     """Whether other scripts are written in Latin letters, and whether all text then loses its vowels."""
+    exclusive: bool = False
+    """Whether two plainly different values are never one person's."""
     exact_numbers: bool = False
     """Whether two texts are similar only if they hold the same numbers."""
     spellings: dict[str, str] = msgspec.field(default_factory=dict)
@@ -93,6 +95,12 @@ class Field(Value, frozen=True):
     def word_levels(self) -> list[int]:
         """The levels that go by rare words. Their u is that of a pair with no rival."""
         return [number for number, level in enumerate(self.similarities, 1) if level.is_by_rare_words]
+
+    @property
+    def slips(self) -> list[int]:
+        """The levels at which two values are not plainly different."""
+        kinds = enumerate((level.kind for level in self.similarities), 1)
+        return [MISSING, AGREE, *(number for number, kind in kinds if kind.is_typing_error or kind.name == "letters")]
 
     @property
     def least_similarity(self) -> float:
@@ -156,6 +164,8 @@ class Model(Value, frozen=True, omit_defaults=False):
     unseen: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0
     """The share of matches that weigh too little to be searched for."""
     relation: Relation = Relation.ONE_TO_ONE
+    repeats: tuple[Literal["left", "right"], ...] = ()
+    """The sides whose records are clustered into people. The relation and the match rate are then the people's."""
     comparable: Share = 1.0
     """Among duplicates, the share of pairs that are not within a source that is free of them."""
     lookalikes: tuple[Lookalike, ...] = ()

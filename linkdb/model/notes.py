@@ -40,10 +40,7 @@ _DOUBTED = (
 )
 _UNNOTICED = "The expected missed links are at least as many as could have gone unnoticed."
 _BLAKE = "Blake's weights take the fields as independent. Where they are not, the probabilities are too high"
-_REPEATS = (
-    "In {file}, {count} of the records repeat another on every compared field. If they are the same people, remove the"
-    " duplicates with linkdb dedupe"
-)
+_REPEATS = "In {file}, {count} of the records repeat another on every compared field. If they are the same people,"
 
 WORDING: dict[NoteKind, str] = {
     # On the links.
@@ -86,11 +83,8 @@ WORDING: dict[NoteKind, str] = {
     ),
     "rules_against_fields": "In {count} of the rules' links, the compared fields point to two different people.",
     # On the inputs.
-    "left_repeats": (
-        f"{_REPEATS}, or let them share a partner with --relation many-to-one. If not, add a field that tells them"
-        " apart."
-    ),
-    "right_repeats": f"{_REPEATS}. If not, add a field that tells them apart.",
+    "left_repeats": (f"{_REPEATS} give --relation many-to-one. If not, add a field that tells them apart."),
+    "right_repeats": f"{_REPEATS} give --relation one-to-many. If not, add a field that tells them apart.",
     "placeholders": (
         "{field}: these values stand in for one that is not known, so they count as missing: {record_values}."
     ),

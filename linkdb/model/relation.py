@@ -3,12 +3,20 @@
 import math
 from enum import StrEnum
 
+REPEATING = {"one-to-one": (), "many-to-one": (), "one-to-many": ("right",), "many-to-many": ("left", "right")}
+"""For each relation that a spec may give, the sides whose records are clustered into people, who link one to one."""
+
 
 class Relation(StrEnum):
     ONE_TO_ONE = "one-to-one"
     MANY_TO_ONE = "many-to-one"
     DUPLICATES = "duplicates"
     """One table is on both sides, and a record may have any number of partners."""
+
+    @classmethod
+    def asked(cls, name: str | None) -> Relation:
+        """Under many-to-one, each left record finds its partner by itself."""
+        return cls.MANY_TO_ONE if name == cls.MANY_TO_ONE else cls.ONE_TO_ONE
 
     @property
     def limited_sides(self) -> tuple[str, ...]:

@@ -29,7 +29,7 @@ IDENTIFYING: tuple[Role, ...] = ("forename", "full_name", "birth_date", "persona
 """The roles that tell the people of one household apart."""
 NAMES: tuple[Role, ...] = ("forename", "surname", "full_name")
 InLatin = bool | Literal["consonants"]
-LinkRelation = Literal["one-to-one", "many-to-one"]
+LinkRelation = Literal["one-to-one", "many-to-one", "one-to-many", "many-to-many"]
 Method = Literal["auto", "blake", "deterministic"]
 Probability = Annotated[float, msgspec.Meta(gt=0, lt=1)]
 Threshold = Annotated[float, msgspec.Meta(ge=-1000, le=1000)]
@@ -90,6 +90,7 @@ class FieldSpec(Spelling, frozen=True):
     u: Probability | None = None
     flag: bool | None = None
     latin: InLatin | None = None
+    exclusive: bool = False
 
     def __post_init__(self) -> None:
         if self.within and (self.kind not in (None, "number", "date") or self.m or self.u or self.levels):
@@ -157,6 +158,8 @@ class Spec(Spelling, frozen=True):
     threshold: Threshold | None = None
     max_fdr: Annotated[float, msgspec.Meta(ge=0, lt=1)] | None = None
     relation: LinkRelation | None = None
+    entity: str | Ids | None = None
+    latest: str | None = None
     personal: tuple[str, ...] | None = None
     unique: tuple[str, ...] = ()
     max_pairs: Annotated[int, msgspec.Meta(gt=0)] | None = None
@@ -168,6 +171,8 @@ class Spec(Spelling, frozen=True):
             raise ValueError("the deterministic method needs `rules`, and takes no `passes`, `threshold` or `max_fdr`")
         if self.threshold is not None and self.max_fdr is not None:
             raise ValueError("`threshold` and `max_fdr` both say where to stop linking, so give only one")
+        if self.method == "blake" and (self.entity or self.relation in ("one-to-many", "many-to-many")):
+            raise ValueError("Blake's method takes each record for a person, so it has no `entity` or such `relation`")
         if self.left_codes or self.right_codes:
             raise ValueError("`left_codes` and `right_codes` belong in a field")
 
@@ -197,6 +202,16 @@ class Spec(Spelling, frozen=True):
             "recode": self.recode | field.recode,
         }
         return msgspec.structs.replace(field, **(self.spelling_options | field.spelling_options | both))
+
+    @property
+    def with_entity_rule(self) -> Spec:
+        """To `dedupe`, an entity is a rule."""
+        entity = self.entities.left
+        return msgspec.structs.replace(self, rules=(Rule((entity,)), *self.rules)) if entity else self
+
+    @property
+    def entities(self) -> Ids:
+        return self.entity if isinstance(self.entity, Ids) else Ids(self.entity, self.entity)
 
     @property
     def ids(self) -> Ids:

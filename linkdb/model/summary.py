@@ -34,6 +34,16 @@ class RuleCount(Value, frozen=True):
     links: int
 
 
+class People(Value, frozen=True):
+    """A run's figures with one record for each person."""
+
+    left: int
+    right: int
+    links: int
+    expected_false: float
+    expected_missed: float
+
+
 class Summary(Value, frozen=True):
     links: int
     expected_false: float
@@ -60,6 +70,8 @@ class Summary(Value, frozen=True):
     versions: dict[str, str]
     clusters: int | None = None
     """For `dedupe`, whose links are all the pairs within clusters."""
+    people: People | None = None
+    """For `link`, if a table repeats people. The links are then all the pairs of records of the linked people."""
     fitted: bool = True
     """False if the run applied a saved model."""
     false_by_rules: float = 0.0
@@ -109,8 +121,8 @@ class Summary(Value, frozen=True):
 
     def _inputs(self) -> Iterator[tuple[str, str]]:
         if self.clusters is None:
-            yield "Left", _input(self.left)
-            yield "Right", _input(self.right)
+            yield "Left", _input(self.left, self.people and self.people.left)
+            yield "Right", _input(self.right, self.people and self.people.right)
         else:
             yield "Input", _input(self.left)
 
@@ -165,7 +177,14 @@ class Summary(Value, frozen=True):
                 yield f"Pass {number}", f"{each.block or 'no block'}: {counts}"
 
     def _results(self) -> Iterator[tuple[str, str]]:
-        if self.clusters is None:
+        if people := self.people:
+            share = f"{people.links / people.left:.1%} of those on the left"
+            yield (
+                "People",
+                f"{people.links:,} linked ({share}), with {_about(people.expected_false)} false and {_about(people.expected_missed)} missed expected",
+            )
+            yield "Links", f"{self.links:,}, one for each pair of those people's records"
+        elif self.clusters is None:
             yield "Links", f"{self.links:,} ({self.links / self.left.records:.1%} of the left records)"
         else:
             copies = counted(self.left.records - self.clusters, "duplicate record")
@@ -184,10 +203,17 @@ def error_rates(links: int, false: float, missed: float) -> tuple[float, float]:
     return false / max(links, 1), missed / max(links - false + missed, 1)
 
 
-def _input(table: Input) -> str:
+def expected_errors(links: int, false: float, missed: float) -> tuple[int, float, float, float, float]:
+    """Links, expected false and missed links, FDR and FNR. Every output quotes these."""
+    fdr, fnr = error_rates(links, false, missed)
+    return links, round(false, 4), round(missed, 4), round(fdr, 6), round(fnr, 6)
+
+
+def _input(table: Input, people: int | None = None) -> str:
+    of_people = f" of {people:,} people" if people and people < table.records else ""
     our_ids = {ROW: "ids are row numbers (or name a column with --id)", KEY: "ids are source:id"}
     ids = our_ids.get(table.id, f"id column {table.id}")
-    return f"{table.name}: {counted(table.records, 'record')}, {ids}"
+    return f"{table.name}: {counted(table.records, 'record')}{of_people}, {ids}"
 
 
 def _spellings(spellings: Mapping[str, str]) -> str:

@@ -18,6 +18,7 @@ from linkdb.model.spec import Ids, Spec
 from linkdb.model.summary import Summary
 from linkdb.runs.format_1 import upgraded
 from linkdb.stages.cluster import prepare_duplicates
+from linkdb.stages.people import stored_people
 from linkdb.stages.prepare import prepare
 from linkdb.stages.read import InputTable, describe
 from linkdb.stages.resolve import sweep
@@ -123,6 +124,7 @@ class Results:
                     data = prepare_duplicates(self.engine, left, spec, self.model).data
                 else:
                     data = prepare(self.engine, left, self.input_table("right"), spec, self.model)
+                    data = stored_people(self.engine, data, self.model.repeats)
                 self._scorer = count_values(self.engine, data, self.model)
         return self._scorer
 
@@ -161,6 +163,16 @@ def _parse_summary(text: str, version: int) -> Summary:
 
 def as_results(run: Results | str | Path) -> Results:
     return run.here() if isinstance(run, Results) else Results.open(run)
+
+
+def of_records[R: Results](run: R, user: str) -> R:
+    """For what takes each record for a person."""
+    if run.model.repeats:
+        raise InputError(
+            f"{user} takes each record for a person, and this run's tables repeat people. Link one record for each"
+            " person, which the table `clusters` names, with --relation one-to-one."
+        )
+    return run
 
 
 def of_link[R: Results](run: R, user: str) -> R:

@@ -13,7 +13,7 @@ from oracle import BIT, records, table
 import linkdb
 from linkdb.engines import DuckDB
 from linkdb.model.relation import Relation
-from linkdb.stages.assess.verdict import expected_errors
+from linkdb.model.summary import expected_errors
 from linkdb.stages.score.probabilities import probabilities as with_probabilities
 
 MODEL = oracle.fixed_model(a=(0.9, 0.1))

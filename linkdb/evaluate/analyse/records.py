@@ -33,6 +33,18 @@ class Records:
         return replace(self, values={key: column[kept] for key, column in self.values.items()})
 
 
+def check_one_value_each(run: Results, columns: Sequence[Column]) -> None:
+    """A regression takes one row for each person, which must not be a matter of which record came first."""
+    for column in (column for column in columns if column.side in run.model.repeats):
+        id = run.summary.ids[column.side]
+        ((varying,),) = run.engine.rows("evaluate/analyse/varying", column=column, id=id)
+        if varying > MAX_VARYING:
+            raise InputError(
+                f"{column.label} differs between the records of {varying:.0%} of the people who repeat, and `analyse`"
+                " takes one row for each person. Sum it up for each first, by the run's table `clusters`."
+            )
+
+
 def fetch_records(
     run: Results, columns: Sequence[Column], linkage: str, pairs: Table, threshold: float | None = None
 ) -> Records:

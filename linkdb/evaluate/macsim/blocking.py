@@ -10,7 +10,7 @@ from linkdb.evaluate.macsim import Settings, best_cutoff, observe, usual_cutoffs
 from linkdb.evaluate.macsim.options import parse_key, settings
 from linkdb.model.findings import Key
 from linkdb.progress import show_progress
-from linkdb.runs.results import Results, as_results, of_link
+from linkdb.runs.results import Results, as_results, of_link, of_records
 from linkdb.terminal import text_table
 
 TOLERANCE = 0.005
@@ -58,7 +58,7 @@ def blocks(
     'trust'
     """
     how = settings("fast", simulations, seed)
-    run = of_link(as_results(run), "`blocks`")
+    run = of_records(of_link(as_results(run), "`blocks`"), "`blocks`")
     if isinstance(keys, str):
         keys = [keys]
     wanted = keys or [field.name for field in run.model.fields]

@@ -13,6 +13,7 @@ from linkdb.evaluate.validate.pairs import compare_pairs
 from linkdb.evaluate.validate.reference import reference_name
 from linkdb.evaluate.validate.results import BiasResult, ValidationResult, bias_result
 from linkdb.model.findings import with_latest
+from linkdb.runs.by_person import by_person
 from linkdb.runs.results import Results, as_results, of_link
 from linkdb.stages.read import Source
 from linkdb.stages.write import input_files
@@ -40,7 +41,8 @@ def validate(
     name = name or reference_name(reference)
     result: ValidationResult | ClusterResult
     if run.summary.command == "link":
-        found, result = compare_pairs(run, reference, name, sample, columns, outcomes, encoding)
+        with by_person(run) as people:
+            found, result = compare_pairs(people, reference, name, sample, columns, outcomes, encoding)
         run.record(replace(run.findings, validations=with_latest(run.findings.validations, found, BY_REFERENCE)))
     elif columns or outcomes:
         raise InputError(
@@ -61,6 +63,7 @@ def bias(run: Results | str | Path, *, columns: Names = None, outcomes: Names = 
     ['1', '2', '3', '4']
     """
     run = of_link(as_results(run), "`bias`")
-    found = linked_against_unlinked(run, columns, outcomes)
+    with by_person(run) as people:
+        found = linked_against_unlinked(people, columns, outcomes)
     run.record(replace(run.findings, bias=found))
     return bias_result(found)

@@ -31,7 +31,7 @@ def coverage_of(run: Results, reference: Source | Results, sample: bool | None, 
     given = engine.table("evaluate/validate/given", rows=table.table, left=left, right=right)
     lefts = _matched(engine, run.summary, given, name, "left", left)
     rights = _matched(engine, run.summary, given, name, "right", right)
-    pairs = engine.table("evaluate/validate/listed", lefts=lefts, rights=rights)
+    pairs = engine.table("evaluate/validate/listed", lefts=lefts, rights=rights, by_person=bool(run.summary.people))
     partners = engine.table("evaluate/compare/partners", summary=run.summary)
     row = engine.rows("evaluate/validate/listing", partners=partners, listed=pairs)[0]
     listed, partnerless, unlisted_links, conflicts, example = row
@@ -66,7 +66,9 @@ def _id_columns(engine: DuckDB, table: InputTable, name: str) -> tuple[str, str]
 def _matched(engine: DuckDB, summary: Summary, given: Table, name: str, side: str, column: str) -> Table:
     """The record that each row names on one side."""
     table = getattr(summary, side)
-    matched = engine.table("evaluate/validate/matched", given=given, side=side, id=table.id)
+    matched = engine.table(
+        "evaluate/validate/matched", given=given, side=side, id=table.id, by_person=bool(summary.people)
+    )
     count, row, example = engine.rows("evaluate/validate/unknown", matched=matched, side=side)[0]
     if count and example is None:
         raise InputError(

@@ -22,6 +22,7 @@ from linkdb.present.report.release.quality import field_qualities
 from linkdb.present.report.release.spec import spec_text
 from linkdb.present.report.release.sweep import candidate_weights, sweep
 from linkdb.present.report.release.validation import validation
+from linkdb.runs.by_person import by_person
 from linkdb.runs.results import Results
 from linkdb.stages.blake import Quality, qualities
 from linkdb.stages.blake.quality import Cells, cells_of
@@ -35,9 +36,10 @@ def report_page(run: Results, disclosure: Disclosure) -> str:
 
 def released(run: Results, screen: Screen) -> dict[str, object]:
     """All that the report knows of a run."""
-    summary = run.summary
-    screen = screen.beside(summary.left.records, summary.right.records)
-    return _of_link(run, screen) if summary.command == "link" else _of_dedupe(run, screen)
+    with by_person(run) as people:
+        summary = people.summary
+        screen = screen.beside(summary.left.records, summary.right.records)
+        return _of_link(people, screen) if summary.command == "link" else _of_dedupe(people, screen)
 
 
 def _of_link(run: Results, screen: Screen) -> dict[str, object]:

@@ -11,7 +11,7 @@ from linkdb.model.model import BIT, LEAST_MATCHES
 from linkdb.model.pairings import with_pairings
 from linkdb.model.plans import JoinPlan, Region, SearchPlan
 from linkdb.model.relation import Relation
-from linkdb.runs.results import Results
+from linkdb.runs.results import Results, of_records
 from linkdb.runs.script.plain import check_plain
 from linkdb.runs.script.reading import Reader
 from linkdb.stages.prepare import PreparedTables, Rules, prepare_rules
@@ -76,6 +76,7 @@ def write_stages(run: Results, plain: bool) -> tuple[Script, bool]:
 def _refuse(run: Results) -> None:
     if run.summary.command != "link":
         raise InputError("This run is from `dedupe`, which has no script. Give a run from `link`.")
+    of_records(run, "A script")
     if run.engine.public("decisions").size:
         raise InputError("This run has a reviewer's decisions, which a script cannot hold. Link with only --model.")
 

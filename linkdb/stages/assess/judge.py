@@ -10,6 +10,7 @@ from linkdb.model.spec import FieldSpec, Spec
 from linkdb.stages.assess.unnoticed import unnoticed_matches
 from linkdb.stages.fit import Check, Fitted, fit_link
 from linkdb.stages.prepare import PreparedTables, prepare
+from linkdb.stages.resolve.passes import between_people
 from linkdb.stages.score.probabilities import probabilities
 from linkdb.stages.search import Search
 
@@ -60,10 +61,10 @@ def judge_pairs(engine: Engine, fitted: Fitted, spec: Spec, decisions: Table) ->
         free[side] = engine.view("stages/assess/undecided", side=side, records=free[side], decisions=decisions)
     search = Search.of_all_pairs(engine, scorer, spec).among(**free, decisions=decisions)
     found = search.near_best()
-    scored = probabilities(engine, found.pairs, model, scorer.prior)
+    scored = probabilities(engine, between_people(engine, scorer.data, found.pairs, decisions), model, scorer.prior)
     pairs = engine.table("stages/assess/judged", scored=scored, decisions=decisions)
 
-    sizes = scorer.data.left.rows, scorer.data.right.rows
+    sizes = scorer.data.sizes
     unseen = found.unseen
     matches = model.expected_matches(*sizes)
     room = model.relation.most_matches(*sizes) - engine.rows("stages/assess/matches", judged=pairs)[0][0]

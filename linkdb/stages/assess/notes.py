@@ -61,9 +61,9 @@ def on_method(engine: Engine, summary: Summary, outcome: Outcome) -> Iterator[No
 def on_repeats(summary: Summary, model: Model) -> Iterator[Note]:
     """Equal records are rivals for a partner, unless that may have several."""
     left, right, limited = summary.left, summary.right, model.relation.limited_sides
-    if left.repeats and "right" in limited:
+    if left.repeats and "right" in limited and "left" not in model.repeats:
         yield Note("left_repeats", file=left.name, count=left.repeats)
-    if right.repeats and "left" in limited:
+    if right.repeats and "left" in limited and "right" not in model.repeats:
         yield Note("right_repeats", file=right.name, count=right.repeats)
 
 

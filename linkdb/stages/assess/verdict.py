@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from linkdb.engines import Engine
 from linkdb.model.model import Field
 from linkdb.model.spec import Spec
-from linkdb.model.summary import Input, Summary, error_rates
+from linkdb.model.summary import Input, Summary, expected_errors
 from linkdb.stages.assess import notes
 from linkdb.stages.assess.judge import Errors, Judge, judged_errors
 from linkdb.stages.assess.unnoticed import unnoticed_matches
@@ -25,12 +25,6 @@ from linkdb.stages.score.scorer import Scorer
 from linkdb.version import VERSION
 
 SHOWN_SPELLINGS = 8
-
-
-def expected_errors(links: int, false: float, missed: float) -> tuple[int, float, float, float, float]:
-    """Links, expected false and missed links, FDR and FNR. Every output quotes these."""
-    fdr, fnr = error_rates(links, false, missed)
-    return links, round(false, 4), round(missed, 4), round(fdr, 6), round(fnr, 6)
 
 
 def assess(

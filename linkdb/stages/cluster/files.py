@@ -157,7 +157,7 @@ def _pair_with_earlier(engine: Engine, earlier: Sequence[File], file: File, spec
     left, right = _stack(engine, earlier, spec), dataclasses.replace(file.table, side="right")
     ids = Ids(KEY if len(earlier) > 1 else _id(engine, earlier[0], spec), _id(engine, file, spec))
     dropped = (*spec.drop, *(name for each in (*earlier, file) for name in each.aside), str(ids.left), str(ids.right))
-    asked = Spec(id=ids, drop=dropped, relation="many-to-one", seed=spec.seed, **spec.spelling_options)
+    asked = Spec(id=ids, drop=dropped, seed=spec.seed, **spec.spelling_options)
     try:
         return pair_tables(engine, left, right, asked)
     except NothingToCompare as error:

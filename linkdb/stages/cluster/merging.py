@@ -1,18 +1,22 @@
 """From weights to clusters, in rounds of merging."""
 
+from bisect import bisect_left
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from linkdb.engines import Engine, Table
 from linkdb.model.model import BIT
 from linkdb.model.spec import Spec
 from linkdb.model.summary import PassCount
 from linkdb.stages.cluster.counting import once_each
+from linkdb.stages.cluster.knowledge import rule_matches, with_conflicts
 from linkdb.stages.cluster.regrouping import regroup
-from linkdb.stages.prepare import PreparedTables
+from linkdb.stages.prepare import PreparedTables, Rules
 from linkdb.stages.resolve import Outcome
 from linkdb.stages.score.probabilities import probabilities
 from linkdb.stages.score.scorer import Scorer
-from linkdb.stages.search import Search
+from linkdb.stages.search import Found, Search
 
 MIN_PROBABILITY = 0.02
 """Weaker pairs take no part in clustering. They are most of the candidates, and add little to any tie."""
@@ -22,6 +26,8 @@ MIN_CLUSTER_DENSITY = 0.22
 with few values would gather many people of one name. A cluster needs more, as it would bring more false pairs."""
 LOOKALIKE_TIE = 0.99
 """The tie that two clusters need if some of their records are plainly look-alikes, as twins with two numbers are."""
+TIES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99, 0.999, 0.9999, 1.0)
+"""Under `max_fdr`, the ties that a join may have to pass."""
 MAX_UNSEEN_SHARE = 0.9
 """Keeps the matches outside the search finite, when the model puts nearly all of them there."""
 PROBABILITY_SCALE = 1e6
@@ -43,18 +49,23 @@ class Clustering(Outcome):
     missed: float
 
 
-def find_clusters(engine: Engine, scorer: Scorer, spec: Spec, decisions: Table) -> Clustering:
-    data, model = scorer.data, scorer.model
-    even_odds = round(-scorer.prior * BIT) if model.lookalikes else None
-    found = Search.of_all_pairs(engine, scorer, spec).among(block=once_each(data), even_odds=even_odds).everything()
-    scored = probabilities(engine, found.pairs, model, scorer.prior)
-    candidates = engine.table("stages/cluster/candidates", scored=scored, decisions=None)
-    members, ties = merge(engine, data, candidates, found.floor, has_unique=bool(spec.unique))
-    if decisions.size:
-        candidates = engine.table(
-            "stages/cluster/candidates", scored=scored, decisions=decisions, scorer=scorer, data=data
-        )
-        members, ties = apply_decisions(engine, data, candidates, members, found.floor)
+def find_clusters(
+    engine: Engine, scorer: Scorer, spec: Spec, decisions: Table, rules: Rules | None = None
+) -> Clustering:
+    found = duplicate_pairs(engine, scorer, spec)
+    scored = probabilities(engine, found.pairs, scorer.model, scorer.prior)
+    data, candidates = scorer.data, engine.table("stages/cluster/candidates", scored=scored, decisions=None)
+    members, ties = _within_fdr(
+        engine, partial(merge, engine, data, candidates, found.floor, bool(spec.unique)), spec.max_fdr
+    )
+
+    known, by_rule = rule_matches(engine, rules, members, decisions) if rules else (decisions, ())
+    known = with_conflicts(engine, scorer, members, known)
+    merged, applied = members, 0
+    while known.size > applied:  # a match can bring two exclusive values together
+        candidates = engine.table("stages/cluster/candidates", scored=scored, decisions=known, scorer=scorer, data=data)
+        (members, ties), applied = apply_decisions(engine, data, candidates, merged, found.floor), known.size
+        known = with_conflicts(engine, scorer, members, known)
     rows = engine.rows("stages/cluster/expected_errors", members=members, ties=ties)
     clusters, clusters_of_two, pairs, false, between = rows[0]
 
@@ -68,6 +79,7 @@ def find_clusters(engine: Engine, scorer: Scorer, spec: Spec, decisions: Table) 
         unlinked=engine.view("stages/cluster/unlinked", data=data, candidates=candidates, members=members, floor=floor),
         decisions=decisions,
         decided=engine.table("stages/resolve/decided_matches", decisions=decisions).size if decisions.size else 0,
+        rules=by_rule,
         passes=(PassCount(None, found.pairs.size, pairs),),
         floor=floor,
         exact=found.exact,
@@ -81,7 +93,36 @@ def find_clusters(engine: Engine, scorer: Scorer, spec: Spec, decisions: Table) 
     )
 
 
-def merge(engine: Engine, data: PreparedTables, candidates: Table, floor: int, has_unique: bool) -> tuple[Table, Table]:
+def duplicate_pairs(engine: Engine, scorer: Scorer, spec: Spec) -> Found:
+    even_odds = round(-scorer.prior * BIT) if scorer.model.lookalikes else None
+    return (
+        Search.of_all_pairs(engine, scorer, spec).among(block=once_each(scorer.data), even_odds=even_odds).everything()
+    )
+
+
+def _within_fdr(
+    engine: Engine, merged: Callable[[float | None], tuple[Table, Table]], rate: float | None
+) -> tuple[Table, Table]:
+    """The clusters under the lowest of TIES that keeps the expected share of false pairs within the rate."""
+    if rate is None:
+        return merged(None)
+
+    def is_within(least_tie: float) -> bool:
+        members, ties = merged(least_tie)
+        _, _, pairs, false, _ = engine.rows("stages/cluster/expected_errors", members=members, ties=ties)[0]
+        return bool(false <= rate * pairs)
+
+    return merged(TIES[min(bisect_left(TIES, True, key=is_within), len(TIES) - 1)])
+
+
+def merge(
+    engine: Engine,
+    data: PreparedTables,
+    candidates: Table,
+    floor: int,
+    has_unique: bool,
+    least_tie: float | None = None,
+) -> tuple[Table, Table]:
     """Each record's cluster, and the ties that are left between clusters.
 
     The candidates under `floor` are look-alikes. `has_unique` if an input is free of duplicates.
@@ -95,6 +136,7 @@ def merge(engine: Engine, data: PreparedTables, candidates: Table, floor: int, h
             ties=ties,
             members=members,
             has_unique=has_unique,
+            least_tie=least_tie,
             record_density=MIN_RECORD_DENSITY,
             cluster_density=MIN_CLUSTER_DENSITY,
         )

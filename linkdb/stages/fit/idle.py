@@ -45,7 +45,7 @@ def _is_needed(model: Model, data: PreparedTables, i: int, spec: Spec) -> bool:
     given = data.fields[i]
     is_part = any(given.name in field.without for field in model.fields)
     is_swapped = any(level.other_field == given.name for field in model.fields for level in field.similarities)
-    is_specified = given.bands or given.alike or given.fixed_m or given.fixed_u
+    is_specified = given.exclusive or given.bands or given.alike or given.fixed_m or given.fixed_u
     caution = data.profiles[i].caution
     may_have_other_codes = caution == "little_overlap" and (
         spec.field(given.name).has_columns or not spec.pairs_columns

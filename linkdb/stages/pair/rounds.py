@@ -10,7 +10,8 @@ import numpy as np
 from linkdb.engines import Engine
 from linkdb.errors import InputError
 from linkdb.model.spec import Spec
-from linkdb.stages.fit import Rough, rough_fit, start_link
+from linkdb.stages.fit import Rough, rough_fit, start_link, with_repeats
+from linkdb.stages.fit.repeats import without_copies
 from linkdb.stages.pair.choice import Choice, Paired
 from linkdb.stages.pair.columns import Column
 from linkdb.stages.pair.guessing import guess_columns, quickened, without_alike
@@ -140,7 +141,12 @@ class _Rounds:
         return choice
 
     def _fit_on(self, data: PreparedTables, spec: Spec, choice: Choice) -> None:
-        self.rough, self.rough_spec = rough_fit(self.engine, start_link(self.engine, data, spec), spec), spec
+        start = start_link(self.engine, data, spec)
+        if spec.relation != "one-to-one" and (repeats := with_repeats(self.engine, start).repeats):
+            start, spec_to_reuse = start_link(self.engine, without_copies(self.engine, data, repeats), spec), None
+        else:
+            spec_to_reuse = spec
+        self.rough, self.rough_spec = rough_fit(self.engine, start, spec), spec_to_reuse
         # A rough fit on wrong guesses takes a few chance pairs for sure links, which then bear the guesses out.
         if choice.pairings and is_sparse(self.rough):
             self.rough.fitter.later_cycles(self.rough.scorer.model)

@@ -88,6 +88,7 @@ def encode(
         alike=field_spec.levels or (),
         flag=bool(field_spec.flag),
         latin=latin,
+        exclusive=field_spec.exclusive,
     )
     profile = _profile(engine, field, field_spec, sources, encoding, codes)
     if labelled:

@@ -1,12 +1,12 @@
 """The two tables, with each field as an integer that both share."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import msgspec
 
-from linkdb.engines import Builder, Table
+from linkdb.engines import Builder, Engine, Table
 from linkdb.model.model import Field
 from linkdb.model.notes import Note
 from linkdb.model.spec import Ids, Role
@@ -43,6 +43,15 @@ class PreparedTables:
     """The right records that values are counted on."""
     surplus: Table | None = None
     """The records that a fit passes over."""
+    people: Mapping[str, Table] = field(default_factory=dict)
+    """For each side that repeats people, each record's person, who is known by the number of their first record."""
+    counts: Mapping[str, int] = field(default_factory=dict)
+    """The number of those people."""
+
+    @property
+    def sizes(self) -> tuple[int, int]:
+        """The people on each side."""
+        return self.counts.get("left", self.left.rows), self.counts.get("right", self.right.rows)
 
     @property
     def is_one_table(self) -> bool:
@@ -74,6 +83,27 @@ class PreparedTables:
     def with_roles(self, roles: Sequence[Role]) -> Self:
         fields = (msgspec.structs.replace(own, role=role) for own, role in zip(self.fields, roles, strict=True))
         return replace(self, fields=tuple(fields))
+
+    def with_people(self, engine: Engine, people: Mapping[str, Table]) -> Self:
+        """Values are counted on one record for each."""
+        firsts = {side: self._first_records(engine, side, table) for side, table in people.items()}
+        counts = {side: records.size for side, records in firsts.items()}
+        return replace(self, people=people, counts=counts, counted=firsts.get("right", self.counted))
+
+    def one_record_each(self, engine: Engine, people: Mapping[str, Table]) -> Self:
+        """As if the tables held each of these people once."""
+        data = self
+        for side, table in people.items():
+            data = data.with_only(side, self._first_records(engine, side, table))
+        return data
+
+    def with_only(self, side: str, records: Table) -> Self:
+        if side == "left":
+            return replace(self, left=replace(self.left, rows=records.size), left_records=records)
+        return replace(self, right=replace(self.right, rows=records.size), right_records=records, counted=records)
+
+    def _first_records(self, engine: Engine, side: str, people: Table) -> Table:
+        return engine.table("stages/prepare/first_records", side=side, records=self.records(side), people=people)
 
     def records(self, side: str) -> Table:
         return self.left_records if side == "left" else self.right_records

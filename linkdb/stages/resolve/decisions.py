@@ -21,6 +21,8 @@ def take_decisions(engine: Engine, data: PreparedTables, file: InputTable | None
     if not file:
         return engine.table("stages/resolve/no_decisions")
     decisions = decided_pairs(engine, data, file)
+    if data.people:
+        decisions = engine.table("stages/resolve/decided_people", decisions=decisions, people=data.people)
     if found := contradictions(by_ids(engine, data, decisions), relation):
         first, *others = found
         more = f" The file has {counted(len(others), 'more contradiction')}." if others else ""

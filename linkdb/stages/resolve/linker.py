@@ -47,11 +47,15 @@ class Linker:
 
     def free_records(self, links: Table | None) -> tuple[Table, Table]:
         """The left and right records that can still be linked."""
-        left, right = self.scorer.left, self.scorer.right
+        left, right, people = self.scorer.left, self.scorer.right, self.scorer.data.people
         if links:
-            left = self.engine.table("stages/resolve/free", side="left", records=left, links=links)
+            left = self.engine.table(
+                "stages/resolve/free", side="left", records=left, links=links, people=people.get("left")
+            )
         if links and self.scorer.model.relation.is_exclusive:
-            right = self.engine.view("stages/resolve/free", side="right", records=right, links=links)
+            right = self.engine.view(
+                "stages/resolve/free", side="right", records=right, links=links, people=people.get("right")
+            )
         return left, right
 
     def by_pass(self, links: Table | None, probabilities: Table, number: int) -> Table:

@@ -1,5 +1,6 @@
 """Links come from a reviewer's decisions, then from the rules, then from each pass over the records that are left."""
 
+import dataclasses
 from collections.abc import Callable
 
 from linkdb.engines import Engine, Table
@@ -7,7 +8,7 @@ from linkdb.errors import InputError
 from linkdb.model.model import BIT
 from linkdb.model.spec import Spec
 from linkdb.model.summary import PassCount, RuleCount
-from linkdb.stages.prepare import Rules
+from linkdb.stages.prepare import PreparedTables, Rules
 from linkdb.stages.resolve.linker import Linker
 from linkdb.stages.resolve.outcome import Outcome
 from linkdb.stages.score.probabilities import probabilities
@@ -27,6 +28,8 @@ def resolve(
     candidates: Table | None = None
     by_rule: tuple[RuleCount, ...] = ()
     decided = 0
+    if rules and scorer.data.people:
+        rules = _on_people(engine, scorer.data, rules)
     if rules or decisions.size:
         links, decided, by_rule = _certain_links(engine, linker, rules, decisions)
         candidates = engine.table("stages/resolve/certain_candidates", links=links)
@@ -36,7 +39,7 @@ def resolve(
         left, right = linker.free_records(links)
         narrowed = search.among(left=left, right=right, block=block)
         found = narrowed.near_best() if spec.threshold is None else narrowed.everything()
-        scored = probabilities(engine, found.pairs, model, scorer.prior)
+        scored = probabilities(engine, between_people(engine, scorer.data, found.pairs, decisions), model, scorer.prior)
         so_far = engine.table(
             "stages/resolve/candidates", scored=scored, number=number, earlier=candidates, links=links
         )
@@ -59,7 +62,7 @@ def resolve(
     assert links and candidates  # the deterministic method has rules, and any other has a pass
 
     worst = max(searches, key=lambda found: found.unseen.shares.sum())
-    sizes = scorer.data.left.rows, scorer.data.right.rows
+    sizes = scorer.data.sizes
     unseen_matches = model.expected_matches(*sizes) * worst.unseen.shares.sum()
     room_for_matches = model.relation.most_matches(*sizes) - links.size
     return Outcome(
@@ -75,6 +78,22 @@ def resolve(
         exact=all(found.exact for found in searches),
         outside=float(min(unseen_matches, room_for_matches)),
     )
+
+
+def between_people(engine: Engine, data: PreparedTables, pairs: Table, decisions: Table) -> Table:
+    """Two people weigh as their best pair of records, so an old address or an alias still links."""
+    if not data.people:
+        return pairs
+    return engine.table("stages/resolve/between_people", people=data.people, pairs=pairs, decisions=decisions)
+
+
+def _on_people(engine: Engine, data: PreparedTables, rules: Rules) -> Rules:
+    def records(side: str, own: Table) -> Table:
+        if side not in data.people:
+            return own
+        return engine.table("stages/resolve/rule_people", side=side, records=own, people=data.people[side])
+
+    return dataclasses.replace(rules, left=records("left", rules.left), right=records("right", rules.right))
 
 
 def _certain_links(

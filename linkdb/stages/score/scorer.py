@@ -68,7 +68,7 @@ class Scorer:
 
     @property
     def prior(self) -> float:
-        return self.model.prior_bits(self.data.left.rows, self.data.right.rows)
+        return self.model.prior_bits(*self.data.sizes)
 
     @property
     def weight_columns(self) -> list[str]:

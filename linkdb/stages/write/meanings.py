@@ -9,7 +9,7 @@ TABLES = {
     "left_rows": "One row for each left record.",
     "right_rows": "One row for each right record.",
     "links": "One row for each link.",
-    "clusters": "One row for each record that was deduplicated.",
+    "clusters": "One row for each record that was deduplicated, or is in a table that repeats people.",
     "linked": "One row for each link, with both records.",
     "candidates": "One row for each pair that the search kept.",
     "unlinked": "One row for each left record without a link.",
@@ -38,7 +38,12 @@ COLUMNS = {
     "right_rows": ROWS,
     "links": LINK,
     "linked": SCORED | {"pass": LINK["pass"]},
-    "clusters": {"id": "The record.", "cluster": "The first id in its cluster.", "source": "The input that it is in."},
+    "clusters": {
+        "id": "The record.",
+        "cluster": "Its person, known at first by their first id.",
+        "source": "The input that it is in.",
+        "side": "The table that it is in.",
+    },
     "candidates": SCORED
     | {"pass": "The last pass that scored the pair, or null outside every block.", "linked": "Whether it is a link."},
     "unlinked": {

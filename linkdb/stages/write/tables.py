@@ -37,6 +37,8 @@ def publish(engine: Engine, scorer: Scorer, spec: Spec, outcome: Outcome, summar
         clusters = engine.view(
             "stages/cluster/clusters", data=data, members=outcome.members, is_stacked=data.ids.left == KEY
         )
+    elif data.people:
+        clusters = engine.view("stages/people/clusters", data=data)
     else:
         clusters = engine.view("stages/cluster/no_clusters", links=links)
     columns = list(_side_by_side(data, list(engine.types(links))))

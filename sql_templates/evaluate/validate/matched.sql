@@ -3,6 +3,12 @@
 {% from "stages/prepare/_readings.sql" import is_marker, plain_id as plain %}
 with ids as (
     select linkdb_row as record, cast({{ id | name }} as varchar) as id from {{ side }}_rows
+    {% if by_person %}
+    union all
+    select linkdb_row, clusters.id
+    from clusters join {{ side }}_rows as first on cast(first.{{ id | name }} as varchar) = clusters.cluster
+    where clusters.side = {{ side | literal }} and clusters.id <> clusters.cluster
+    {% endif %}
 ),
 exact as (
     select position, {{ side }}_text as text, record

@@ -9,7 +9,11 @@ with recursive strongest as (
         select *, row_number() over (partition by own order by {{ strength }}, other) as choice
         from {{ ties }}
         -- Half of the smaller cluster is enough, if more than one pair says so.
+        {% if least_tie is none %}
         where ({{ is_likely("tie") }} or (tie > 0.499 and expected_pairs > 1.5))
+        {% else %}
+        where tie > {{ least_tie | literal }}
+        {% endif %}
             and density > case when size = 1 then {{ record_density | literal }} else {{ cluster_density | literal }} end
     ) as choices
     where choice = 1

@@ -16,4 +16,4 @@ select
     left_place, right_place, pass = 0 as is_decided, probability,
     coalesce(probability < {{ safe_probability | literal }} and weight < rival + {{ margin | literal }}, false) as doubtful
 from pairs left join rivals on rivals.cluster = pairs.cluster
-order by pass, weight desc, left_place, right_place
+order by pass, probability > 0, weight desc, left_place, right_place

@@ -8,10 +8,12 @@ agreeing as (
         {% if exclusive %}
         , count(*) over (partition by right_record) as partners_of_right
         {% endif %}
-    from r join l on {{ agree(rule) }} and {{ rule.condition or "true" }}
+    from (
+        select distinct left_record, right_record from r join l on {{ agree(rule) }} and {{ rule.condition or "true" }}
+    ) as pairs
     where not exists (
         select 1 from {{ decisions }} as decisions
-        where decisions.left_record = l.left_record and decisions.right_record = r.right_record
+        where decisions.left_record = pairs.left_record and decisions.right_record = pairs.right_record
     )
 )
 select * from {{ settled }}

@@ -27,6 +27,11 @@ possible as (
 select left_record, right_record, weight{{ levels_and_gaps(scorer, gaps) if gaps is not none }}
 from scored
 where (weight >= {{ least_weight(plan) }}{% if even_odds is not none %} or fields_weight >= {{ even_odds }}{% endif %})
+{% for field in scorer.model.fields %}
+{% if field.exclusive and gaps is none %}
+    and level{{ loop.index0 }} in ({{ field.slips | join(", ") }})
+{% endif %}
+{% endfor %}
 {% if decisions %}
     and not exists (
         select 1 from {{ decisions }} as decisions where decisions.left_record = scored.left_record and decisions.right_record = scored.right_record

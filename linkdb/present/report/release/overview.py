@@ -55,6 +55,8 @@ class Overview:
     steps: list[Step]
     method: Method
     relation: Relation
+    by_person: bool
+    """Whether a table repeats people, in which case every count is of people."""
     fitted: bool
     threshold: float | None
     max_fdr: float | None
@@ -112,6 +114,7 @@ def overview(run: Results, screen: Screen, links: Count) -> Overview:
         steps=_steps(screen, made, summary.left.records, links),
         method=summary.method,
         relation=run.model.relation,
+        by_person=bool(summary.people),
         fitted=summary.fitted,
         threshold=summary.threshold,
         max_fdr=summary.max_fdr,

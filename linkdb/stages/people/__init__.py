@@ -1,0 +1,6 @@
+"""People who repeat in the tables of a `link`. Each side is clustered, the people are linked, and their records follow."""
+
+from linkdb.stages.people.finding import find_people, repeating, stored_people
+from linkdb.stages.people.records import to_records
+
+__all__ = ["find_people", "repeating", "stored_people", "to_records"]

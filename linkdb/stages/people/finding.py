@@ -1,0 +1,94 @@
+"""Which records of one table are one person's."""
+
+import dataclasses
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from linkdb.engines import Engine, Table
+from linkdb.errors import InputError
+from linkdb.model.model import Model
+from linkdb.model.relation import REPEATING
+from linkdb.model.spec import FieldSpec, Spec
+from linkdb.stages.cluster import find_clusters, prepare_duplicates
+from linkdb.stages.fit import Start, fit, rough_fit
+from linkdb.stages.prepare import PreparedTables
+from linkdb.stages.prepare.fields import encode, source_sql
+from linkdb.stages.prepare.pairing import MAX_FIELDS
+from linkdb.stages.prepare.tables import coded_records
+from linkdb.stages.read import InputTable
+
+
+def repeating(start: Start, spec: Spec, saved: Model | None) -> list[str]:
+    """The sides to cluster: by the spec, or else by the saved model, or else by what the tables show."""
+    named = [side for side in start.data.sides if _entity(start.data, side, spec)]
+    if spec.entity and not named:
+        raise start.data.left.no_column(str(spec.entities.left or spec.entities.right), "Correct `entity` in the spec.")
+    if spec.relation:
+        sides: Collection[str] = REPEATING[spec.relation]
+    elif saved:
+        sides = saved.repeats
+    else:
+        sides = start.repeats if spec.method in (None, "auto") else ()
+    return [side for side in start.data.sides if side in (*sides, *named)]
+
+
+def find_people(engine: Engine, data: PreparedTables, side: str, spec: Spec) -> Table:
+    """Each record's person, who is known by the record with the first id, and its chance of belonging there."""
+    table = data.left if side == "left" else data.right
+    if column := _entity(data, side, spec):
+        members = _by_entity(engine, table, column, spec)
+    else:
+        members = _by_clustering(engine, data, table, spec)
+    return engine.table("stages/people/people", side=side, members=members, ids=data.ids_of(side))
+
+
+def stored_people(engine: Engine, data: PreparedTables, sides: Collection[str]) -> PreparedTables:
+    """With the people of a finished run, from its table `clusters`."""
+    return data.with_people(
+        engine, {side: engine.table("stages/people/stored", side=side, ids=data.ids_of(side)) for side in sides}
+    )
+
+
+def _entity(data: PreparedTables, side: str, spec: Spec) -> str | None:
+    """One name is for whichever tables have it."""
+    table, name = data.left if side == "left" else data.right, getattr(spec.entities, side)
+    if name and not table.column(name) and not isinstance(spec.entity, str):
+        raise table.no_column(name, "Correct `entity` in the spec.")
+    return table.column(name) if name else None
+
+
+def _by_entity(engine: Engine, table: InputTable, column: str, spec: Spec) -> Table:
+    field_spec = spec.with_spelling(FieldSpec(column, column, kind="category"))
+    coded = encode(engine, column, field_spec, source_sql(engine, [table], column, field_spec))
+    records = coded_records(engine, table, {coded.codes: coded.encoding}, [])
+    return engine.table("stages/people/by_entity", side=table.side, records=records)
+
+
+def _by_clustering(engine: Engine, data: PreparedTables, table: InputTable, spec: Spec) -> Table:
+    """As `dedupe` would. The table's other columns count too, since one may be its own number for a patient."""
+    side, id = table.side, getattr(data.ids, table.side)
+    fields = {}
+    for field in data.fields:
+        spelling = field.spelling.spelling_options | {"left_codes": field.spelling.codes(side), "right_codes": {}}
+        if isinstance(field.spelling.dates, tuple):
+            spelling["dates"] = field.spelling.dates[side == "right"]
+        role, exclusive = None if field.role == "none" else field.role, spec.field(field.name).exclusive
+        fields.setdefault(
+            getattr(field, side),
+            (field.name, FieldSpec(getattr(field, side), role=role, exclusive=exclusive, **spelling)),
+        )
+    read = {column for encoding in data.encodings for column in encoding.source.sql[side].columns}
+    others = [name for name in table.types if name != id and name not in read and name not in spec.drop]
+    own = Spec(id=id, fields=dict(fields.values()), seed=spec.seed, missing=spec.missing)
+    wider = replace(own, fields={name: FieldSpec() for name in others[: MAX_FIELDS // 4]} | own.fields)
+
+    def start(asked: Spec, without: Collection[str] = ()) -> Start:
+        return prepare_duplicates(engine, dataclasses.replace(table, side="left"), asked, None, without)
+
+    try:
+        asked, first = wider, start(wider)
+    except InputError:  # a column that nobody asked for must not stop the run
+        asked, first = own, start(own)
+    fitted = fit(engine, rough_fit(engine, first, asked), asked, lambda without: start(asked, without))
+    return find_clusters(engine, fitted.scorer, asked, engine.table("stages/resolve/no_decisions")).members
