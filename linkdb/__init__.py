@@ -2,6 +2,7 @@
 
 from linkdb.errors import InputError
 lazy from linkdb.api.analyse import analyse
+lazy from linkdb.api.indexing import find, update
 lazy from linkdb.api.linking import dedupe, explain, link, report
 lazy from linkdb.api.run import Run, open_run
 lazy from linkdb.api.simulate import simulate
@@ -22,6 +23,7 @@ __all__ = [
     "dedupe",
     "demo",
     "explain",
+    "find",
     "link",
     "open_run",
     "profile",
@@ -30,5 +32,6 @@ __all__ = [
     "simulate",
     "sql",
     "synth",
+    "update",
     "validate",
 ]

@@ -12,7 +12,7 @@ from linkdb.model.pairings import with_pairings
 from linkdb.model.spec import Spec
 from linkdb.stages.assess import Judge, judge_pairs, judging_model
 from linkdb.stages.blake import fit_blake
-from linkdb.stages.cluster import pair_files, prepare_duplicates
+from linkdb.stages.cluster import Stacked, prepare_duplicates
 from linkdb.stages.fit import Check, Fitted, Start, apply, fit, rough_fit, start_link, with_repeats
 from linkdb.stages.pair import Paired, pair_tables
 from linkdb.stages.people import find_people, repeating
@@ -36,15 +36,9 @@ class Learned(NamedTuple):
 
 
 def learn_duplicates(
-    engine: Engine,
-    tables: Mapping[str, InputTable],
-    spec: Spec,
-    saved: Model | None,
-    decided: InputTable | None,
-    stage: Stage,
+    engine: Engine, stacked: Stacked, saved: Model | None, decided: InputTable | None, stage: Stage
 ) -> Learned:
-    stage("Preparing the fields")
-    table, spec, paired, layouts = pair_files(engine, tables, spec, saved)
+    table, spec, paired, layouts = stacked
     rules = prepare_rules(engine, table, dataclasses.replace(table, side="right"), paired.spec.with_entity_rule)
 
     def prepared(without: Collection[str]) -> Start:
@@ -65,7 +59,6 @@ def learn_links(
     decided: InputTable | None,
     stage: Stage,
 ) -> Learned:
-    stage("Preparing the fields")
     left, right = tables.values()
     paired = Paired(with_pairings(spec, saved.pairings)) if saved else pair_tables(engine, left, right, spec)
     asked = paired.spec

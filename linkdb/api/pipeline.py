@@ -6,14 +6,14 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from linkdb.api.learning import learn_duplicates, learn_links
+from linkdb.api.learning import Learned, Stage, learn_duplicates, learn_links
 from linkdb.api.run import Run, new_run
 from linkdb.engines import Engine
 from linkdb.model.model import Model
 from linkdb.model.spec import Spec
 from linkdb.progress import show_progress
 from linkdb.stages.assess import assess
-from linkdb.stages.cluster import find_clusters
+from linkdb.stages.cluster import find_clusters, pair_files
 from linkdb.stages.people import to_records
 from linkdb.stages.prepare.pairing import check_dropped
 from linkdb.stages.read import InputTable, Source, read
@@ -43,26 +43,37 @@ def run_job(engine: Engine, job: Job) -> Run:
         decided = None if job.decisions is None else read(engine, job.decisions, "decisions", may_be_empty=True)
 
         with engine.files.working():
-            learn = learn_duplicates if job.is_dedupe else learn_links
-            spec, paired, fitted, rules, decisions, judge = learn(engine, tables, job.spec, job.saved, decided, stage)
-            scorer = fitted.scorer
-
-            outcome: Outcome
+            stage("Preparing the fields")
             if job.is_dedupe:
-                stage("Searching, scoring and clustering")
-                outcome = find_clusters(engine, scorer, spec, decisions, rules)
+                stacked = pair_files(engine, tables, job.spec, job.saved)
+                learned = learn_duplicates(engine, stacked, job.saved, decided, stage)
             else:
-                if not spec.has_cutoff and spec.method != "deterministic":
-                    spec = replace(spec, threshold=scorer.model.threshold)
-                outcome = resolve(engine, scorer, spec, rules, decisions, stage)
-
-            stage("Assessing the links")
-            summary = assess(engine, paired, fitted, spec, outcome, judge, is_saved=job.saved is not None)
-            if scorer.data.people:
-                scorer, outcome, summary = to_records(engine, scorer, outcome, summary)
-
-        stage("Writing the results")
-        publish(engine, scorer, spec, outcome, summary)
+                learned = learn_links(engine, tables, job.spec, job.saved, decided, stage)
+        run = conclude(engine, learned, job.saved is not None, job.inputs, stage)
         if job.destination:
-            job.destination.write(engine.files, scorer.model, summary)
-        return new_run(engine, scorer, spec, summary, outcome.plans, job.inputs)
+            job.destination.write(engine.files, run.model, run.summary)
+        return run
+
+
+def conclude(engine: Engine, learned: Learned, is_saved: bool, inputs: list[Path], stage: Stage) -> Run:
+    """The second half of a run. `is_saved` if the model was fitted before."""
+    spec, paired, fitted, rules, decisions, judge = learned
+    scorer = fitted.scorer
+    with engine.files.working():
+        outcome: Outcome
+        if scorer.model.relation.is_dedupe:
+            stage("Searching, scoring and clustering")
+            outcome = find_clusters(engine, scorer, spec, decisions, rules)
+        else:
+            if not spec.has_cutoff and spec.method != "deterministic":
+                spec = replace(spec, threshold=scorer.model.threshold)
+            outcome = resolve(engine, scorer, spec, rules, decisions, stage)
+
+        stage("Assessing the links")
+        summary = assess(engine, paired, fitted, spec, outcome, judge, is_saved)
+        if scorer.data.people:
+            scorer, outcome, summary = to_records(engine, scorer, outcome, summary)
+
+    stage("Writing the results")
+    publish(engine, scorer, spec, outcome, summary)
+    return new_run(engine, scorer, spec, summary, outcome.plans, inputs)

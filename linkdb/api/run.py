@@ -1,8 +1,12 @@
 """A finished run, as users hold it."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, cast
+
+import duckdb
 
 from linkdb.engines import Engine
 from linkdb.errors import InputError
@@ -11,22 +15,31 @@ from linkdb.model.plans import SearchPlan
 from linkdb.model.spec import Spec
 from linkdb.model.summary import Summary
 from linkdb.runs.explanation import Explanation, explain_pair
+from linkdb.runs.index.finding import find_one, find_person
+from linkdb.runs.index.found import Found
+from linkdb.runs.index.macros import index_macros, stored_macros
+from linkdb.runs.index.people import publish_people
 from linkdb.runs.results import Results
 from linkdb.stages.score.scorer import Scorer
-from linkdb.stages.write import DESCRIPTIONS, TABLES, save, table_writer, text_writer, write_run
+from linkdb.stages.write import DESCRIPTIONS, TABLES, check_outputs, macros, save, table_writer, text_writer, write_run
 lazy from linkdb.present.report import report_page
 
 if TYPE_CHECKING:  # not lazy: a dataclass reads its annotations, and pyspark is optional
     from linkdb.engines.spark.engine import SparkEngine
 
-ENDINGS = (".csv", ".parquet", ".xlsx", ".duckdb", ".html", ".json")
+TABLE_ENDINGS = (".csv", ".parquet", ".xlsx")
+ENDINGS = (*TABLE_ENDINGS, ".duckdb", ".html", ".json")
+INDEX_NAMES = re.compile(r"\b(people|changes|person|find)\b", re.IGNORECASE)
+"""These are made only for a query that may read them."""
 
 
 class Run(Results):
     """The links, the tables around them, and the summary, spec, model and findings behind them."""
 
-    def save(self, *paths: str | Path) -> None:
+    def save(self, *paths: str | Path, people: str | Path | None = None) -> None:
         """Write the links or clusters (.csv, .parquet, .xlsx), the run (.duckdb), report (.html) or model (.json).
+
+        `people` is a further table, for `dedupe`: one best record for each person.
 
         >>> linkdb.open_run("run.duckdb").save("links.parquet", "model.json")
         >>> duckdb.read_parquet("links.parquet").columns[:4]
@@ -34,7 +47,43 @@ class Run(Results):
         """
         links = self._write_table
         writers = links, links, links, self._write_run, text_writer(self.report), text_writer(self.model.to_json)
+        if people:
+            check_outputs([*paths, people], ENDINGS, self.inputs)
+            save([people], dict.fromkeys(TABLE_ENDINGS, self._write_people), self.inputs)
         save(paths, dict(zip(ENDINGS, writers, strict=True)), self.inputs)
+
+    @property
+    def people(self) -> duckdb.DuckDBPyRelation:
+        publish_people(self.here())
+        return self.sql("select * from people")
+
+    def sql(self, query: str) -> duckdb.DuckDBPyRelation:
+        """Query the run's tables and macros.
+
+        >>> linkdb.open_run("run.duckdb").sql("select mode(reason) from unlinked").fetchall()
+        [('no candidate',)]
+        """
+        if self.summary.command == "dedupe" and INDEX_NAMES.search(query):
+            self.engine.connection.execute(";".join(index_macros(self)))
+        return super().sql(query)
+
+    def find(self, record: Mapping[str, object] | None = None, /, **values: object) -> Found:
+        """Who a record is, in a run of `dedupe`. It may lack any of the fields.
+
+        >>> run = linkdb.dedupe("patients.csv")
+        >>> run.find(run.sql("from left_rows").df().iloc[0].to_dict()).cluster
+        '...'
+        """
+        return find_one(self.here(), {**(record or {}), **values})
+
+    def person(self, id: object) -> dict[str, Any] | None:
+        """The row of `people` for an id, even one that a merge has retired. None if they have been removed.
+
+        >>> run = linkdb.dedupe("patients.csv")
+        >>> run.person(run.clusters.fetchone()[1])["linkdb_records"] > 0
+        True
+        """
+        return find_person(self.here(), str(id))
 
     def explain(self, left_id: object, right_id: object = None) -> Explanation:
         """Why a left record was, or was not, linked. With `right_id`, weigh that pair, searched or not.
@@ -59,9 +108,13 @@ class Run(Results):
     def _write_table(self, path: Path) -> None:
         table_writer(self.engine, self._main_table)(path)
 
+    def _write_people(self, path: Path) -> None:
+        publish_people(self)
+        table_writer(self.engine, "people")(path)
+
     def _write_run(self, path: Path) -> None:
         self.show_findings()
-        write_run(self.engine, path, self.model, self.summary)
+        write_run(self.engine, path, stored_macros(self))
 
 
 @dataclass(repr=False, eq=False)
@@ -96,8 +149,13 @@ class SparkRun(Run):
     def _write_table(self, path: Path) -> None:
         self._copied(self._main_table)._write_table(path)
 
+    def _write_people(self, path: Path) -> None:
+        self._copied("left_rows", "clusters")._write_people(path)
+
     def _write_run(self, path: Path) -> None:
-        self._copied(*TABLES)._write_run(path)
+        """Without a person index, which the first `update` then makes."""
+        self._copied(*TABLES).show_findings()
+        write_run(self.engine, path, macros(self.engine, self.model, self.summary, "saved.main."))
 
     def _copied(self, *tables: str) -> Run:
         self.spark.fetch(*(table for table in tables if table not in DESCRIPTIONS))

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import click
 
 # Importing a module of commands adds them to the group.
-from linkdb.cli import analysing, generating, linking, reviewing, simulating, validating  # noqa: F401
+from linkdb.cli import analysing, generating, indexing, linking, reviewing, simulating, validating  # noqa: F401
 from linkdb.cli.group import commands
 from linkdb.errors import InputError
 

@@ -9,7 +9,7 @@ import linkdb
 from linkdb.cli.group import AS_JSON, commands, print_json, print_result, tell, writing
 from linkdb.model.relation import REPEATING
 lazy from linkdb.api.run import ENDINGS as RUN_ENDINGS
-lazy from linkdb.api.run import Run
+lazy from linkdb.api.run import TABLE_ENDINGS, Run
 lazy from linkdb.present.profile.survey import ENDINGS as PROFILE_ENDINGS
 
 
@@ -24,6 +24,7 @@ MODEL = click.option("--model", metavar="FILE", help="Apply a saved model, or th
 DECISIONS = click.option(
     "--decisions", multiple=True, callback=_one_file, metavar="FILE", help="Obey those that `linkdb review` saved."
 )
+PEOPLE = click.option("--people", metavar="PATH", help="Also write one best record for each person.")
 ENGINE = click.option(
     "--engine", type=click.Choice(["duckdb", "spark"]), help="On spark, an input may name a table.  [default: duckdb]"
 )
@@ -97,6 +98,7 @@ def link(left: str, right: str, outputs: tuple[str, ...], as_json: bool, **optio
     metavar="PATH",
     help="May repeat. As for link, with the clusters in place of the links.  [default: clusters.csv]",
 )
+@PEOPLE
 @input_options
 @MODEL
 @click.option("--unique", multiple=True, metavar="FILE", help="May repeat. This input is free of duplicates.")
@@ -105,16 +107,17 @@ def link(left: str, right: str, outputs: tuple[str, ...], as_json: bool, **optio
 @SEED
 @ENGINE
 @AS_JSON
-def dedupe(files: tuple[str, ...], outputs: tuple[str, ...], as_json: bool, **options: Any) -> None:
+def dedupe(files: tuple[str, ...], outputs: tuple[str, ...], people: str | None, as_json: bool, **options: Any) -> None:
     """Cluster the records of one or more tables."""
-    _make_run(lambda: linkdb.dedupe(*files, **options), outputs, as_json, *files, **options)
+    with writing([people] if people else [], TABLE_ENDINGS, *files, as_json=as_json):
+        _make_run(lambda: linkdb.dedupe(*files, **options), outputs, as_json, *files, people=people, **options)
 
 
 def _make_run(work: Callable[[], Run], outputs: tuple[str, ...], as_json: bool, *inputs: str, **options: Any) -> None:
     other_inputs = options["spec"], options["model"], options["decisions"]
     with writing(outputs, RUN_ENDINGS, *inputs, *other_inputs, as_json=as_json):
         run = work()
-        run.save(*outputs)
+        run.save(*outputs, people=options.get("people"))
         click.echo(run.summary, err=True)
     if as_json:
         print_json(run.summary)

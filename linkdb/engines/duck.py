@@ -159,6 +159,9 @@ class DuckDB:
         """The table behind a public name, which lasts even if another takes that name."""
         return self._published[name]
 
+    def is_published(self, name: str) -> bool:
+        return name in self._published
+
     def public(self, name: str) -> Table:
         """A handle on a table that is known by its name, as those of a stored run are."""
         return Table(name, self._counter(name))

@@ -83,7 +83,7 @@ WORDING: dict[NoteKind, str] = {
     ),
     "rules_against_fields": "In {count} of the rules' links, the compared fields point to two different people.",
     # On the inputs.
-    "left_repeats": (f"{_REPEATS} give --relation many-to-one. If not, add a field that tells them apart."),
+    "left_repeats": f"{_REPEATS} give --relation many-to-one. If not, add a field that tells them apart.",
     "right_repeats": f"{_REPEATS} give --relation one-to-many. If not, add a field that tells them apart.",
     "placeholders": (
         "{field}: these values stand in for one that is not known, so they count as missing: {record_values}."

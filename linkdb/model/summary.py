@@ -121,8 +121,8 @@ class Summary(Value, frozen=True):
 
     def _inputs(self) -> Iterator[tuple[str, str]]:
         if self.clusters is None:
-            yield "Left", _input(self.left, self.people and self.people.left)
-            yield "Right", _input(self.right, self.people and self.people.right)
+            yield "Left", _input(self.left, self.people.left if self.people else None)
+            yield "Right", _input(self.right, self.people.right if self.people else None)
         else:
             yield "Input", _input(self.left)
 
@@ -179,10 +179,8 @@ class Summary(Value, frozen=True):
     def _results(self) -> Iterator[tuple[str, str]]:
         if people := self.people:
             share = f"{people.links / people.left:.1%} of those on the left"
-            yield (
-                "People",
-                f"{people.links:,} linked ({share}), with {_about(people.expected_false)} false and {_about(people.expected_missed)} missed expected",
-            )
+            errors = f"{_about(people.expected_false)} false and {_about(people.expected_missed)} missed"
+            yield "People", f"{people.links:,} linked ({share}), with {errors} expected"
             yield "Links", f"{self.links:,}, one for each pair of those people's records"
         elif self.clusters is None:
             yield "Links", f"{self.links:,} ({self.links / self.left.records:.1%} of the left records)"

@@ -26,6 +26,7 @@ from linkdb.stages.score.counts import count_values
 from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.write import (
     FORMAT,
+    INDEX_TABLES,
     TABLES,
     attach_run,
     check_whole,
@@ -56,18 +57,18 @@ class Results:
     _published: Findings | None = None
 
     @classmethod
-    def open(cls, path: str | Path) -> Self:
+    def open(cls, path: str | Path, engine: DuckDB | None = None) -> Self:
         file = Path(path).expanduser()
         if not file.is_file():
             raise InputError(f"{path}: no such file. Make one with `linkdb link LEFT RIGHT -o run.duckdb`.")
-        engine = DuckDB()
-        attach_run(engine, file)
-        check_whole(engine, file)
+        engine = engine or DuckDB()
+        tables = attach_run(engine, file)
+        check_whole(engine, file, tables)
         try:
             version, spec, model, summary, *plans = engine.execute("from stored.main.linkdb_run")[0]
             if version > FORMAT:
                 raise InputError(f"{path} has format {version}, and this linkdb reads up to {FORMAT}. Upgrade linkdb.")
-            for table in (*TABLES, "relinks"):
+            for table in (*TABLES, "relinks", *(name for name in INDEX_TABLES if name in tables)):
                 engine.publish(table, engine.public(f"stored.main.{table}"))
             ((findings,),) = engine.execute("from stored.main.linkdb_findings")
             return cls(
@@ -94,11 +95,6 @@ class Results:
         return self.engine.connection.sql("select * from clusters")
 
     def sql(self, query: str) -> duckdb.DuckDBPyRelation:
-        """Query the run's tables and macros.
-
-        >>> linkdb.open_run("run.duckdb").sql("select mode(reason) from unlinked").fetchall()
-        [('no candidate',)]
-        """
         self.show_findings()
         if any(macro in query.lower() for macro in MACROS):  # made afresh: those in a stored run are never called
             self.engine.connection.execute(";".join(macros(self.engine, self.model, self.summary)))

@@ -15,6 +15,8 @@ from linkdb.runs.results import Results
 
 Mask = NDArray[np.bool_]
 Index = NDArray[np.int64]
+MAX_VARYING = 0.1
+"""Of the people who repeat. A few differ by errors."""
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from msgspec.structs import replace
 
@@ -51,7 +51,7 @@ def prepare_duplicates(
 ) -> Start:
     """The table on both sides. A fit starts from the share of its pairs that are plain copies."""
     spec = replace(spec, id=KEY) if KEY in table.types else spec
-    data = _on_both_sides(engine, prepare(engine, table, None, spec, model, without), spec)
+    data = on_both_sides(engine, prepare(engine, table, None, spec, model, without), spec)
     comparable = engine.rows("stages/cluster/comparable", data=data)[0][0] if spec.unique else 1.0
     if model and spec.personal is None and not personal_fields(data, spec):  # it was fitted with `personal`
         spec = replace(spec, personal=model.personal)
@@ -69,16 +69,19 @@ def prepare_duplicates(
     return Start(data, replace(start, match_rate=2 * max(pairs, 1) / table.rows), witnesses)
 
 
-def _on_both_sides(engine: Engine, data: PreparedTables, spec: Spec) -> PreparedTables:
+def on_both_sides(engine: Engine, data: PreparedTables, spec: Spec) -> PreparedTables:
     source_bits = {source: 2**k for k, source in enumerate(spec.unique)}
     left = engine.table(
         "stages/cluster/ordered", data=data, hash=value_hash(data.by_values, 0), source_bits=source_bits
     )
-    right = engine.table(
-        "stages/cluster/mirrored", records=left, columns={column: _on_the_right(column) for column in data.left_columns}
-    )
+    right = mirrored(engine, left, data.left_columns)
     blocks = (NO_UNIQUE_SOURCE_SHARED if spec.unique else "true",)
     return dataclasses.replace(data, left_records=left, right_records=right, counted=right, blocks=blocks)
+
+
+def mirrored(engine: Engine, records: Table, columns: Iterable[str]) -> Table:
+    """Left records as right ones."""
+    return engine.table("stages/cluster/mirrored", records=records, columns={c: _on_the_right(c) for c in columns})
 
 
 def _on_the_right(column: str) -> str:

@@ -38,7 +38,7 @@ class Stacked(NamedTuple):
 def pair_files(engine: Engine, tables: Mapping[str, InputTable], spec: Spec, saved: Model | None) -> Stacked:
     files, spec = _as_the_spec_pairs(engine, [File(*each) for each in tables.items()], spec)
     if saved and saved.layouts:
-        files = [_as_learned(engine, file, place, saved, spec) for place, file in enumerate(files)]
+        files = [as_learned(engine, file, place, saved, spec) for place, file in enumerate(files)]
     if saved or len(files) == 1 or not spec.pairs_columns:
         _check_each_has_a_field(files, spec)
         return Stacked(_stack(engine, files, spec), spec, _setting_aside(files, Paired(spec)))
@@ -58,11 +58,11 @@ def pair_files(engine: Engine, tables: Mapping[str, InputTable], spec: Spec, sav
         files[place] = files[place].converted(engine, "right", found, spec)
         pairings += found
         suggestions += paired.suggestions
-    paired = Paired(_with_roles(spec, files, pairings), tuple(pairings), tuple(dict.fromkeys(suggestions)))
+    paired = Paired(with_roles(spec, files, pairings), tuple(pairings), tuple(dict.fromkeys(suggestions)))
     return Stacked(_stack(engine, files, spec), spec, _setting_aside(files, paired), layouts)
 
 
-def _as_learned(engine: Engine, file: File, place: int, saved: Model, spec: Spec) -> File:
+def as_learned(engine: Engine, file: File, place: int, saved: Model, spec: Spec) -> File:
     """Converted as the file that the model knew with the most similar columns was. Of equals, the one in its place."""
 
     def likeness(known: int) -> tuple[float, bool]:
@@ -177,7 +177,7 @@ def _for_stacking(paired: Paired, place: int) -> Iterator[Pairing]:
             yield Pairing(f"{column} of file {place + 1}", (), (column,), "apart", wording, FieldSpec(right=column))
 
 
-def _with_roles(spec: Spec, files: Sequence[File], pairings: Sequence[Pairing]) -> Spec:
+def with_roles(spec: Spec, files: Sequence[File], pairings: Sequence[Pairing]) -> Spec:
     """With what the pairings say of their fields, beyond how to convert each file."""
     added = dict(spec.add)
     for pairing in pairings:

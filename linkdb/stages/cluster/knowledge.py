@@ -1,4 +1,4 @@
-"""What the user knows of duplicates. A rule's pairs count as matches, and those of an exclusive field as non-matches."""
+"""What the user knows of duplicates. Rules give matches, and exclusive fields give non-matches."""
 
 from linkdb.engines import Engine, Table
 from linkdb.model.summary import RuleCount

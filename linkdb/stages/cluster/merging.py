@@ -11,8 +11,8 @@ from linkdb.model.spec import Spec
 from linkdb.model.summary import PassCount
 from linkdb.stages.cluster.counting import once_each
 from linkdb.stages.cluster.knowledge import rule_matches, with_conflicts
-from linkdb.stages.cluster.regrouping import regroup
-from linkdb.stages.prepare import PreparedTables, Rules
+from linkdb.stages.cluster.regrouping import Places, regroup
+from linkdb.stages.prepare import Rules
 from linkdb.stages.resolve import Outcome
 from linkdb.stages.score.probabilities import probabilities
 from linkdb.stages.score.scorer import Scorer
@@ -55,8 +55,9 @@ def find_clusters(
     found = duplicate_pairs(engine, scorer, spec)
     scored = probabilities(engine, found.pairs, scorer.model, scorer.prior)
     data, candidates = scorer.data, engine.table("stages/cluster/candidates", scored=scored, decisions=None)
+    places = Places(data.left_records, data.right_records)
     members, ties = _within_fdr(
-        engine, partial(merge, engine, data, candidates, found.floor, bool(spec.unique)), spec.max_fdr
+        engine, partial(merge, engine, places, candidates, found.floor, bool(spec.unique)), spec.max_fdr
     )
 
     known, by_rule = rule_matches(engine, rules, members, decisions) if rules else (decisions, ())
@@ -64,14 +65,12 @@ def find_clusters(
     merged, applied = members, 0
     while known.size > applied:  # a match can bring two exclusive values together
         candidates = engine.table("stages/cluster/candidates", scored=scored, decisions=known, scorer=scorer, data=data)
-        (members, ties), applied = apply_decisions(engine, data, candidates, merged, found.floor), known.size
+        (members, ties), applied = apply_decisions(engine, places, candidates, merged, found.floor), known.size
         known = with_conflicts(engine, scorer, members, known)
     rows = engine.rows("stages/cluster/expected_errors", members=members, ties=ties)
     clusters, clusters_of_two, pairs, false, between = rows[0]
 
-    # A larger cluster has other pairs that make up for one which the search did not see.
-    unseen = min(float(found.unseen.shares.sum()), MAX_UNSEEN_SHARE)
-    outside = (between + clusters_of_two) * unseen / (1 - unseen)
+    outside = outside_the_search(found, between + clusters_of_two)
     floor = found.floor / BIT
     return Clustering(
         links=engine.table("stages/cluster/links", candidates=candidates, members=members),
@@ -94,10 +93,18 @@ def find_clusters(
 
 
 def duplicate_pairs(engine: Engine, scorer: Scorer, spec: Spec) -> Found:
+    return duplicate_search(engine, scorer, spec).everything()
+
+
+def duplicate_search(engine: Engine, scorer: Scorer, spec: Spec, floor: int | None = None) -> Search:
     even_odds = round(-scorer.prior * BIT) if scorer.model.lookalikes else None
-    return (
-        Search.of_all_pairs(engine, scorer, spec).among(block=once_each(scorer.data), even_odds=even_odds).everything()
-    )
+    return Search.of_all_pairs(engine, scorer, spec, floor).among(block=once_each(scorer.data), even_odds=even_odds)
+
+
+def outside_the_search(found: Found, lone_pairs: float) -> float:
+    """The matches that are missed for that. In a larger cluster, other pairs make up for one that was not seen."""
+    unseen = min(float(found.unseen.shares.sum()), MAX_UNSEEN_SHARE)
+    return lone_pairs * unseen / (1 - unseen)
 
 
 def _within_fdr(
@@ -117,7 +124,7 @@ def _within_fdr(
 
 def merge(
     engine: Engine,
-    data: PreparedTables,
+    data: Places,
     candidates: Table,
     floor: int,
     has_unique: bool,
@@ -148,9 +155,7 @@ def merge(
     return members, ties
 
 
-def apply_decisions(
-    engine: Engine, data: PreparedTables, candidates: Table, members: Table, floor: int
-) -> tuple[Table, Table]:
+def apply_decisions(engine: Engine, data: Places, candidates: Table, members: Table, floor: int) -> tuple[Table, Table]:
     """The clusters and ties, in line with the decisions among the candidates.
 
     Decisions come after the merging, and take no part in it. So they change only the clusters that they are about.
@@ -161,7 +166,7 @@ def apply_decisions(
     return members, _ties(engine, members, edges)
 
 
-def _edges(engine: Engine, data: PreparedTables, candidates: Table, floor: int) -> Table:
+def _edges(engine: Engine, data: Places, candidates: Table, floor: int) -> Table:
     return engine.table(
         "stages/cluster/edges",
         data=data,

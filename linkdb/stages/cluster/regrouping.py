@@ -10,12 +10,18 @@ import numpy as np
 
 from linkdb.engines import Engine, Table
 from linkdb.model.model import BIT
-from linkdb.stages.prepare import PreparedTables
 
 SAFE_PROBABILITY = 0.99
 SAFE_MARGIN = 3
 """A record that was about as like the cluster that it is matched into may be in its own by mistake, and would chain two
 people. So its pair with its own must have this probability, or be this many bits stronger than the match."""
+
+
+class Places(NamedTuple):
+    """The records that are clustered, on each side of a pair. Only their numbers, places and sources are read."""
+
+    left_records: Table
+    right_records: Table
 
 
 class Tie(NamedTuple):
@@ -74,7 +80,7 @@ class Part:
         return self.ties[other].total / (len(self) * len(other))
 
 
-def regroup(engine: Engine, data: PreparedTables, candidates: Table, members: Table, least_probability: float) -> Table:
+def regroup(engine: Engine, data: Places, candidates: Table, members: Table, least_probability: float) -> Table:
     """Each record's cluster in line with the decisions, which must not contradict each other.
 
     The matches join first, and then the parts of each cluster by average linkage, the densest tie first. That skips a

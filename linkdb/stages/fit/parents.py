@@ -73,7 +73,7 @@ def _may_depend(data: PreparedTables, child: int, parent: int) -> bool:
     if goes_by_words(data, parent) or data.fields[child].role == "title":
         return False
     roles = {data.fields[child].role, data.fields[parent].role}
-    is_suspect = data.is_one_table and not roles.isdisjoint(IDENTIFYING) and not data.profiles[parent].is_group
+    is_suspect = not roles.isdisjoint(IDENTIFYING) and not data.profiles[parent].is_group
     return not is_suspect or roles <= set(AGE_ROLES)
 
 

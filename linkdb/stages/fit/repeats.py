@@ -1,4 +1,4 @@
-"""Whether a table holds people more than once. Equal records do not show that: in a coarse table, strangers are equal."""
+"""Whether a table holds people more than once. Equal records do not show that, since strangers can be equal."""
 
 from collections.abc import Collection, Mapping
 
@@ -7,11 +7,12 @@ from linkdb.model.spec import IDENTIFYING, NAMES
 from linkdb.stages.prepare import PreparedTables
 
 MIN_COPIES = 10
-MIN_SHARE, MIN_SHARE_WITHOUT_NAMES = 0.01, 0.03
-"""Of the records, that must equal an earlier one. Without names, twins do."""
+MIN_SHARE, MIN_SHARE_WITHOUT_NAMES = 0.005, 0.03
+"""Of the records, that must equal an earlier one. Several times as many then repeat it with a change. Without names,
+twins are equal too."""
 BEYOND_CHANCE = 25
-"""Records that are equal on the other fields must agree on the finest so many times as often as strangers do. Fields that
-depend on each other do not come near that."""
+"""Records that are equal on the other fields must agree on the finest so many times as often as strangers do. Fields
+that depend on each other do not come near that."""
 MAX_MISSING = 0.2
 """A field that more records lack is not looked at."""
 

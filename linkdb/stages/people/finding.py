@@ -68,9 +68,10 @@ def _by_entity(engine: Engine, table: InputTable, column: str, spec: Spec) -> Ta
 def _by_clustering(engine: Engine, data: PreparedTables, table: InputTable, spec: Spec) -> Table:
     """As `dedupe` would. The table's other columns count too, since one may be its own number for a patient."""
     side, id = table.side, getattr(data.ids, table.side)
-    fields = {}
+    fields: dict[str, tuple[str, FieldSpec]] = {}
     for field in data.fields:
-        spelling = field.spelling.spelling_options | {"left_codes": field.spelling.codes(side), "right_codes": {}}
+        spelling = field.spelling.spelling_options
+        spelling.update(left_codes=field.spelling.codes(side), right_codes={})
         if isinstance(field.spelling.dates, tuple):
             spelling["dates"] = field.spelling.dates[side == "right"]
         role, exclusive = None if field.role == "none" else field.role, spec.field(field.name).exclusive

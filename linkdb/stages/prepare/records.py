@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from linkdb.engines import Engine
+from linkdb.engines import Engine, Table
 from linkdb.errors import InputError
 from linkdb.model.model import Field, Model
 from linkdb.model.spec import FieldSpec, Ids, Spec, Spelling
@@ -56,8 +56,14 @@ def encode_records(
     read = {
         side: {name for sql in sources for name in sql.get(side, sql["left"]).columns} for side in ("left", "right")
     }
-    with_text = [i for i, each in enumerate(coded) if _has_text(each)]
-    vocabularies = engine.each(lambda i: engine.table("stages/prepare/vocabulary", codes=coded[i].codes), with_text)
+    # A category's text is read only by a person index, so it is not stored.
+    with_text = [i for i, each in enumerate(coded) if _has_text(each) or (not other and each.profile.form == "text")]
+
+    def vocabulary(i: int) -> Table:
+        make = engine.table if _has_text(coded[i]) else engine.view
+        return make("stages/prepare/vocabulary", codes=coded[i].codes)
+
+    vocabularies = engine.each(vocabulary, with_text)
     return PreparedTables(
         left=left,
         right=right,

@@ -35,13 +35,17 @@ def take_decisions(engine: Engine, data: PreparedTables, file: InputTable | None
 
 def decided_pairs(engine: Engine, data: PreparedTables, file: InputTable, dispute: str | None = None) -> Table:
     """A row that has no meaning is refused. The column `dispute` holds decisions that are waiting to be settled."""
-    remedy = "Save the file from `linkdb review`, or give it the columns left_id, right_id and decision."
-    if lacking := [name for name in COLUMNS if not file.column(name)]:
-        raise file.no_column(lacking[0], remedy)
+    check_columns(file)
     if faults := engine.rows("stages/resolve/decision_faults", file=file.table, data=data, dispute=dispute):
         column, example = faults[0]
         raise InputError(f"{file.label}: {FAULTS[column].format(example)}. Mend or remove that decision.")
     return engine.table("stages/resolve/decided_pairs", file=file.table, data=data, dispute=dispute)
+
+
+def check_columns(file: InputTable) -> None:
+    remedy = "Save the file from `linkdb review`, or give it the columns left_id, right_id and decision."
+    if lacking := [name for name in COLUMNS if not file.column(name)]:
+        raise file.no_column(lacking[0], remedy)
 
 
 def by_ids(engine: Engine, data: PreparedTables, decisions: Table) -> list[Decision]:

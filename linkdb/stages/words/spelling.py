@@ -48,5 +48,9 @@ def nickname_pairs() -> frozenset[tuple[str, str]]:
     )
 
 
+def nickname_text() -> str:
+    return ",".join(sorted(map(" ".join, nickname_pairs())))
+
+
 def nickname_table(engine: Builder) -> Table:
-    return engine.table("stages/words/nicknames", pairs=",".join(sorted(map(" ".join, nickname_pairs()))))
+    return engine.table("stages/words/nicknames", pairs=nickname_text())

@@ -4,17 +4,19 @@ from linkdb.stages.write.database import attach_run, check_whole, not_a_run, wri
 from linkdb.stages.write.exporting import table_writer
 from linkdb.stages.write.files import Writer, check_outputs, input_files, save, text_writer, write_whole
 from linkdb.stages.write.findings import publish_findings
-from linkdb.stages.write.keeping import keep_findings
+from linkdb.stages.write.keeping import alone_with, keep_findings, rewrite_run
 from linkdb.stages.write.macros import macros
 from linkdb.stages.write.schema import Destination
-from linkdb.stages.write.tables import DESCRIPTIONS, FORMAT, TABLES, link_table, publish
+from linkdb.stages.write.tables import DESCRIPTIONS, FORMAT, INDEX_TABLES, TABLES, link_table, publish
 
 __all__ = [
     "DESCRIPTIONS",
     "FORMAT",
+    "INDEX_TABLES",
     "TABLES",
     "Destination",
     "Writer",
+    "alone_with",
     "attach_run",
     "check_outputs",
     "check_whole",
@@ -25,6 +27,7 @@ __all__ = [
     "not_a_run",
     "publish",
     "publish_findings",
+    "rewrite_run",
     "save",
     "table_writer",
     "text_writer",

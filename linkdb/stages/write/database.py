@@ -1,7 +1,8 @@
 """The run as a DuckDB file."""
 
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
@@ -10,30 +11,36 @@ from linkdb.engines import DuckDB
 from linkdb.engines.duck import connect
 from linkdb.engines.templates import literal, render
 from linkdb.errors import InputError, cause
-from linkdb.model.model import Model
-from linkdb.model.summary import Summary
 from linkdb.stages.write.findings import FINDINGS
-from linkdb.stages.write.macros import MACROS, MARK, macros
+from linkdb.stages.write.macros import INDEX_MACROS, MACROS, MARK
 from linkdb.stages.write.meanings import comments
-from linkdb.stages.write.tables import TABLES
+from linkdb.stages.write.tables import INDEX_TABLES, TABLES
 
 STORED = (*TABLES, *FINDINGS)
-OUR_MACROS = {"macros": list(MACROS), "mark": MARK}
+OUR_MACROS = {"macros": [*MACROS, *INDEX_MACROS], "mark": MARK}
 
 
-def write_run(engine: DuckDB, path: Path, model: Model, summary: Summary) -> None:
-    _store(engine, path, STORED, macros(engine, model, summary, "saved.main."))
+def write_run(engine: DuckDB, path: Path, statements: Iterable[str]) -> None:
+    """The `statements` make its macros."""
+    with attached(engine, path):
+        store(engine, filter(engine.is_published, (*TABLES, *INDEX_TABLES)), statements)
+        store(engine, FINDINGS)
     path.chmod(0o600)  # it holds the records
 
 
 def write_findings(engine: DuckDB, stored: Path, path: Path) -> None:
     """A copy of a stored run, with the engine's findings. Tables that the user added stay."""
+    copy_run(stored, path)
+    with attached(engine, path):
+        store(engine, FINDINGS)
+
+
+def copy_run(stored: Path, path: Path) -> None:
     if _contents(stored) is None:
         raise InputError(f"{stored} is open in another program, so the result cannot be kept in it. Close it there.")
     shutil.copyfile(stored, path)
     if log_of(stored).exists():
         shutil.copyfile(log_of(stored), log_of(path))
-    _store(engine, path, FINDINGS)
 
 
 def log_of(database: Path) -> Path:
@@ -43,11 +50,13 @@ def log_of(database: Path) -> Path:
 
 def is_only_a_run(path: Path) -> bool:
     held = _contents(path) or []
-    return ("linkdb_run", True) in held and all(name in STORED and is_plain for name, is_plain in held)
+    return ("linkdb_run", True) in held and all(
+        name in (*STORED, *INDEX_TABLES) and is_plain for name, is_plain in held
+    )
 
 
-def attach_run(engine: DuckDB, path: Path) -> None:
-    """As `stored`, if its tables are all plain values: a view or a generated column would run its author's SQL."""
+def attach_run(engine: DuckDB, path: Path) -> tuple[str, ...]:
+    """As `stored`. Returns its tables, which must be plain: a view or a generated column would run its author's SQL."""
     try:
         engine.execute(f"attach if not exists {literal(str(path.resolve()))} as stored (type duckdb, read_only)")
         plain = {
@@ -57,6 +66,7 @@ def attach_run(engine: DuckDB, path: Path) -> None:
         raise not_a_run(path, cause(error)) from None
     if lacking := [table for table in STORED if table not in plain]:
         raise not_a_run(path, f"it has no plain table {lacking[0]}")
+    return (*STORED, *INDEX_TABLES) if plain.issuperset(INDEX_TABLES) else STORED
 
 
 def not_a_run(path: str | Path, reason: str) -> InputError:
@@ -64,10 +74,10 @@ def not_a_run(path: str | Path, reason: str) -> InputError:
     return InputError(f"{path} cannot be opened as a linkdb run: {reason}. {remedy}.")
 
 
-def check_whole(engine: DuckDB, path: Path) -> None:
+def check_whole(engine: DuckDB, path: Path, tables: Iterable[str]) -> None:
     """Read every value once. DuckDB finds a damaged block only on reading it, which may be in writing an output."""
     try:
-        engine.rows("stages/write/every_value", tables=STORED)
+        engine.rows("stages/write/every_value", tables=tables)
     except duckdb.Error as error:
         raise not_a_run(path, f"it is cut short or damaged ({cause(error)})") from None
 
@@ -82,15 +92,22 @@ def _contents(path: Path) -> list[tuple[str, bool]] | None:
         return None
 
 
-def _store(engine: DuckDB, path: Path, tables: Iterable[str], statements: Iterable[str] = ()) -> None:
+@contextmanager
+def attached(engine: DuckDB, path: Path, name: str = "saved") -> Iterator[None]:
+    """A database to write to."""
     # The older storage version lets DuckDB 1.4 clients open the run.
-    engine.execute(f"attach {literal(str(path))} as saved (storage_version 'v1.4.0')")
+    engine.execute(f"attach {literal(str(path))} as {name} (storage_version 'v1.4.0')")
     try:
-        for table in tables:
-            engine.execute(f"create or replace table saved.main.{table} as select * from {table}")
-            statements = [*statements, *comments("saved.main", table, engine.columns(table))]
-        if statements:
-            engine.execute(";".join(statements))
-        engine.execute("checkpoint saved")
+        yield
+        engine.execute(f"checkpoint {name}")
     finally:
-        engine.execute("detach saved")
+        engine.execute(f"detach {name}")
+
+
+def store(engine: DuckDB, tables: Iterable[str], statements: Iterable[str] = ()) -> None:
+    """Copy these public tables to the database `saved`, and then run the statements."""
+    for table in tables:
+        engine.execute(f"create or replace table saved.main.{table} as select * from {table}")
+        statements = [*statements, *comments("saved.main", table, engine.columns(table))]
+    if statements:
+        engine.execute(";".join(statements))

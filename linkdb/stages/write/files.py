@@ -44,7 +44,7 @@ def check_outputs(outputs: Iterable[str | Path], endings: Collection[str], input
             raise InputError(f"{path}: this output must end in {' or '.join(endings)}, which picks what it holds.")
         if path.suffix.lower() == ".xlsx":
             check_library()
-        with _writing(path):
+        with writing_to(path):
             fault = "is given as an output twice" if path.resolve() in places else _fault(path, inputs)
             if fault:
                 raise InputError(f"{path} {fault}. Choose another output with -o.")
@@ -86,7 +86,7 @@ def write_whole(writers: Mapping[Path, Writer]) -> None:
     with ExitStack() as folders:
         drafts = {}
         for path, writer in writers.items():
-            with _writing(path):
+            with writing_to(path):
                 folder = folders.enter_context(TemporaryDirectory(prefix=".linkdb-", dir=path.resolve().parent))
                 draft = drafts[path] = Path(folder, "draft" + path.suffix.lower())
                 writer(draft)
@@ -95,14 +95,14 @@ def write_whole(writers: Mapping[Path, Writer]) -> None:
                 if path.exists():
                     shutil.copymode(path, draft)
         for path, draft in drafts.items():
-            with _writing(path):
+            with writing_to(path):
                 if draft.suffix == ".duckdb":
                     log_of(path).unlink(missing_ok=True)
                 draft.replace(path.resolve())
 
 
 @contextmanager
-def _writing(path: Path | str) -> Iterator[None]:
+def writing_to(path: Path | str) -> Iterator[None]:
     try:
         yield
     except (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:

@@ -14,6 +14,11 @@ MACROS = {
     "candidates_of": ("of_left", "One left record's candidates."),
     "why": ("of_left, of_right", "What each field adds to a candidate pair's weight."),
 }
+INDEX_MACROS = {
+    "find": "The people whom these values may describe, the likeliest first.",
+    "linkdb_find": "The same, for a list that has a value for each field.",
+    "person": "The row of `people` for an id, even one that a merge has retired.",
+}
 
 
 def macros(engine: DuckDB, model: Model, summary: Summary, place: str = "", schema: str = "") -> Iterator[str]:
@@ -22,6 +27,11 @@ def macros(engine: DuckDB, model: Model, summary: Summary, place: str = "", sche
     shown = [{side: spelling(getattr(f, side), columns[side]) for side in columns} for f in model.fields]
     values = {"schema": schema, "model": model, "summary": summary, "shown": None if schema else shown}
     for macro, (parameters, meaning) in MACROS.items():
-        query = render(f"stages/write/macros/{macro}", **values)
-        yield f"create or replace macro {place}{macro}({parameters}) as table\n{query}"
-        yield f"comment on macro table {place}{macro} is {literal(f'{meaning} {MARK}')}"
+        yield from macro_statements(
+            place + macro, parameters, render(f"stages/write/macros/{macro}", **values), meaning
+        )
+
+
+def macro_statements(macro: str, parameters: str, query: str, meaning: str) -> Iterator[str]:
+    yield f"create or replace macro {macro}({parameters}) as table\n{query}"
+    yield f"comment on macro table {macro} is {literal(f'{meaning} {MARK}')}"

@@ -15,6 +15,10 @@ TABLES = {
     "unlinked": "One row for each left record without a link.",
     "decisions": "One row for each pair that a reviewer decided.",
     "weights": "One row for each level of each field, in each context.",
+    "people": "One row for each person, with the best of their values.",
+    "changes": "One row for each thing that an update did to a person's id.",
+    "linkdb_index": "One row for each record, as `find` and `update` read it.",
+    "linkdb_index_state": "One row: how to read that.",
 }
 PAIR = {"left_id": "The left record.", "right_id": "The right record."}
 SCORED = PAIR | {
@@ -53,6 +57,14 @@ COLUMNS = {
         "best_weight": "The highest weight among them, in bits.",
         "best_probability": "The highest probability among them.",
     },
+    "people": {"cluster": "The person.", "linkdb_records": "How many records they have."},
+    "changes": {
+        "batch": "The update, from 1.",
+        "changed_at": "When it ran, in UTC.",
+        "change": "new, merged, split or removed.",
+        "cluster": "The person.",
+        "other": "The person that they were merged into, or that was split from them.",
+    },
     "decisions": PAIR | {"decision": "match or non-match."},
     "weights": {
         "field": "The field that is compared.",
@@ -78,7 +90,7 @@ def comments(schema: str, table: str, columns: Sequence[str]) -> Iterator[str]:
         return
     yield f"comment on table {schema}.{table} is {literal(f'{TABLES[table]} {mark(len(columns))}')}"
     for column in columns:
-        meaning = COLUMNS[table].get(column)
+        meaning = COLUMNS.get(table, {}).get(column)
         if not meaning and table == "candidates":
             field, _, part = column.rpartition("_")
             meaning = OF_A_FIELD[part].format(field)

@@ -1,6 +1,7 @@
 """Which files an output may replace: linkdb's own, and those that hold no table."""
 
 import glob
+import re
 from pathlib import Path
 
 import duckdb
@@ -18,6 +19,8 @@ HEADERS = (
     "formula,model,linkage,records,dropped,events,term,estimate,low,high",
 )
 """Of links, clusters, the re-link proportions and the estimates. A file with one more column holds someone's work."""
+OPEN_HEADERS = re.compile("cluster,linkdb_records,.*|id,rank,cluster,probability,record,weight,.*")
+"""Of people, and of what `find` found. They go on with the user's own fields."""
 SCRIPT_START = "-- Made by linkdb "
 START_BYTES = 1000
 """More than any of the headers takes."""
@@ -32,14 +35,18 @@ def may_replace(path: Path) -> bool:
         case ".duckdb":
             return not start or is_only_a_run(path)
         case ".csv":
-            return is_one_line or header.strip() in HEADERS
+            return is_one_line or _is_ours(header.strip())
         case ".sql":
             return not start or header.startswith(SCRIPT_START)
         case ".parquet":
-            return is_one_line or _parquet_header(path) in HEADERS
+            return is_one_line or _is_ours(_parquet_header(path) or "")
         case ".xlsx":
             return is_one_line or is_our_workbook(path)
     return True
+
+
+def _is_ours(header: str) -> bool:
+    return header in HEADERS or bool(OPEN_HEADERS.fullmatch(header))
 
 
 def _parquet_header(path: Path) -> str | None:

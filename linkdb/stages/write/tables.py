@@ -1,19 +1,22 @@
 """The run's public tables. Most are views, computed when they are read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import msgspec
 
 from linkdb.engines import Builder, Engine, Table
+from linkdb.model.model import Model
+from linkdb.model.plans import SearchPlan
 from linkdb.model.spec import KEY, Spec
 from linkdb.model.summary import Summary
 from linkdb.stages.cluster import Clustering
 from linkdb.stages.prepare import PreparedTables
+from linkdb.stages.read import InputTable
 from linkdb.stages.resolve import Outcome
 from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.write.weights import weight_rows
 
-FORMAT = 2
+FORMAT = 3
 TABLES = (
     "linkdb_run",
     "left_rows",
@@ -26,6 +29,8 @@ TABLES = (
     "decisions",
     "weights",
 )
+INDEX_TABLES = ("people", "changes", "linkdb_index", "linkdb_index_state")
+"""Those of a saved run of `dedupe` too, since format 3."""
 DESCRIPTIONS = ("linkdb_run", "weights")
 """These are made from Python's values, so they need no cluster."""
 
@@ -41,7 +46,7 @@ def publish(engine: Engine, scorer: Scorer, spec: Spec, outcome: Outcome, summar
         clusters = engine.view("stages/people/clusters", data=data)
     else:
         clusters = engine.view("stages/cluster/no_clusters", links=links)
-    columns = list(_side_by_side(data, list(engine.types(links))))
+    columns = list(side_by_side([data.left, data.right], list(engine.types(links))))
     tables = {
         "left_rows": data.left.table,
         "right_rows": data.right.table,
@@ -57,10 +62,16 @@ def publish(engine: Engine, scorer: Scorer, spec: Spec, outcome: Outcome, summar
     for table_name, table in tables.items():
         engine.publish(table_name, table)
 
-    stored = {"spec": spec, "model": model, "summary": summary, "plans": outcome.plans}
-    texts = {key: msgspec.json.encode(value).decode() for key, value in stored.items()}
-    engine.files.publish("linkdb_run", engine.files.table("stages/write/linkdb_run", format=FORMAT, **texts))
+    publish_description(engine.files, spec, model, summary, outcome.plans)
     engine.files.publish("weights", engine.files.table("stages/write/weights", rows=list(weight_rows(engine, scorer))))
+
+
+def publish_description(
+    engine: Builder, spec: Spec, model: Model, summary: Summary, plans: tuple[SearchPlan, ...]
+) -> None:
+    stored = {"spec": spec, "model": model, "summary": summary, "plans": plans}
+    texts = {key: msgspec.json.encode(value).decode() for key, value in stored.items()}
+    engine.publish("linkdb_run", engine.table("stages/write/linkdb_run", format=FORMAT, **texts))
 
 
 def link_table(engine: Builder, data: PreparedTables, links: Table, spec: Spec) -> Table:
@@ -69,10 +80,10 @@ def link_table(engine: Builder, data: PreparedTables, links: Table, spec: Spec) 
     return make("stages/write/links", data=data, links=links, ranked=bool(spec.rules))
 
 
-def _side_by_side(data: PreparedTables, link_columns: list[str]) -> Iterator[tuple[str, str, str]]:
+def side_by_side(tables: Iterable[InputTable], link_columns: list[str]) -> Iterator[tuple[str, str, str]]:
     """Each column's side, name, and name in `linked`, where it takes its side as a suffix if the name is taken."""
     taken = set(link_columns)
-    for table in (data.left, data.right):
+    for table in tables:
         for column in table.types:
             alias = column
             while alias.casefold() in taken:

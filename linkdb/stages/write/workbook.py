@@ -1,5 +1,6 @@
 """A table as an Excel workbook, in which ids are text, so that none loses a zero or becomes a formula."""
 
+from decimal import Decimal
 from importlib.util import find_spec
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
@@ -32,7 +33,9 @@ def write_workbook(engine: DuckDB, query: str, path: Path) -> None:
     sheet.write_row(0, 0, rows.columns)
     for row, values in enumerate(rows.fetchall(), 1):
         for column, value in enumerate(values):
-            if not isinstance(value, str):
+            if not isinstance(value, str | int | float | Decimal | None):
+                sheet.write_string(row, column, str(value), as_text)
+            elif not isinstance(value, str):
                 sheet.write(row, column, value)
             elif len(value) > MAX_CHARACTERS:
                 raise InputError(f"An id is over the {MAX_CHARACTERS:,} characters that an Excel cell holds. {REMEDY}")

@@ -49,3 +49,13 @@ case when {{ text }} between ':' and '~' then null when regexp_matches({{ text }
 
 {# An id without what a spreadsheet or pandas may add or take away: 7, 007 and 7.0 are all 7. #}
 {% macro plain_id(text) %}regexp_replace({{ text }}, '^(-?)0*([0-9]+)(?:[.]0*)?$', '\1\2'){% endmacro %}
+
+{# The one spelling of a value that is no date. It reads the column `value`, which is its number if it is one. #}
+{% macro spelled(kind, text, words) -%}
+case when value = floor(value) and abs(value) < 1e15 then cast(cast(value as bigint) as varchar)
+            else coalesce(cast(value as varchar),
+        {%- if kind == "list" %} array_to_string(list_sort(regexp_extract_all(replace({{ text }}, ' ', ''), '[^,;|\[\]''"]+')), ' ')
+        {%- elif kind == "point" %} array_to_string(regexp_extract_all({{ text }}, '-?[0-9.]+(?:e-[0-9]+)?'), ' ')
+        {%- elif kind == "text" %} trim(regexp_replace({{ words }}, '[ ,.;/-]+', ' ', 'g'))
+        {%- else %} {{ text }}{% endif %}) end
+{%- endmacro %}

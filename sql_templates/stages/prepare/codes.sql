@@ -4,6 +4,7 @@ with meant as (
 {% include "stages/prepare/values.sql" %}
 
 ),
+{% from "stages/prepare/_readings.sql" import spelled %}
 {% set words = "coalesce(in_latin, text)" if encoding.latin else "text" %}
 {% if encoding.latin and not encoding.latin.has_vowels %}
 {# A vowel goes only if it is beside a letter, so 10A keeps its own. #}
@@ -29,12 +30,7 @@ spelled as (
     {% if encoding.kind == "date" %}
         cast(value as varchar)
     {% else %}
-        case when value = floor(value) and abs(value) < 1e15 then cast(cast(value as bigint) as varchar)
-            else coalesce(cast(value as varchar),
-        {%- if encoding.kind == "list" %} array_to_string(list_sort(regexp_extract_all(replace(text, ' ', ''), '[^,;|\[\]''"]+')), ' ')
-        {%- elif encoding.kind == "point" %} array_to_string(regexp_extract_all(text, '-?[0-9.]+(?:e-[0-9]+)?'), ' ')
-        {%- elif encoding.kind == "text" %} trim(regexp_replace({{ words }}, '[ ,.;/-]+', ' ', 'g'))
-        {%- else %} text{% endif %}) end
+        {{ spelled(encoding.kind, "text", words) }}
     {% endif %}
         as text
     from meant{{ " left join latin on original = text" if encoding.latin }}

@@ -1,0 +1,91 @@
+"""What an update adds, changes and removes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import duckdb
+import numpy as np
+
+from linkdb.engines import Table
+from linkdb.errors import InputError, cause
+from linkdb.model.spec import ROW
+from linkdb.runs.index.arrivals import as_the_run_has_them
+from linkdb.runs.index.stored import Index, is_stacked
+from linkdb.runs.results import Results
+from linkdb.stages.prepare.ids import find_id
+from linkdb.stages.read import InputTable, Source, describe, read
+
+Removals = Source | Sequence[object]
+
+
+@dataclass(frozen=True)
+class Batch:
+    rows: Table
+    """The new records and the changed ones, with new numbers, as `left_rows` would hold them."""
+    gone: Table
+    """The records that are replaced, and those that are removed."""
+    removed: int
+    unchanged: int
+    left_out: tuple[str, ...]
+    """The given columns that the run does not have."""
+
+    @property
+    def changed(self) -> int:
+        return self.gone.size - self.removed
+
+
+def take_batch(
+    run: Results, index: Index, given: InputTable | None, remove: Removals | None, source: str | None
+) -> Batch:
+    engine, id = run.engine, run.summary.left.id
+    if source and not is_stacked(run):
+        raise InputError(f"{run.path} was made from one table, so its records have no source. Drop --source.")
+    arrived, left_out = engine.store("no_rows", "from left_rows limit 0"), tuple[str, ...]()
+    if given and given.rows:
+        arrived, left_out = _arrived(run, index, given, source or given.label)
+    rows = engine.table("runs/index/changed_rows", arrived=arrived, columns=list(run.input_table("left").types), id=id)
+
+    unwanted = _unwanted(run, remove)
+    for fault, example in engine.rows("runs/index/removal_faults", unwanted=unwanted, arrived=arrived, id=id):
+        raise InputError(f"The record {example} cannot be removed, since {fault}. Take it off the list.")
+    gone = engine.table("runs/index/gone", rows=rows, unwanted=unwanted, id=id)
+    if gone.size == run.summary.left.records and not rows.size:
+        raise InputError(f"That would remove every record. Delete {run.path} instead.")
+    return Batch(rows, gone, unwanted.size, arrived.size - rows.size, left_out)
+
+
+def _arrived(run: Results, index: Index, given: InputTable, source: str) -> tuple[Table, tuple[str, ...]]:
+    engine, id, held = run.engine, run.summary.left.id, run.input_table("left")
+    own_id = find_id(engine, given, given, run.spec.ids.left if is_stacked(run) else id, ())
+    table, values = as_the_run_has_them(run, index, given, source, is_partial=False)
+    left_out = tuple(name for name in table.types if not held.column(name) and name != own_id)
+    try:
+        rows = engine.table(
+            "runs/index/arrived",
+            rows=table.table,
+            values=values,
+            types=held.types,
+            after=index.state.last_record,
+            source=source if is_stacked(run) else None,
+            own_id=own_id,
+        )
+    except duckdb.ConversionException as error:
+        raise InputError(f"{given.label} does not fit the types of the run's columns: {cause(error)}.") from None
+    if id != ROW:  # 7 and 007 are one id in a column of integers
+        converted = describe(engine, "left", given.label, rows)
+        find_id(engine, converted, converted, id, ())
+    return rows, left_out
+
+
+def _unwanted(run: Results, remove: Removals | None) -> Table:
+    """One row for each id, as text."""
+    engine = run.engine
+    if remove is None or isinstance(remove, list | tuple | set | range):
+        listed = engine.copy_in({"id": np.array([str(id) for id in remove or ()], str)})
+        return engine.table("runs/index/unwanted", rows=listed, id="id", source=None)
+    table = read(engine, remove, "removals", may_be_empty=True)
+    only = next(iter(table.types)) if len(table.types) == 1 else None
+    if not (id := table.column(run.summary.left.id) or table.column("id") or only):
+        raise table.no_column("id", "Give a table with a header, and the id of a record in each row.")
+    source = table.column("source") if is_stacked(run) else None
+    return engine.table("runs/index/unwanted", rows=table.table, id=id, source=source)

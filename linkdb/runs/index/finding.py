@@ -1,0 +1,93 @@
+"""Who a record is."""
+
+from collections.abc import Mapping
+from itertools import batched
+from typing import Any
+
+import numpy as np
+
+from linkdb.engines import Table
+from linkdb.engines.templates import literal
+from linkdb.errors import InputError
+from linkdb.model.model import Field
+from linkdb.model.spec import ROW
+from linkdb.runs.explanation.result import FieldWeight
+from linkdb.runs.index.arrivals import as_the_run_has_them
+from linkdb.runs.index.found import Found, Person
+from linkdb.runs.index.macros import find_sql, ranking
+from linkdb.runs.index.newcomers import weighing
+from linkdb.runs.index.people import publish_people
+from linkdb.runs.index.stored import Index
+from linkdb.runs.results import Results
+from linkdb.stages.prepare.ids import find_id
+from linkdb.stages.prepare.values import LONGEST_VALUE
+from linkdb.stages.read import InputTable, describe
+from linkdb.stages.search import Search, negligible_weight
+
+LIKELY = 0.500001
+"""As in the macro `is_likely`."""
+
+
+def find_one(run: Results, record: Mapping[str, object]) -> Found:
+    """In one statement, unless a field needs more than its own value to be compared."""
+    engine, fields, index, held = run.engine, run.model.fields, Index.of(run, "`find`"), run.input_table("left")
+    values = _as_text(run, record)
+    written = [values.get(str(held.column(field.left))) for field in fields]
+    if all(held.column(field.left) and _is_plain(field) for field in fields):
+        given = [i for i, value in enumerate(written) if value is not None]
+        if not given:
+            raise InputError(f"Give a value for one of the compared fields: {', '.join(f.name for f in fields)}.")
+        rows = engine.execute(find_sql(run, index, f"[{', '.join(map(literal, written))}]::varchar[]", given))
+    else:
+        columns = {ROW: np.array([1])} | {name: np.array([value]) for name, value in values.items()}
+        found = find_many(run, describe(engine, "left", "the record", engine.copy_in(columns)))
+        rows = engine.execute(f"select * exclude (id) from {found} where rank is not null order by rank")
+
+    people = []
+    for _, cluster, probability, id, weight, *reasons in rows:
+        by_field = zip(fields, written, batched(reasons, 3, strict=True), strict=True)
+        weights = tuple(FieldWeight(field.name, value, *reason) for field, value, reason in by_field)
+        people.append(Person(cluster, probability, str(id), weight, weights))
+    probability = people[0].probability if people else 0.0
+    return Found(people[0].cluster if probability > LIKELY else None, probability, tuple(people))
+
+
+def find_many(run: Results, given: InputTable) -> Table:
+    """The search is that of a run, so it also finds a person with whom no value agrees exactly."""
+    engine, index, held = run.engine, Index.of(run, "`find`"), run.input_table("left")
+    compared = [name for field in run.model.fields if (name := given.column(field.left))]
+    id = find_id(engine, given, given, given.column(run.summary.left.id), compared)
+    with engine.working():
+        table, values = as_the_run_has_them(run, index, given, given.label, is_partial=True)
+        rows = engine.table("runs/index/asked", rows=table.table, values=values, types=held.types)
+        scorer = weighing(run, index, describe(engine, "left", given.label, rows), ROW, None)
+        ranked = ranking(run)
+        pairs = Search.of_all_pairs(engine, scorer, run.spec, negligible_weight(ranked["prior"])).near_best().pairs
+    return engine.table("runs/index/found", scorer=scorer, pairs=pairs, index=index, rows=given.table, id=id, **ranked)
+
+
+def find_person(run: Results, id: str) -> dict[str, Any] | None:
+    publish_people(run)
+    engine = run.engine
+    if rows := engine.rows("runs/index/person", id=literal(id)):
+        return dict(zip(engine.columns("people"), rows[0], strict=True))
+    if not engine.execute(f"from changes where cluster = {literal(id)}"):
+        raise InputError(f"No person has ever had the id {id}. The table `clusters` has each record's person.")
+    return None
+
+
+def _as_text(run: Results, record: Mapping[str, object]) -> dict[str, str]:
+    """By the run's names for its columns, without the values that are missing."""
+    held, values = run.input_table("left"), {}
+    for key, value in record.items():
+        if key != ROW and not held.column(key):
+            raise held.no_column(key, "Correct its name.")
+        if len(text := "" if value is None else str(value).strip().replace("\0", "")) > LONGEST_VALUE:
+            raise InputError(f"{key} has {len(text):,} characters, over the limit of {LONGEST_VALUE:,}. Shorten it.")
+        if text and key != ROW:
+            values[str(held.column(key))] = text
+    return values
+
+
+def _is_plain(field: Field) -> bool:
+    return not (field.word_levels or field.without or field.latin or any(each.condition for each in field.similarities))

@@ -1,0 +1,88 @@
+"""`find` and `person` as plain SQL, which a saved run holds as macros."""
+
+import math
+from collections.abc import Collection, Iterator
+from itertools import islice
+from types import SimpleNamespace
+from typing import Any
+
+from linkdb.engines import Table
+from linkdb.engines.templates import name, render
+from linkdb.model.model import BIT
+from linkdb.runs.index.newcomers import for_any_values
+from linkdb.runs.index.people import publish_people
+from linkdb.runs.index.stored import Index
+from linkdb.runs.results import Results
+from linkdb.stages.prepare.dates import DEFAULT_LAST_YEAR
+from linkdb.stages.score.counts import text_fields
+from linkdb.stages.score.levels import Binder
+from linkdb.stages.score.weights import class_terms, comparisons
+from linkdb.stages.score.words import reads_words
+from linkdb.stages.words.spelling import accents, nickname_text
+from linkdb.stages.write import macros
+from linkdb.stages.write.macros import INDEX_MACROS, macro_statements
+
+MOST_PEOPLE = 5
+LEAST_PROBABILITY = 1e-4
+"""Of a runner-up."""
+
+# For speed.
+NEAREST = 200
+"""The records that are weighed: those whose exactly agreeing values tell most."""
+
+
+def stored_macros(run: Results) -> list[str]:
+    """The statements that make all of a run's macros, in the database `saved`."""
+    statements = list(macros(run.engine, run.model, run.summary, "saved.main."))
+    if run.summary.command == "dedupe":  # one calls another, which is looked for in the engine's own database
+        statements += [*islice(index_macros(run), 1), *index_macros(run, "saved.main.")]
+    return statements
+
+
+def index_macros(run: Results, place: str = "") -> Iterator[str]:
+    publish_people(run)
+    index, fields = Index.of(run, "`find`"), [name(field.name) for field in run.model.fields]
+    bodies = {
+        "linkdb_find": ("linkdb_values", find_sql(run, index, "linkdb_values", range(len(fields)))),
+        "find": (", ".join(f"{field} := null" for field in fields), render("runs/index/find_by_name", fields=fields)),
+        "person": ("linkdb_id", render("runs/index/person", id="linkdb_id")),
+    }
+    for macro, (parameters, query) in bodies.items():
+        yield from macro_statements(place + macro, parameters, query, INDEX_MACROS[macro])
+
+
+def find_sql(run: Results, index: Index, values: str, given: Collection[int]) -> str:
+    """`values` is SQL for a list with a text for each field, and only those `given` may have one.
+
+    The index's record is on the left of each pair, since it already knows how rare its values are.
+    """
+    model, profiles = run.model, tuple(map(for_any_values, index.state.profiles))
+    own_levels = {level.condition: "false" for field in model.fields for level in field.similarities}
+    data: Any = SimpleNamespace(profiles=profiles, own_levels=own_levels)
+    has_nicknames = any(level.kind.name == "nickname" for field in model.fields for level in field.similarities)
+    return render(
+        "runs/index/find",
+        values=values,
+        given=given,
+        data=data,
+        readings=index.state.readings,
+        last_year=DEFAULT_LAST_YEAR,
+        texts=text_fields(model, data),
+        respelled=[i for i, field in enumerate(model.fields) if reads_words(field)],
+        accents=accents(),
+        nicknames=nickname_text() if has_nicknames else None,
+        bits=[round(-BIT * math.log2(profile.u or 1e-9)) + 1 for profile in profiles],
+        scorer={
+            "comparisons": comparisons(Binder(model, data, Table("nicknames", int))),
+            "lookalikes": class_terms(model),
+            "neighbours": {i: f"words{i}" for i, field in enumerate(model.fields) if field.word_levels},
+        },
+        nearest=NEAREST,
+        **ranking(run),
+    )
+
+
+def ranking(run: Results) -> dict[str, Any]:
+    """For the macro `people_found`. A record is taken to be as likely to be someone in the index as not."""
+    prior = -math.log2(run.summary.clusters or 1)
+    return {"model": run.model, "prior": prior, "most": MOST_PEOPLE, "least": LEAST_PROBABILITY}

@@ -1,0 +1,103 @@
+"""What a run keeps, so that new records can be weighed without preparing the old ones again."""
+
+import dataclasses
+from dataclasses import dataclass
+from typing import Literal, Self
+
+import msgspec
+
+from linkdb.engines import Table
+from linkdb.errors import InputError
+from linkdb.model.spec import KEY, Value
+from linkdb.runs.results import Results
+from linkdb.stages.prepare import Profile
+from linkdb.stages.prepare.encoding import Encoding
+from linkdb.stages.score.scorer import Scorer
+from linkdb.stages.score.weights import counted_levels, near_column
+
+
+class Reading(Value, frozen=True):
+    """How the run's records spell a field, which a few new ones cannot show."""
+
+    order: Literal["dmy", "mdy", "ymd"] | None
+    decimal: Literal[".", ","]
+    last_year: int | None
+    months: dict[str, int]
+
+    @classmethod
+    def of(cls, encoding: Encoding) -> Self:
+        own = encoding.readings["left"]
+        known = {"order": own.order, "decimal": own.decimal, "last_year": encoding.last_year}
+        return msgspec.convert(known | {"months": dict(encoding.months or {})}, cls)
+
+
+class State(Value, frozen=True):
+    profiles: tuple[Profile, ...]
+    readings: tuple[Reading, ...]
+    last_record: int
+    """The highest number that a record has had."""
+    fitted_records: int
+    unfitted_records: int = 0
+    """Those that the model was fitted on, and those that have been added or changed since."""
+    batch: int = 0
+    """The updates so far."""
+
+    def has_outgrown_its_model(self, new_records: int) -> bool:
+        """Refitting at each doubling costs no more, over the years, than two fits on all the records."""
+        return self.unfitted_records + new_records >= self.fitted_records
+
+
+@dataclass(frozen=True)
+class Index:
+    records: Table
+    """One row for each record: its id, its person, its codes and their text, and how rare its values are."""
+    state: State
+
+    @classmethod
+    def of(cls, run: Results, user: str) -> Self:
+        """The stored one. A run that has none, being new or of an older format, is prepared for it."""
+        check_is_dedupe(run, user)
+        if not run.engine.is_published("linkdb_index"):
+            publish_index(run)
+        ((state,),) = run.engine.execute("select state from linkdb_index_state")
+        try:
+            return cls(run.engine.published("linkdb_index"), msgspec.json.decode(state, type=State))
+        except msgspec.DecodeError as error:
+            raise InputError(f"The index of {run.path} is damaged: {error}. Restore the file from a copy.") from None
+
+
+def check_is_dedupe(run: Results, user: str) -> None:
+    if run.summary.command != "dedupe":
+        raise InputError(f"{user} needs a run of `dedupe`, and {run.path or 'this'} is a run of `link`.")
+
+
+def publish_index(run: Results) -> State:
+    engine, scorer = run.engine, run.scorer()
+    profiles = tuple(dataclasses.replace(profile, commonest=(), labels={}) for profile in scorer.data.profiles)
+    ((last,),) = engine.execute("select max(linkdb_row) from left_rows")
+    state = State(profiles, tuple(map(Reading.of, scorer.data.encodings)), last, scorer.data.left.rows)
+    engine.publish("linkdb_index", index_rows(run, scorer, memberships(run)))
+    publish_state(run, state)
+    return state
+
+
+def publish_state(run: Results, state: State) -> None:
+    text = msgspec.json.encode(state).decode()
+    run.engine.publish("linkdb_index_state", run.engine.table("runs/index/state", state=text))
+
+
+def index_rows(run: Results, scorer: Scorer, members: Table) -> Table:
+    """For the scorer's left records. `members` has each one's id and person."""
+    rarities = [column for column in scorer.counted_columns if not column.startswith("beyond_parent")]
+    near = [near_column(i, level) for i, field in enumerate(scorer.model.fields) for level in counted_levels(field)]
+    columns = [*scorer.data.left_columns, *rarities, *near, *(f"left_respelled{i}" for i in scorer.words)]
+    return run.engine.view("runs/index/records", scorer=scorer, members=members, columns=columns)
+
+
+def memberships(run: Results) -> Table:
+    """Each record's id and person, as the public table `clusters` now has them."""
+    return run.engine.table("runs/index/memberships", is_stacked=is_stacked(run))
+
+
+def is_stacked(run: Results) -> bool:
+    return run.summary.left.id == KEY

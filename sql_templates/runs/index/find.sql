@@ -1,0 +1,86 @@
+-- One row for each person whom a list of values may describe, with their record that is most like it.
+{% from "runs/index/_found.sql" import held_value, people_found %}
+{% from "runs/index/_wanted.sql" import normals, wanted_value %}
+{% from "stages/score/_texts.sql" import text %}
+{% from "stages/score/_weights.sql" import scored %}
+{% macro agrees(i) %}{{ "left_text" if data.profiles[i].form == "text" else "l" }}{{ i }} = wanted{{ i }}{% endmacro %}
+{% set fields = range(model.fields | length) %}
+with {{ normals(values, model) }},
+wanted as materialized (
+    select
+    {% for i in fields %}
+    {% if i in given %}
+        {{ wanted_value(i, model.fields[i], data.profiles[i], readings[i], last_year) }}
+    {% else %}
+        cast(null as {{ "varchar" if data.profiles[i].form == "text" else "integer" }})
+    {% endif %}
+            as wanted{{ i }}{{ "," if not loop.last }}
+    {% endfor %}
+),
+{% if nicknames %}
+nicknames as (
+{% with pairs = nicknames %}{% include "stages/words/nicknames.sql" %}{% endwith %}
+
+),
+{% endif %}
+nearest as materialized (
+    select left_record from (
+        select left_record, 0{% for i in given %} + case when {{ agrees(i) }} then {{ bits[i] }} else 0 end{% endfor %} as bits
+        from linkdb_index cross join wanted
+    ) as agreeing
+    where bits > 0 order by bits desc, left_record limit {{ nearest }}
+),
+coded as (
+    select *
+    {% for i in fields %}
+    {% if data.profiles[i].form == "text" %}
+    , case when {{ agrees(i) }} then l{{ i }} when wanted{{ i }} is not null then -1 end as r{{ i }}, wanted{{ i }} as right_text{{ i }}
+    {% else %}
+    , wanted{{ i }} as r{{ i }}
+    {% endif %}
+    {% endfor %}
+    from (select * from linkdb_index where left_record in (from nearest)) as held cross join wanted
+),
+both_sides as materialized (
+    select *
+    {% for i in texts %}
+    {% if data.profiles[i].form != "text" %}
+    , {{ text(data, "left", i) }} as left_text{{ i }}, {{ text(data, "right", i) }} as right_text{{ i }}
+    {% endif %}
+    -- A record that has the value knows how rare it is.
+    , coalesce(min({{ "marginal" if model.fields[i].parents else "agree" }}_bits{{ i }}) filter (where l{{ i }} = r{{ i }}) over (), one_record_bits) as right_bits{{ i }}
+    {% endfor %}
+    {% for i in respelled %}
+    , (select text from (
+        {% with vocabulary = "(select 0 as code, wanted%d as text from wanted)" % i, spellings = model.fields[i].spellings, is_list = model.fields[i].kind == "list" %}
+        {% include "stages/words/respelled.sql" %}
+        {% endwith %}
+
+    )) as right_respelled{{ i }}
+    {% endfor %}
+    from coded
+),
+{% for i in scorer.neighbours %}
+-- Here all words weigh the same, since their rarities are not stored.
+words{{ i }} as (
+    select
+        left_code, right_code, cast({{ SIMILARITY }} * len(list_intersect(ours, theirs)) / sqrt(len(ours) * len(theirs)) as integer) as similarity,
+        cast(not list_has_all(theirs, ours) as integer) + cast(not list_has_all(ours, theirs) as integer) as difference,
+        count(*) over (order by len(list_intersect(ours, theirs)) desc) as rivals
+    from (
+        select distinct l{{ i }} as left_code, r{{ i }} as right_code,
+            string_split(left_respelled{{ i }}, ' ') as ours, string_split(right_respelled{{ i }}, ' ') as theirs
+        from both_sides
+    ) as texts
+),
+{% endfor %}
+{{ scored("both_sides", scorer) }},
+weighed_records as (
+    select 0 as asked, cluster, left_id as record, weight
+    {% for i in fields %}
+    , {{ held_value(data.profiles[i], i) }} as value{{ i }}, level{{ i }}, weight{{ i }}
+    {% endfor %}
+    from scored as held
+),
+{{ people_found(model, prior, most, least) }}
+select * exclude (asked) from people_found order by rank
