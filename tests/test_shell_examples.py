@@ -12,6 +12,7 @@ import duckdb
 import pandas as pd
 import pytest
 from manual import ROOT, USER_PAGES, examples, small_cohort
+from patients import records, repeated
 
 import linkdb
 from linkdb.cli.group import commands
@@ -178,6 +179,21 @@ def test_dedupe(shell, cohort):
     dedupe_again()
     assert ("1", "copy1") not in {tuple(sorted(pair)) for pair in links("run.duckdb")}
     assert re.search(r"Precision +(9\d|100)\.", validate())
+
+
+def test_index(shell):
+    january, february, march, find, batch = shell("docs/index.md")
+    table = records(repeated(range(200)), slips=0.3).sample(frac=1, random_state=0)
+    write(january=table[:300], february=table[300:350], march=table[350:], erased=table[["id"]][:1], arrivals=table[:5])
+    write_decision("decisions", "2", "3", "non-match")
+    january()
+    before = pd.read_csv("clusters.csv", dtype=str)
+    assert "50 added" in february()
+    assert len(before.merge(pd.read_csv("clusters.csv", dtype=str))) >= len(before) - 2
+    assert "1 removed" in march() and len(pd.read_csv("people.csv")) in (200, 201)
+    assert "Nobody" in find()
+    batch()
+    assert pd.read_csv("found.csv").id.nunique() == 5
 
 
 def test_fields(shell, cohort):

@@ -46,8 +46,8 @@ def update(
     A record replaces any that has its id. `remove` is a list of ids, or a table of them.
 
     >>> linkdb.dedupe("patients.csv").save("index.duckdb")
-    >>> linkdb.update("index.duckdb", remove=[1, 2]).records
-    118
+    >>> linkdb.update("index.duckdb", remove=["copy1"]).records
+    119
     """
     if not isinstance(run, str | Path):
         raise InputError("`update` changes a saved run. Save it with run.save('run.duckdb'), and give that path.")

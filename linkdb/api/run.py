@@ -71,17 +71,16 @@ class Run(Results):
         """Who a record is, in a run of `dedupe`. It may lack any of the fields.
 
         >>> run = linkdb.dedupe("patients.csv")
-        >>> run.find(run.sql("from left_rows").df().iloc[0].to_dict()).cluster
-        '...'
+        >>> run.find(run.sql("from left_rows where id = 'copy1'").df().iloc[0].to_dict()).cluster
+        '1'
         """
         return find_one(self.here(), {**(record or {}), **values})
 
     def person(self, id: object) -> dict[str, Any] | None:
         """The row of `people` for an id, even one that a merge has retired. None if they have been removed.
 
-        >>> run = linkdb.dedupe("patients.csv")
-        >>> run.person(run.clusters.fetchone()[1])["linkdb_records"] > 0
-        True
+        >>> linkdb.dedupe("patients.csv").person(1)["linkdb_records"]
+        2
         """
         return find_person(self.here(), str(id))
 

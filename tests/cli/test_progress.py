@@ -36,7 +36,7 @@ def test_a_terminal_sees_the_stages_and_then_a_clean_line(files, monkeypatch):
             shown += os.read(screen, 4096).decode()
     os.close(screen)
     *_, last, blank, after = shown.split("\r")
-    assert "Learning the weights" in shown and "\n" not in shown
+    assert "Preparing the fields" in shown and "\n" not in shown
     assert (blank, after) == (" " * len(last.rstrip()), "")
 
 

@@ -161,7 +161,7 @@ def missed_links(hidden, _):
 def test_no_page_tells_one_hidden_count_from_another(page, tmp_path):
     first = page(1, tmp_path)
     assert "&lt;10" in first or "≤" in first
-    for hidden in range(2, 10):
+    for hidden in (3, 5, 9):  # with 1, they round to 0, 5 and 10
         assert page(hidden, tmp_path).splitlines() == first.splitlines(), hidden
     if page in (rare_category, unlinked_records, few_clusters, outcome_of_the_unlinked):
         assert page(10, tmp_path) != first, "a count that is not hidden shows"

@@ -210,6 +210,11 @@ def test_every_command_takes_an_old_run_of_dedupe(succeeds, name):
     succeeds(f"review {run} --between -100 100")
     assert "Precision" in succeeds(f"validate {run} --reference {name}.csv")
 
+    labels = "select id::varchar, cluster::varchar from clusters"
+    before = set(held(run, labels))
+    assert linkdb.update(run, remove=[left_id]).removed == 1
+    assert len(set(held(run, labels)) & before) >= len(before) - 3 and held(run, "select 1 from linkdb_index")
+
 
 def test_an_old_summary_keeps_its_hint_to_pair_columns(stored):
     assert "pair them in a spec" in str(linkdb.open_run("plain.duckdb"))

@@ -29,9 +29,9 @@ def answers(python, queries):
 
 
 @pytest.mark.parametrize("command", ["link", "dedupe"])
-def test_the_oldest_client_gets_the_same_tables_and_answers(files, command):
+def test_the_oldest_client_gets_the_same_tables_and_answers(files, people, command):
     getattr(linkdb, command)(*files).save("run.duckdb")
-    queries = []
+    queries = [f"from find(dob := {people.left[0]['dob']!r}, sex := 'F')", "from person('a.csv:1')"]
     if command == "link":
         linkdb.bias("run.duckdb")
         queries = ["from links_at(12)", "from candidates_of(1)", "from why(1, 101)"]

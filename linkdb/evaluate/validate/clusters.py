@@ -86,7 +86,7 @@ def _matched(run: Results, table: InputTable, name: str) -> tuple[Table, Table]:
     # With several tables and no source column, ids are source:id, or else each table's own.
     id_columns = (KEY, "linkdb_id") if ours.id == KEY and not source else (ours.id,)
     for column in id_columns:
-        matched = engine.table("evaluate/validate/matched", given=given, side="left", id=column)
+        matched = engine.table("evaluate/validate/matched", given=given, side="left", id=column, by_person=False)
         unknown, row, example = engine.rows("evaluate/validate/unknown", matched=matched, side="left")[0]
         if unknown < matched.size:
             break

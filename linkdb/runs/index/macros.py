@@ -27,8 +27,8 @@ LEAST_PROBABILITY = 1e-4
 """Of a runner-up."""
 
 # For speed.
-NEAREST = 200
-"""The records that are weighed: those whose exactly agreeing values tell most."""
+NEAREST, LEAST_SHARE = 200, 0.4
+"""The records that are weighed are those whose exactly agreeing values tell most, and this share of the best's."""
 
 
 def stored_macros(run: Results) -> list[str]:
@@ -78,6 +78,7 @@ def find_sql(run: Results, index: Index, values: str, given: Collection[int]) ->
             "neighbours": {i: f"words{i}" for i, field in enumerate(model.fields) if field.word_levels},
         },
         nearest=NEAREST,
+        least_share=LEAST_SHARE,
         **ranking(run),
     )
 

@@ -30,3 +30,6 @@ people_found as (
 {%- elif profile.form == "date" %}cast(date '1970-01-01' + held.l{{ i }} as varchar)
 {%- else %}cast(held.l{{ i }}{{ " / " ~ profile.scale if profile.scale > 1 }} as varchar){% endif %}
 {%- endmacro %}
+
+{# Integers are scanned several times faster than text. DuckDB's own hash may change between its versions. #}
+{% macro key(text) %}cast(md5_number_lower({{ text }}) >> 40 as integer){% endmacro %}

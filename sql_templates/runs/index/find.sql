@@ -1,5 +1,5 @@
 -- One row for each person whom a list of values may describe, with their record that is most like it.
-{% from "runs/index/_found.sql" import held_value, people_found %}
+{% from "runs/index/_found.sql" import held_value, key, people_found %}
 {% from "runs/index/_wanted.sql" import normals, wanted_value %}
 {% from "stages/score/_texts.sql" import text %}
 {% from "stages/score/_weights.sql" import scored %}
@@ -23,12 +23,20 @@ nicknames as (
 
 ),
 {% endif %}
+keys as materialized (
+    select {% for i in given %}{{ key("wanted" ~ i) if data.profiles[i].form == "text" else "wanted" ~ i }} as key{{ i }}, {% endfor %} from wanted
+),
+agreeing as (
+    select left_record, 0
+        {% for i in given %}
+        + case when {{ "left_key" if data.profiles[i].form == "text" else "l" }}{{ i }} = key{{ i }} then {{ bits[i] }} else 0 end
+        {% endfor %}
+        as bits
+    from linkdb_index cross join keys
+),
 nearest as materialized (
-    select left_record from (
-        select left_record, 0{% for i in given %} + case when {{ agrees(i) }} then {{ bits[i] }} else 0 end{% endfor %} as bits
-        from linkdb_index cross join wanted
-    ) as agreeing
-    where bits > 0 order by bits desc, left_record limit {{ nearest }}
+    select left_record from (select * from agreeing where bits > 0 order by bits desc, left_record limit {{ nearest }}) as most
+    qualify bits >= {{ least_share }} * max(bits) over ()
 ),
 coded as (
     select *
