@@ -46,8 +46,9 @@ def errors(run, truth):
 def in_batches(table, folder):
     first, *others = (part(table, f"hash(id) % {BATCHES} = {n}", folder / f"{n}.parquet") for n in range(BATCHES))
     linkdb.dedupe(first).save(run := folder / "run.duckdb")
-    for batch in others:
-        linkdb.update(run, batch)
+    for number, batch in enumerate(others, 2):
+        # A fit at the end would be the whole run itself, so the last two batches get none.
+        linkdb.update(run, batch, refit=None if number <= BATCHES - 2 else False)
     truth = table.with_name("truth.parquet")
     print(f"At once: {errors(linkdb.dedupe(table), truth)}. In batches: {errors(linkdb.open_run(run), truth)}.")
 

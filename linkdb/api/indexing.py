@@ -18,7 +18,7 @@ from linkdb.runs.index.finding import find_many
 from linkdb.runs.index.found import Found
 from linkdb.runs.index.neighbourhood import can_recluster, recluster
 from linkdb.runs.index.rewriting import Update, keep_part, keep_whole
-from linkdb.runs.index.stored import Index, memberships
+from linkdb.runs.index.stored import Index, at_todays_rate, memberships
 from linkdb.stages.cluster import Stacked
 from linkdb.stages.cluster.files import SET_ASIDE, with_roles
 from linkdb.stages.cluster.harmonising import File
@@ -91,7 +91,7 @@ def find(
 
 def _run_again(stored: Run, batch: Batch, decided: InputTable | None, refit: bool, stage: Stage) -> Run:
     """`dedupe` on all the records as they now are, with the run's decisions and any new ones."""
-    engine, model, summary = stored.engine, stored.model, stored.summary
+    engine, model, summary = stored.engine, at_todays_rate(stored) if batch.rows.size else stored.model, stored.summary
     table = describe(engine, "left", summary.left.name, engine.table("runs/index/all_rows", batch=batch))
     all_decided = describe(
         engine, "decisions", decided.label if decided else "the run", _decisions(stored, batch, decided)

@@ -20,7 +20,7 @@ ENCODING = click.option("--encoding", metavar="NAME", help="Of a CSV input that 
 @click.option("--remove", metavar="FILE", help="A table with the ids of the records to remove.")
 @DECISIONS
 @click.option(
-    "--refit/--no-refit", default=None, help="Learn the model again.  [default: when the records have doubled]"
+    "--refit/--no-refit", default=None, help="Learn the model again.  [default: after a quarter more records]"
 )
 @click.option(
     "--source", metavar="NAME", help="In a run of several files, which one FILE adds to.  [default: a new one]"

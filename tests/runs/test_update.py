@@ -196,6 +196,18 @@ def test_a_run_of_several_files_takes_more_of_a_source(tmp_path):
     person = dict(query(path, "select source || id, cluster from clusters"))
     assert person["b1"] == "a:1" and person["b41"] == person[f"a{NUMBERS.index(50) + 1}"] and person["b42"] == "b:42"
 
+    for number in (701, 702):  # a file with no ids, under one name each day
+        assert linkdb.update(path, records([number]).drop(columns="id"), source="daily").added == 1
+
+
+def test_typed_columns_take_text_and_keep_what_an_update_lacks(tmp_path):
+    typed = TABLE.assign(id=TABLE.id.astype(int), seen=pd.Timestamp("2020-01-02").date(), ward="A")
+    linkdb.dedupe(typed, fields=list(patient(0))).save(path := tmp_path / "run.duckdb")
+    assert linkdb.update(path, TABLE.head(1).assign(seen="25/03/2024")).changed == 1
+    assert query(path, "select seen::varchar, ward from left_rows where id = 1") == [("2024-03-25", "A")]
+    with pytest.raises(linkdb.InputError, match=r"id holds whole numbers, and not 5\.4"):
+        linkdb.update(path, TABLE.head(1).assign(id="5.4"))
+
 
 @pytest.mark.parametrize(
     ("table", "options", "message"),
@@ -205,6 +217,8 @@ def test_a_run_of_several_files_takes_more_of_a_source(tmp_path):
         (TABLE.head(1), {"remove": [1]}, "the same update gives it"),
         (TABLE.head(2).assign(id="1"), {}, "repeats the value 1"),
         (TABLE.head(2).drop(columns="born"), {}, "has no column born"),
+        (TABLE.head(1).assign(born="03/04/1980"), {}, "not clear from the column. Write dates as"),
+        (None, {"remove": pd.DataFrame({"r1": ["r2"]})}, "has no column id"),
         (None, {"remove": TABLE}, "every record"),
     ],
 )

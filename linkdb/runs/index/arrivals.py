@@ -1,5 +1,7 @@
 """A table that comes later than the run's own, in the run's columns and spellings."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from linkdb.engines.templates import name as quoted
@@ -29,11 +31,9 @@ def as_the_run_has_them(
     if lacking == needed or (lacking and not is_partial and not model.layouts):
         raise table.no_column(lacking[0], "Give it the run's columns, empty where a value is not known.")
 
-    for field, reading in zip(model.fields, index.state.readings, strict=True):
-        name, own = held.column(field.left), table.column(field.left)
-        is_text = own and table.types[own] == "VARCHAR"
-        if name and own and field.kind in ("date", "number") and (is_text or field.kind == "number"):
-            values[name] = _respelled(run, table, own, field, reading, held.types[name]) or values[name]
+    for name, field, reading in _dates_and_numbers(run, index):
+        if (own := table.column(name)) and (table.types[own] == "VARCHAR" or field.kind == "number"):
+            values[name] = _respelled(run, table, own, field, reading) or values[name]
     return table, values
 
 
@@ -49,20 +49,47 @@ def with_reading(field: Field, reading: Reading) -> Spelling:
     return replace(field.spelling, **{key: getattr(field.spelling, key) or value for key, value in known.items()})
 
 
-def _respelled(run: Results, table: InputTable, column: str, field: Field, reading: Reading, type: str) -> str | None:
+def _dates_and_numbers(run: Results, index: Index) -> Iterator[tuple[str, Field, Reading]]:
+    """The run's columns that are read as those: the fields', the spec's `latest`, and any whose type is a date."""
+    held, compared = run.input_table("left"), set()
+    for field, reading in zip(run.model.fields, index.state.readings, strict=True):
+        if (name := held.column(field.left)) and field.kind in ("date", "number"):
+            compared.add(name)
+            yield name, field, reading
+    latest = held.column(run.spec.latest or "")
+    for name, type in held.types.items():
+        if name not in compared and (name == latest or type.startswith(("DATE", "TIMESTAMP"))):
+            spelling = Spelling(**run.spec.with_spelling(run.spec.field(name)).spelling_options)
+            sql, kind = typed_column(run.engine, held, name, spelling)
+            yield name, Field(name, name, name, kind, spelling=spelling), Reading.of(*sql.lookups.values())
+
+
+def _respelled(run: Results, table: InputTable, column: str, field: Field, reading: Reading) -> str | None:
     """SQL for dates or numbers that the run would not read as this table means them."""
+    engine, held = run.engine, run.input_table("left")
+    name = str(held.column(column))
+    if field.kind == "date" and not engine.execute(f"from left_rows where {_needs_an_order(name)} limit 1"):
+        reading = replace(reading, order=None)
     try:
-        sql, kind = typed_column(run.engine, table, column, with_reading(field, reading), strays=True)
+        sql, kind = typed_column(engine, table, column, with_reading(field, reading), strays=True)
     except InputError as error:
-        raise InputError(f"{error} Or write the column as the run's records have it.") from None
+        fault, _, _ = str(error).partition(" Put ")  # an update takes no spec
+        raise InputError(f"{fault} Write dates as 1980-03-24, and numbers as 1234.5.") from None
     (encoding,) = sql.lookups.values()
-    own = encoding.readings[table.side]
+    own, as_text = encoding.readings[table.side], f"cast({sql} as varchar)"
     if kind != field.kind:
         return None
-    if type != "VARCHAR":
+    if held.types[name] != "VARCHAR":
         return sql
-    if kind == "date":
-        return sql if own.epoch or own.order != reading.order else None
-    if own.has_fractions and own.decimal != reading.decimal:
-        return ValueSql.built_on([sql], f"replace(cast({sql} as varchar), '.', '{reading.decimal}')")
+    if kind == "date" and (own.epoch or own.order != reading.order):
+        changed = f"case when {'true' if own.epoch else _needs_an_order(column)} then {as_text} end"
+        return ValueSql.built_on([sql], f"coalesce({changed}, {quoted(column)})")
+    if kind == "number" and own.has_fractions and own.decimal != reading.decimal:
+        return ValueSql.built_on([sql], f"replace({as_text}, '.', '{reading.decimal}')")
     return None
+
+
+def _needs_an_order(column: str) -> str:
+    """SQL for whether a date is written as 03/04/1980 or 03041980 is."""
+    pattern = "^ *([0-9]{1,2}[-/. ][0-9]{1,2}[-/. ]|[0-9]{3,4}(19|20)[0-9]{2}$)"
+    return f"regexp_matches(cast({quoted(column)} as varchar), '{pattern}')"

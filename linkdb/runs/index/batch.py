@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import duckdb
 import numpy as np
 
 from linkdb.engines import Table
+from linkdb.engines.templates import literal
 from linkdb.errors import InputError, cause
-from linkdb.model.spec import ROW
+from linkdb.model.spec import KEY, ROW
 from linkdb.runs.index.arrivals import as_the_run_has_them
 from linkdb.runs.index.stored import Index, is_stacked
 from linkdb.runs.results import Results
 from linkdb.stages.prepare.ids import find_id
+from linkdb.stages.prepare.pairing import SOURCE_COLUMNS
 from linkdb.stages.read import InputTable, Source, describe, read
 
 Removals = Source | Sequence[object]
@@ -28,10 +31,19 @@ class Batch:
     unchanged: int
     left_out: tuple[str, ...]
     """The given columns that the run does not have."""
+    new_source: str | None
 
     @property
     def changed(self) -> int:
         return self.gone.size - self.removed
+
+
+class _Arrived(NamedTuple):
+    rows: Table
+    absent: tuple[str, ...] = ()
+    """The run's columns that were not given."""
+    left_out: tuple[str, ...] = ()
+    new_source: str | None = None
 
 
 def take_batch(
@@ -40,25 +52,29 @@ def take_batch(
     engine, id = run.engine, run.summary.left.id
     if source and not is_stacked(run):
         raise InputError(f"{run.path} was made from one table, so its records have no source. Drop --source.")
-    arrived, left_out = engine.store("no_rows", "from left_rows limit 0"), tuple[str, ...]()
+    arrived = _Arrived(engine.store("no_rows", "from left_rows limit 0"))
     if given and given.rows:
-        arrived, left_out = _arrived(run, index, given, source or given.label)
-    rows = engine.table("runs/index/changed_rows", arrived=arrived, columns=list(run.input_table("left").types), id=id)
+        arrived = _arrived(run, index, given, source or given.label)
+    columns = list(run.input_table("left").types)
+    rows = engine.table("runs/index/changed_rows", arrived=arrived.rows, absent=arrived.absent, columns=columns, id=id)
 
     unwanted = _unwanted(run, remove)
-    for fault, example in engine.rows("runs/index/removal_faults", unwanted=unwanted, arrived=arrived, id=id):
-        raise InputError(f"The record {example} cannot be removed, since {fault}. Take it off the list.")
+    for fault, example in engine.rows("runs/index/removal_faults", unwanted=unwanted, arrived=arrived.rows, id=id):
+        remedy = "Write it as source:id, or take" if is_stacked(run) else "Take"
+        raise InputError(f"The record {example} cannot be removed, since {fault}. {remedy} it off the list.")
     gone = engine.table("runs/index/gone", rows=rows, unwanted=unwanted, id=id)
     if gone.size == run.summary.left.records and not rows.size:
         raise InputError(f"That would remove every record. Delete {run.path} instead.")
-    return Batch(rows, gone, unwanted.size, arrived.size - rows.size, left_out)
+    unchanged = arrived.rows.size - rows.size
+    return Batch(rows, gone, unwanted.size, unchanged, arrived.left_out, arrived.new_source)
 
 
-def _arrived(run: Results, index: Index, given: InputTable, source: str) -> tuple[Table, tuple[str, ...]]:
+def _arrived(run: Results, index: Index, given: InputTable, source: str) -> _Arrived:
     engine, id, held = run.engine, run.summary.left.id, run.input_table("left")
+    if id not in (ROW, KEY) and not given.column(id):
+        raise given.no_column(id, "Give each record its id, as the run's have.")
     own_id = find_id(engine, given, given, run.spec.ids.left if is_stacked(run) else id, ())
     table, values = as_the_run_has_them(run, index, given, source, is_partial=False)
-    left_out = tuple(name for name in table.types if not held.column(name) and name != own_id)
     try:
         rows = engine.table(
             "runs/index/arrived",
@@ -69,12 +85,15 @@ def _arrived(run: Results, index: Index, given: InputTable, source: str) -> tupl
             source=source if is_stacked(run) else None,
             own_id=own_id,
         )
-    except duckdb.ConversionException as error:
-        raise InputError(f"{given.label} does not fit the types of the run's columns: {cause(error)}.") from None
+    except (duckdb.ConversionException, duckdb.InvalidInputException) as error:
+        raise InputError(f"{given.label} does not fit the run's columns: {cause(error)}. Mend that value.") from None
     if id != ROW:  # 7 and 007 are one id in a column of integers
         converted = describe(engine, "left", given.label, rows)
         find_id(engine, converted, converted, id, ())
-    return rows, left_out
+    left_out = tuple(name for name in table.types if not held.column(name) and name != own_id)
+    absent = tuple(name for name in held.types if name not in (*values, KEY, *SOURCE_COLUMNS))
+    is_new = is_stacked(run) and not engine.execute(f"from clusters where source = {literal(source)} limit 1")
+    return _Arrived(rows, absent, left_out, source if is_new else None)
 
 
 def _unwanted(run: Results, remove: Removals | None) -> Table:
@@ -84,8 +103,7 @@ def _unwanted(run: Results, remove: Removals | None) -> Table:
         listed = engine.copy_in({"id": np.array([str(id) for id in remove or ()], str)})
         return engine.table("runs/index/unwanted", rows=listed, id="id", source=None)
     table = read(engine, remove, "removals", may_be_empty=True)
-    only = next(iter(table.types)) if len(table.types) == 1 else None
-    if not (id := table.column(run.summary.left.id) or table.column("id") or only):
+    if not (id := table.column(run.summary.left.id) or table.column("id")):
         raise table.no_column("id", "Give a table with a header, and the id of a record in each row.")
     source = table.column("source") if is_stacked(run) else None
     return engine.table("runs/index/unwanted", rows=table.table, id=id, source=source)

@@ -25,7 +25,7 @@ class Found(Value, frozen=True, omit_defaults=False):
 
     def __repr__(self) -> str:
         if not self.people:
-            return "Nobody in the index is like this record."
+            return "Nobody in the index agrees with enough of this record."
         best = self.people[0]
         verdict = "This is" if self.cluster else "No one person is likely. The nearest is"
         reasons = [(f.field, f.left or "", f.right or "", f.level, f"{f.weight:+.2f}") for f in best.fields]

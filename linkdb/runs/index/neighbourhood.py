@@ -3,13 +3,11 @@
 import dataclasses
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from linkdb.engines import Table
 from linkdb.model.model import BIT
 from linkdb.runs.index.batch import Batch
 from linkdb.runs.index.newcomers import weighing
-from linkdb.runs.index.stored import Index
+from linkdb.runs.index.stored import Index, at_todays_rate
 from linkdb.runs.results import Results
 from linkdb.stages.cluster.counting import mirrored
 from linkdb.stages.cluster.merging import apply_decisions, duplicate_search, merge, outside_the_search
@@ -69,10 +67,10 @@ def recluster(run: Results, index: Index, batch: Batch) -> Reclustered:
 
 
 def _weigh(run: Results, index: Index, batch: Batch) -> tuple[Scorer, Found]:
-    """The prior odds follow the index's own rate of duplicates, which changes as it grows."""
+
     engine, summary = run.engine, run.summary
     scorer = weighing(run, index, describe(engine, "left", "the batch", batch.rows), summary.left.id, batch.gone)
-    scorer = scorer.under(replace(run.model, match_rate=2 * max(summary.expected_matches, 1) / summary.left.records))
+    scorer = scorer.under(at_todays_rate(run))
     search = duplicate_search(engine, scorer, run.spec, _floor(run))
     share = min(PAIRS_OF_A_NEW_RECORD * batch.rows.size / scorer.data.right.rows, 1)
     budget = Budget(*(max(share * pairs, min(pairs, LEAST_EXACT_PAIRS)) for pairs in search.budget))

@@ -35,6 +35,7 @@ class Update(Value, frozen=True, omit_defaults=False):
     removed: int
     unchanged: int
     left_out: tuple[str, ...]
+    new_source: str | None
     changes: dict[str, int]
     """The rows of each kind that the table `changes` gained."""
     refitted: bool
@@ -51,6 +52,7 @@ class Update(Value, frozen=True, omit_defaults=False):
             [
                 ("Batch", str(self.batch)),
                 ("Records", ", ".join(f"{count:,} {what}" for what, count in records.items() if count) or "no change"),
+                ("Source", f"{self.new_source} is new. To add to an old one, give --source." * bool(self.new_source)),
                 ("Left out", ", ".join(self.left_out) + " (not in the run)" * bool(self.left_out)),
                 ("People", ", ".join(f"{count:,} {change}" for change, count in self.changes.items()) or "no change"),
                 ("Model", "learned again" * self.refitted),
@@ -203,4 +205,4 @@ def _forget_findings(run: Results) -> None:
 def _told(run: Results, summary: Summary, batch: Batch, named: _Named, state: State, refitted: bool) -> Update:
     changes = dict(run.engine.execute(f"select change, count(*) from {named.changes} group by 1 order by 1"))
     counts = batch.rows.size - batch.changed, batch.changed, batch.removed, batch.unchanged
-    return Update(state.batch, *counts, batch.left_out, changes, refitted, summary)
+    return Update(state.batch, *counts, batch.left_out, batch.new_source, changes, refitted, summary)

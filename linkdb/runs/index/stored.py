@@ -5,15 +5,21 @@ from dataclasses import dataclass
 from typing import Literal, Self
 
 import msgspec
+from msgspec.structs import replace
 
 from linkdb.engines import Table
 from linkdb.errors import InputError
+from linkdb.model.model import Model
 from linkdb.model.spec import KEY, Value
 from linkdb.runs.results import Results
 from linkdb.stages.prepare import Profile
 from linkdb.stages.prepare.encoding import Encoding
 from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.score.weights import counted_levels, near_column
+
+REFIT_GROWTH = 0.25
+"""A model from half of the records makes a fifth more errors. Refitting after this share of new ones costs no more, over
+the years, than five fits on them all."""
 
 
 class Reading(Value, frozen=True):
@@ -43,8 +49,7 @@ class State(Value, frozen=True):
     """The updates so far."""
 
     def has_outgrown_its_model(self, new_records: int) -> bool:
-        """Refitting at each doubling costs no more, over the years, than two fits on all the records."""
-        return self.unfitted_records + new_records >= self.fitted_records
+        return self.unfitted_records + new_records >= REFIT_GROWTH * self.fitted_records
 
 
 @dataclass(frozen=True)
@@ -64,6 +69,11 @@ class Index:
             return cls(run.engine.published("linkdb_index"), msgspec.json.decode(state, type=State))
         except msgspec.DecodeError as error:
             raise InputError(f"The index of {run.path} is damaged: {error}. Restore the file from a copy.") from None
+
+
+def at_todays_rate(run: Results) -> Model:
+    """The model with the index's own rate of duplicates, which changes as it grows."""
+    return replace(run.model, match_rate=2 * max(run.summary.expected_matches, 1) / run.summary.left.records)
 
 
 def check_is_dedupe(run: Results, user: str) -> None:

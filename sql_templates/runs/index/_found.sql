@@ -3,6 +3,7 @@
 {% macro people_found(model, prior, most, least) -%}
 best_records as (
     select *, power(2, least(weight / {{ BIT }} + {{ prior | literal }}, {{ MOST_BITS }})) as odds from weighed_records
+    where true{% for field in model.fields %}{% if field.exclusive %} and level{{ loop.index0 }} in ({{ field.slips | join(", ") }}){% endif %}{% endfor +%}
     qualify row_number() over (partition by asked, cluster order by weight desc, record) = 1
 ),
 rivals as (

@@ -28,7 +28,7 @@ normals as materialized (
 {% set own = "(select text from normals where field = %d)" % i %}
 {% if profile.form == "date" %}
 (with {{ dated(own, reading.last_year or last_year, reading.months) }}
-        select cast(coalesce(plain, {{ reading.order or "null" }}) - date '1970-01-01' as integer) from dated)
+        select cast(coalesce(plain, {{ reading.order or "null" }}, dmy, mdy) - date '1970-01-01' as integer) from dated)
 {%- elif profile.form == "number" %}
 (select try_cast({{ as_number("text", reading.decimal) }} * {{ profile.scale }} as bigint) from {{ own }})
 {%- else %}
