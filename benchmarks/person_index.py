@@ -1,6 +1,7 @@
 """`update` and `find` beside a whole `dedupe`: python benchmarks/person_index.py TABLE [--batches]
 
 TABLE is a Parquet file with the column `id`. With `truth.parquet` (id, entity) beside it, --batches counts errors.
+With --stale too, the last two batches may not refit.
 """
 
 import statistics
@@ -47,8 +48,9 @@ def in_batches(table, folder):
     first, *others = (part(table, f"hash(id) % {BATCHES} = {n}", folder / f"{n}.parquet") for n in range(BATCHES))
     linkdb.dedupe(first).save(run := folder / "run.duckdb")
     for number, batch in enumerate(others, 2):
-        # A fit at the end would be the whole run itself, so the last two batches get none.
-        linkdb.update(run, batch, refit=None if number <= BATCHES - 2 else False)
+        is_spared = "--stale" in sys.argv and number > BATCHES - 2
+        if linkdb.update(run, batch, refit=False if is_spared else None).refitted:
+            print(f"Batch {number} refitted")
     truth = table.with_name("truth.parquet")
     print(f"At once: {errors(linkdb.dedupe(table), truth)}. In batches: {errors(linkdb.open_run(run), truth)}.")
 

@@ -18,8 +18,8 @@ from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.score.weights import counted_levels, near_column
 
 REFIT_GROWTH = 0.25
-"""A model from half of the records makes a fifth more errors. Refitting after this share of new ones costs no more, over
-the years, than five fits on them all."""
+"""A model from half of the records can make a fifth more errors. Refitting after this share of new ones costs no more,
+over the years, than five fits on them all."""
 
 
 class Reading(Value, frozen=True):
