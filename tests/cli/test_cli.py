@@ -87,11 +87,11 @@ def test_printed_links_are_utf8_in_any_locale(people, files, write_csv, monkeypa
 
 
 SLOW_FIT = """
-import threading, linkdb.api.pipeline, linkdb.cli
+import threading, linkdb.api.learning, linkdb.cli
 def fit(engine, *rest):
     threading.Timer(0.2, lambda: print(flush=True)).start()
     engine.execute("select sum(hash(range)) from range(100000000000)")
-linkdb.api.pipeline.fit = fit
+linkdb.api.learning.fit = fit
 linkdb.cli.main()
 """
 

@@ -51,7 +51,7 @@ def test_a_saved_run_needs_only_duckdb_and_opens_again(people, files):
         error = "max(abs(weight - dob_weight - area_weight - code_weight - sex_weight))"
         assert plain.sql(f"select {error} from candidates").fetchall()[0][0] < 1e-9
         assert plain.sql("select count(distinct field) from weights").fetchall() == [(4,)]
-        assert plain.sql("select format_version from linkdb_run").fetchall() == [(2,)]
+        assert plain.sql("select format_version from linkdb_run").fetchall() == [(3,)]
     saved = linkdb.open_run("run.duckdb")
     assert (saved.summary, saved.spec, saved.model) == (live.summary, live.spec, live.model)
     assert saved.links.fetchall() == live.links.fetchall()
