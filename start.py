@@ -28,7 +28,8 @@ def install(extras: str) -> None:
     if not made_by_this_python.exists():
         venv.create(VENV, clear=True, with_pip=True)
         made_by_this_python.touch()
-    run("python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *editable, f"{ROOT}{extras}")
+    options = "--quiet", "--disable-pip-version-check", "--no-compile"  # most of the libraries' modules are never used
+    run("python", "-m", "pip", "install", *options, *editable, f"{ROOT}{extras}")
     receipt.write_text(wanted)
 
 

@@ -20,6 +20,8 @@ CALLS = [
     "profile a.csv b.csv -o spec.toml",
     "link a.csv b.csv -o łinks.csv -o links.parquet -o links.xlsx",
     "dedupe a.csv b.csv",
+    "update index.duckdb b.csv",
+    "find index.duckdb --batch b.csv -o Łódź.csv",
     "explain run.duckdb 17",
     "explain run.duckdb 17 --json",
     "validate run.duckdb --reference truth.csv --name Łódź",
@@ -45,6 +47,7 @@ KEEPING = [
 def made(tmp_path_factory):
     folder = tmp_path_factory.mktemp("cohort")
     linkdb.link(*linkdb.synth("cohort", folder, scale=0.02)[:2]).save(folder / "run.duckdb")
+    linkdb.dedupe(folder / "b.csv", fields="lsoa,surgery_date,age").save(folder / "index.duckdb")
     return folder
 
 

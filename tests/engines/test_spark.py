@@ -52,7 +52,8 @@ def test_the_command_gives_duckdbs_links_without_names(spark, cli, tmp_path, mon
     linkdb.synth("cohort", ".", scale=0.01)
     spark.read.csv(str(tmp_path / "b.csv"), header=True).createTempView("episodes")
     options = "--fields", "lsoa,surgery_date,age"
-    assert not cli("link", "a.csv", "b.csv", *options, "-o", "duck.csv").status
+    assert not cli("link", "a.csv", "b.csv", *options, "-o", "duck.csv", "-o", "model.json").status
+    options = "--model", "model.json"  # the next test fits on Spark
     assert not cli("link", "a.csv", "episodes", *options, "--engine", "spark", "-o", "spark.csv").status
     spark.catalog.dropTempView("episodes")
     assert (tmp_path / "spark.csv").read_text() == (tmp_path / "duck.csv").read_text()

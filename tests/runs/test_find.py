@@ -61,6 +61,15 @@ def test_text_stays_text_and_an_unknown_field_is_refused(run):
         run.find(height=180)
 
 
+def test_a_field_may_have_the_name_of_one_of_the_macros_own_columns(tmp_path):
+    names = {"forename": "text", "surname": "code", "born": "value", "sex": "weight", "postcode": "record"}
+    linkdb.dedupe(TABLE.rename(columns=names)).save(tmp_path / "run.duckdb")
+    with duckdb.connect(tmp_path / "run.duckdb", read_only=True) as plain:
+        query = "select cluster from find(text := ?, code := ?, record := ?)"
+        values = [patient(5)["forename"], patient(5)["surname"], "o'x']); --"]
+        assert plain.execute(query, values).fetchall()[0] == (first_id(5),)
+
+
 def test_free_text_is_found_by_its_words():
     left, right = things.firms(1, size=150)
     run = linkdb.dedupe({"a": left, "b": right})

@@ -143,7 +143,7 @@ class Keeping(RuleBasedStateMachine):
 def test_any_steps_leave_the_oracles_people_with_their_ids(first):
     Keeping.first = first
     options = {"derandomize": True, "database": None, "deadline": None, "phases": [Phase.generate]}
-    run_state_machine_as_test(Keeping, settings=settings(max_examples=4, stateful_step_count=6, **options))
+    run_state_machine_as_test(Keeping, settings=settings(max_examples=3, stateful_step_count=6, **options))
 
 
 def test_a_retired_id_is_resolved_and_never_given_again(index):

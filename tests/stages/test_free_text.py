@@ -166,7 +166,7 @@ def test_one_customers_many_orders_teach_no_spelling():
     left = pd.DataFrame(customers, columns=["forename", "surname"]).assign(
         order=[f"R{draw.getrandbits(30)}" for _ in customers]
     )
-    run = linkdb.link(left, left.replace("Kwarshie", "Quarshie"))
+    run = linkdb.link(left, left.replace("Kwarshie", "Quarshie"), relation="one-to-one")
     assert run.summary.links == 214 and "arshie" not in run.model.to_json() + str(run.summary)
 
 

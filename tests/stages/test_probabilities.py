@@ -92,7 +92,7 @@ def test_identical_rivals_are_ambiguous_and_not_linked(left, right, ambiguous):
     assert oracle.links(run) == {(len(left), len(right))}
     assert run.summary.ambiguous == ambiguous
     assert run.sql("select reason from unlinked").fetchall() == [("ambiguous",)] * ambiguous
-    assert "remove the duplicates" in run.summary.notes[-1]
+    assert "If they are the same people, give --relation" in run.summary.notes[-1]
 
 
 def test_error_rates_follow_from_the_probabilities():

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Collection, Iterator
-from itertools import islice
 from types import SimpleNamespace
 from typing import Any
 
@@ -34,8 +33,8 @@ NEAREST, LEAST_SHARE = 200, 0.4
 def stored_macros(run: Results) -> list[str]:
     """The statements that make all of a run's macros, in the database `saved`."""
     statements = list(macros(run.engine, run.model, run.summary, "saved.main."))
-    if run.summary.command == "dedupe":  # one calls another, which is looked for in the engine's own database
-        statements += [*islice(index_macros(run), 1), *index_macros(run, "saved.main.")]
+    if run.summary.command == "dedupe":
+        statements += index_macros(run, "saved.main.")
     return statements
 
 

@@ -1,2 +1,7 @@
--- One row for each person whom these values may describe.
-select * from linkdb_find([{% for field in fields %}cast({{ field }} as varchar), {% endfor %}])
+-- One row for each person whom these values may describe. The call is made from text, with the values as literals, since
+-- a parameter could otherwise be taken for a column of the same name.
+select * from query('from linkdb_find(cast(['
+    {% for field in fields %}
+    || coalesce('''' || replace(cast({{ field }} as varchar), '''', '''''') || '''', 'null') || ', '
+    {% endfor %}
+    || '] as varchar[]))')
