@@ -157,7 +157,7 @@ def test_under_a_threshold_candidates_equal_brute_force_and_links_equal_sequenti
         assert oracle.candidates(run) == reached
         assert oracle.links(run) == oracle.greedy(reached, model.relation == "one-to-one")
 
-    for_random_studies(40, check)
+    for_random_studies(70, check)
     assert min(shapes.values()) >= 10, shapes
 
 
@@ -167,7 +167,7 @@ def test_without_a_threshold_candidates_are_the_pairs_above_the_floor_and_near_t
         assert run.summary.search_exact
         assert oracle.candidates(run) == oracle.near_best(oracle.weights(model, left, right), run.summary.floor * BIT)
 
-    for_random_studies(20, check)
+    for_random_studies(30, check)
     assert min(shapes.values()) >= 5, shapes
 
 
