@@ -1,6 +1,8 @@
 """The one error that linkdb raises on purpose."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 BREAKS_A_LINE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
@@ -8,8 +10,22 @@ BREAKS_A_LINE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 class InputError(ValueError):
     """The input or the call is at fault. The message says where, what, and the remedy, in one line."""
 
-    def __init__(self, message: str) -> None:
+    def __init__(self, fault: str, remedy: str = "") -> None:
+        """The remedy is given apart where some callers need another."""
+        message = f"{fault} {remedy}" if remedy else fault
         super().__init__(BREAKS_A_LINE.sub(lambda found: ascii(found[0])[1:-1], message))
+        self.fault, self.remedy = fault, remedy
+
+
+@contextmanager
+def advising(remedy: str) -> Iterator[None]:
+    """For a command that lacks the option that an error would advise."""
+    try:
+        yield
+    except InputError as error:
+        if error.remedy:
+            raise InputError(error.fault, remedy) from None
+        raise
 
 
 def cause(error: Exception) -> str:

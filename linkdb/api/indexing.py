@@ -14,7 +14,7 @@ from linkdb.errors import InputError
 from linkdb.model.spec import Ids
 from linkdb.progress import show_progress
 from linkdb.runs.index.batch import Batch, Removals, take_batch
-from linkdb.runs.index.finding import find_many
+from linkdb.runs.index.finding import find_one, find_table
 from linkdb.runs.index.found import Found
 from linkdb.runs.index.neighbourhood import can_recluster, recluster
 from linkdb.runs.index.rewriting import Update, keep_part, keep_whole
@@ -30,8 +30,7 @@ from linkdb.stages.write import alone_with
 
 def update(
     run: str | Path,
-    records: Source | None = None,
-    *,
+    *tables: Source,
     remove: Removals | None = None,
     decisions: Source | None = None,
     refit: bool | None = None,
@@ -51,7 +50,7 @@ def update(
     """
     if not isinstance(run, str | Path):
         raise InputError("`update` changes a saved run. Save it with run.save('run.duckdb'), and give that path.")
-    if records is None and remove is None and decisions is None and not refit:
+    if not tables and remove is None and decisions is None and not refit:
         raise InputError("There is nothing to do. Give a table of records, --remove, --decisions or --refit.")
     path, engine = Path(run).expanduser(), DuckDB(memory, threads)
     with alone_with(path), show_progress(progress, engine.connection.query_progress) as stage:
@@ -59,7 +58,7 @@ def update(
         stored = Run.open(path, engine)
         is_stored = engine.is_published("linkdb_index")
         index = Index.of(stored, "`update`")
-        given = None if records is None else read(engine, records, "left", encoding, may_be_empty=True)
+        given = [read(engine, table, "left", encoding, may_be_empty=True) for table in tables]
         decided = None if decisions is None else read(engine, decisions, "decisions", may_be_empty=True)
         batch = take_batch(stored, index, given, remove, source)
 
@@ -74,19 +73,13 @@ def update(
 def find(
     run: Run | str | Path, records: Mapping[str, object] | Source, *, encoding: str | None = None
 ) -> Found | DuckDBPyRelation:
-    """Who a record is, in a run of `dedupe`. A table of records gives a row for each person that each may be.
+    """Who a record is, in a run of `dedupe`. A table of records gives a table, with a row for each.
 
-    >>> linkdb.find(linkdb.dedupe("patients.csv"), "patients.csv").columns[:4]
-    ['id', 'rank', 'cluster', 'probability']
+    >>> linkdb.find(linkdb.dedupe("patients.csv"), "patients.csv").columns[:3]
+    ['id', 'cluster', 'probability']
     """
     opened = as_run(run)
-    if isinstance(records, Mapping):
-        return opened.find(records)
-    engine = opened.engine
-    found = find_many(opened, read(engine, records, "left", encoding))
-    engine.publish("found", found)
-    engine.publish(f"linkdb_{found}", found)  # so that the rows outlast the next batch
-    return engine.connection.table(found.name)
+    return find_one(opened, records) if isinstance(records, Mapping) else find_table(opened, records, encoding)
 
 
 def _run_again(stored: Run, batch: Batch, decided: InputTable | None, refit: bool, stage: Stage) -> Run:

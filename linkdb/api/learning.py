@@ -13,7 +13,7 @@ from linkdb.model.spec import Spec
 from linkdb.stages.assess import Judge, judge_pairs, judging_model
 from linkdb.stages.blake import fit_blake
 from linkdb.stages.cluster import Stacked, prepare_duplicates
-from linkdb.stages.fit import Check, Fitted, Start, apply, fit, rough_fit, start_link, with_repeats
+from linkdb.stages.fit import Check, Fitted, Start, apply, fit, rough_fit, start_link
 from linkdb.stages.pair import Paired, pair_tables
 from linkdb.stages.people import find_people, repeating
 from linkdb.stages.prepare import PreparedTables, Rules, prepare, prepare_rules
@@ -74,9 +74,7 @@ def learn_links(
 
     start = paired.start or prepared(())
     whole = start.data
-    if sides := repeating(
-        start if paired.start or saved or asked.relation else with_repeats(engine, start), asked, saved
-    ):
+    if sides := repeating(engine, start, asked, saved, seem_single=paired.start is not None):
         stage("Finding the people who repeat")
         people = {side: find_people(engine, whole, side, asked) for side in sides}
         start, paired = start_link(engine, whole.one_record_each(engine, people), asked), _finished(paired)

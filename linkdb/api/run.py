@@ -15,11 +15,12 @@ from linkdb.model.plans import SearchPlan
 from linkdb.model.spec import Spec
 from linkdb.model.summary import Summary
 from linkdb.runs.explanation import Explanation, explain_pair
-from linkdb.runs.index.finding import find_one, find_person
+from linkdb.runs.index.finding import find_one, find_person, find_table
 from linkdb.runs.index.found import Found
 from linkdb.runs.index.macros import index_macros, stored_macros
 from linkdb.runs.index.people import publish_people
 from linkdb.runs.results import Results
+from linkdb.stages.read import Source
 from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.write import DESCRIPTIONS, TABLES, check_outputs, macros, save, table_writer, text_writer, write_run
 lazy from linkdb.present.report import report_page
@@ -29,7 +30,8 @@ if TYPE_CHECKING:  # not lazy: a dataclass reads its annotations, and pyspark is
 
 TABLE_ENDINGS = (".csv", ".parquet", ".xlsx")
 ENDINGS = (*TABLE_ENDINGS, ".duckdb", ".html", ".json")
-INDEX_NAMES = re.compile(r"\b(people|changes|person|find)\b", re.IGNORECASE)
+PEOPLE_TABLES = re.compile(r"\b(people|changes)\b", re.IGNORECASE)
+INDEX_MACROS = re.compile(r"\b(person|find)\s*\(", re.IGNORECASE)
 """These are made only for a query that may read them."""
 
 
@@ -63,18 +65,26 @@ class Run(Results):
         >>> linkdb.open_run("run.duckdb").sql("select mode(reason) from unlinked").fetchall()
         [('no candidate',)]
         """
-        if self.summary.command == "dedupe" and INDEX_NAMES.search(query):
+        if self.summary.command == "dedupe" and PEOPLE_TABLES.search(query):
+            publish_people(self)
+        if self.summary.command == "dedupe" and INDEX_MACROS.search(query):
             self.engine.connection.execute(";".join(index_macros(self)))
         return super().sql(query)
 
-    def find(self, record: Mapping[str, object] | None = None, /, **values: object) -> Found:
-        """Who a record is, in a run of `dedupe`. It may lack any of the fields.
+    def find(
+        self, record: Mapping[str, object] | Source | None = None, /, **values: object
+    ) -> Found | duckdb.DuckDBPyRelation:
+        """Who a record is, in a run of `dedupe`. It may lack any of the fields. A table of them gives a table.
 
         >>> run = linkdb.dedupe("patients.csv")
         >>> run.find(run.sql("from left_rows where id = 'copy1'").df().iloc[0].to_dict()).cluster
         '1'
         """
-        return find_one(self.here(), {**(record or {}), **values})
+        if record is None or isinstance(record, Mapping):
+            return find_one(self.here(), {**(record or {}), **values})
+        if values:
+            raise InputError("Give either a table of records or the values of one, and not both.")
+        return find_table(self.here(), record)
 
     def person(self, id: object) -> dict[str, Any] | None:
         """The row of `people` for an id, even one that a merge has retired. None if they have been removed.

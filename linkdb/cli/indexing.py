@@ -5,19 +5,22 @@ from typing import Any
 import click
 
 import linkdb
-from linkdb.cli.group import AS_JSON, commands, print_json, print_result, writing
+from linkdb.cli.group import AS_JSON, commands, print_json, print_result, tell, writing
 from linkdb.cli.linking import DECISIONS, PEOPLE
 from linkdb.errors import InputError
 lazy from linkdb.api.run import ENDINGS, TABLE_ENDINGS
-lazy from linkdb.stages.write import save, table_writer
+lazy from linkdb.runs.index.finding import find_table
+lazy from linkdb.stages.read.sources import ENDINGS as INPUT_ENDINGS
+lazy from linkdb.stages.write import input_files, save, table_writer
+lazy from linkdb.terminal import counted
 
 ENCODING = click.option("--encoding", metavar="NAME", help="Of a CSV input that is not UTF-8.")
 
 
 @commands.command()
 @click.argument("run")
-@click.argument("file", required=False)
-@click.option("--remove", metavar="FILE", help="A table with the ids of the records to remove.")
+@click.argument("files", metavar="[FILE]...", nargs=-1)
+@click.option("--remove", metavar="IDS", help="The records to remove: a table of their ids, or a list, as in 17,204.")
 @DECISIONS
 @click.option(
     "--refit/--no-refit", default=None, help="Learn the model again.  [default: after a quarter more records]"
@@ -32,18 +35,24 @@ ENCODING = click.option("--encoding", metavar="NAME", help="Of a CSV input that 
 @ENCODING
 @AS_JSON
 def update(
-    run: str, file: str | None, outputs: tuple[str, ...], people: str | None, as_json: bool, **options: Any
+    run: str,
+    files: tuple[str, ...],
+    remove: str | None,
+    outputs: tuple[str, ...],
+    people: str | None,
+    as_json: bool,
+    **options: Any,
 ) -> None:
     """Add, change and remove records in a run, and keep each person's id.
 
     RUN is a .duckdb output of `dedupe`. A record of FILE replaces any that has its id.
     """
-    inputs = run, file, options["remove"], options["decisions"]
+    inputs = run, *files, remove, options["decisions"]
     with (
         writing([people] if people else [], TABLE_ENDINGS, *inputs, as_json=as_json),
         writing(outputs, ENDINGS, *inputs, as_json=as_json),
     ):
-        result = linkdb.update(run, file, **options)
+        result = linkdb.update(run, *files, remove=None if remove is None else _removals(remove), **options)
         click.echo(result, err=True)
         if outputs or people:
             linkdb.open_run(run).save(*outputs, people=people)
@@ -53,35 +62,49 @@ def update(
 
 @commands.command()
 @click.argument("run")
-@click.argument("values", metavar="[FIELD=VALUE]...", nargs=-1)
-@click.option("--batch", metavar="FILE", help="Find each record of a table.")
-@click.option("-o", "--output", default="found.csv", show_default=True, metavar="PATH", help="For --batch.")
+@click.argument("asked", metavar="[FIELD=VALUE... | FILE]", nargs=-1)
+@click.option("-o", "--output", metavar="PATH", help="For a FILE: .csv, .parquet, .xlsx or -.  [default: found.csv]")
 @click.option("--person", metavar="ID", help="Show this person, even if a merge has retired the id.")
 @ENCODING
 @AS_JSON
 def find(
-    run: str,
-    values: tuple[str, ...],
-    batch: str | None,
-    output: str,
-    person: str | None,
-    encoding: str | None,
-    as_json: bool,
+    run: str, asked: tuple[str, ...], output: str | None, person: str | None, encoding: str | None, as_json: bool
 ) -> None:
     """Say who a record is, how surely, and who else it could be.
 
-    RUN is a .duckdb output of `dedupe`. Give any of its fields, as in surname=Okafor born=1980-03-04.
+    RUN is a .duckdb output of `dedupe`. Give any of its fields, as in surname=Okafor born=1980-03-04, or a table of
+    records.
     """
-    if sum(map(bool, (values, batch, person))) != 1 or not all("=" in value for value in values):
-        raise InputError("Give either values, as in surname=Okafor, or --batch FILE, or --person ID.")
+    is_file = len(asked) == 1 and ("=" not in asked[0] or _is_table(asked[0]))
+    if bool(asked) == bool(person) or not (is_file or all("=" in value for value in asked)):
+        raise InputError("Give either values, as in surname=Okafor, or one FILE, or --person ID.")
+    if output and not is_file:
+        raise InputError("-o is for a FILE of records. For one record, use --json.")
     opened = linkdb.open_run(run)
-    if batch:
-        with writing([output], TABLE_ENDINGS, run, batch):
-            linkdb.find(opened, batch, encoding=encoding)
-            save([output], dict.fromkeys(TABLE_ENDINGS, table_writer(opened.engine, "found")), opened.inputs)
+    if is_file:
+        _find_file(opened, asked[0], output or "found.csv", encoding, as_json)
     elif person:
         if not (row := opened.person(person)):
             raise InputError(f"All the records of {person} have been removed. The table `changes` says when.")
         print_result(row if as_json else "\n".join(f"{name}: {value}" for name, value in row.items()), as_json)
     else:
-        print_result(opened.find(dict(value.partition("=")[::2] for value in values)), as_json)
+        print_result(opened.find(dict(value.partition("=")[::2] for value in asked)), as_json)
+
+
+def _find_file(run: linkdb.Run, file: str, output: str, encoding: str | None, as_json: bool) -> None:
+    with writing([output], TABLE_ENDINGS, run.path, file, as_json=as_json):
+        found = find_table(run, file, encoding)
+        save([output], dict.fromkeys(TABLE_ENDINGS, table_writer(run.engine, found.alias)), run.inputs)
+        ((records, known),) = found.aggregate("count(*), count(cluster)").fetchall()
+        tell("Found", f"{known:,} of {counted(records, 'record')}")
+    if as_json:
+        print_json({"records": records, "found": known})
+
+
+def _removals(text: str) -> str | list[str]:
+    is_file = _is_table(text) or text.lower().endswith(INPUT_ENDINGS)
+    return text if is_file else [id.strip() for id in text.split(",") if id.strip()]
+
+
+def _is_table(text: str) -> bool:
+    return bool(input_files(text))

@@ -7,7 +7,7 @@ from typing import Any
 import jinja2
 
 from linkdb.model.levels import GENERATIONS, LONGEST_SPELLED, SIMILARITY
-from linkdb.model.model import BIT, MOST_BITS, YEAR
+from linkdb.model.model import BIT, LIKELY, MOST_BITS, YEAR
 
 
 class Sql(str):
@@ -56,7 +56,7 @@ _environment = jinja2.Environment(
 )
 _environment.context_class = Scope
 _environment.filters.update(name=name, literal=literal)
-_environment.globals.update(BIT=BIT, MOST_BITS=MOST_BITS, YEAR=YEAR)
+_environment.globals.update(BIT=BIT, LIKELY=LIKELY, MOST_BITS=MOST_BITS, YEAR=YEAR)
 _environment.globals.update(GENERATIONS=GENERATIONS, LONGEST_SPELLED=LONGEST_SPELLED, SIMILARITY=SIMILARITY)
 
 

@@ -17,6 +17,8 @@ BIT = 1_000_000
 """Weights are whole millionths of a bit, so that their sum does not depend on its order."""
 MOST_BITS = 900
 """Odds are kept between 2^-900 and 2^900, so that a double can hold their sums."""
+LIKELY = 0.500001
+"""More likely than not. The margin keeps rounding from choosing between two equal partners."""
 YEAR = 365.25
 LEAST_MATCHES = 1e-3
 """Even a model that found no matches expects this many, so that its prior odds are finite."""

@@ -21,7 +21,7 @@ CALLS = [
     "link a.csv b.csv -o łinks.csv -o links.parquet -o links.xlsx",
     "dedupe a.csv b.csv",
     "update index.duckdb b.csv",
-    "find index.duckdb --batch b.csv -o Łódź.csv",
+    "find index.duckdb b.csv -o Łódź.csv",
     "explain run.duckdb 17",
     "explain run.duckdb 17 --json",
     "validate run.duckdb --reference truth.csv --name Łódź",

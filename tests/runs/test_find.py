@@ -46,8 +46,29 @@ def test_a_partial_record_in_another_spelling_is_found_by_each_interface(run, cl
         assert rows.fetchall() == [(found.cluster, found.probability)]
 
     records([5, 999])[["id", "surname", "born"]].to_csv(batch := tmp_path / "batch.csv", index=False)
-    assert not cli("find", str(run.path), "--batch", str(batch), "-o", str(tmp_path / "found.csv")).status
+    assert not cli("find", str(run.path), str(batch), "-o", str(tmp_path / "found.csv")).status
     assert pd.read_csv(tmp_path / "found.csv", dtype=str).cluster.fillna("").tolist() == [first_id(5), ""]
+    answers = run.find(pd.read_csv(batch)).select("id, cluster, probability > 0.5").fetchall()
+    assert answers == [(1, first_id(5), True), (2, None, False)]
+
+
+def test_a_batch_names_the_runner_up_and_no_cluster_where_two_people_are_equally_likely(run):
+    asked = pd.DataFrame([{"surname": patient(3)["surname"], "forename": patient(6)["forename"]}])
+    ((cluster, *nearest),) = run.find(asked).select("cluster, nearest, runner_up").fetchall()
+    assert cluster is None and set(nearest) == {first_id(3), first_id(6)}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["surname=Okafor", "-o", "found.csv"], "-o is for a FILE"),
+        (["surname=Okafor", "born"], "Give either values"),
+        (["born=03/04/1980"], "born: the order of day and month is not clear"),
+        (["absent.csv"], "absent.csv"),
+    ],
+)
+def test_a_faulty_find_is_refused(run, files, refused, arguments, message):
+    assert message in refused("find", str(run.path), *arguments)
 
 
 def test_a_common_value_names_no_one(run):

@@ -76,8 +76,8 @@ class Keeping(RuleBasedStateMachine):
         taken = {self.patients[id] for pair in self.matches for id in pair}
         return [id for id in self.patients if self.patients[id] not in taken][place]
 
-    def update(self, table=None, **options):
-        batch = linkdb.update(self.path, table, **options).batch
+    def update(self, *tables, **options):
+        batch = linkdb.update(self.path, *tables, **options).batch
         before, self.people = self.people, groups(labels(self.path))
         log = query(self.path, f"select change, cluster, other from changes where batch = {batch}")
         for person in self.people.keys() - before.keys():
@@ -181,6 +181,13 @@ def test_a_file_may_have_other_spellings_and_repeat_what_is_held(index, cli):
     assert not cli("explain", "run.duckdb", "900").status
 
 
+def test_of_several_files_the_later_counts_and_ids_may_be_listed(index, cli):
+    records([701, 702], 701).to_csv("early.csv", index=False)
+    records([0, 703], 702).to_csv("late.csv", index=False)
+    assert "3 added, 2 removed" in cli("update", "run.duckdb", "early.csv", "late.csv", "--remove", "2, 3").err
+    assert [labels(index).get(id) for id in ("2", "3", "701", "702", "703")] == [None, None, "701", "1", "703"]
+
+
 def test_two_updates_at_once_both_count(index):
     for number in (601, 602):
         records([number], number).to_csv(f"{number}.csv", index=False)
@@ -215,7 +222,7 @@ def test_typed_columns_take_text_and_keep_what_an_update_lacks(tmp_path):
         (None, {}, "nothing to do"),
         (None, {"remove": ["x"]}, "x cannot be removed, since no record has that id"),
         (TABLE.head(1), {"remove": [1]}, "the same update gives it"),
-        (TABLE.head(2).assign(id="1"), {}, "repeats the value 1"),
+        (TABLE.head(2).assign(id="1"), {}, "repeats the value 1. Give each record an id"),
         (TABLE.head(2).drop(columns="born"), {}, "has no column born"),
         (TABLE.head(1).assign(born="03/04/1980"), {}, "not clear from the column. Write dates as"),
         (None, {"remove": pd.DataFrame({"r1": ["r2"]})}, "has no column id"),
@@ -223,7 +230,7 @@ def test_typed_columns_take_text_and_keep_what_an_update_lacks(tmp_path):
     ],
 )
 def test_a_faulty_update_changes_nothing(index, table, options, message):
-    before = index.read_bytes()
+    before, tables = index.read_bytes(), [] if table is None else [table]
     with pytest.raises(linkdb.InputError, match=message):
-        linkdb.update(index, table, **options)
+        linkdb.update(index, *tables, **options)
     assert index.read_bytes() == before

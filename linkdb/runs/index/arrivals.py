@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from linkdb.engines.templates import name as quoted
-from linkdb.errors import InputError
+from linkdb.errors import advising
 from linkdb.model.model import Field
 from linkdb.model.spec import Spelling
-from linkdb.runs.index.stored import Index, Reading
+from linkdb.runs.index.stored import Index, Reading, needs_an_order
 from linkdb.runs.results import Results
 from linkdb.stages.cluster.files import as_learned
 from linkdb.stages.cluster.harmonising import File
@@ -61,20 +61,16 @@ def _dates_and_numbers(run: Results, index: Index) -> Iterator[tuple[str, Field,
         if name not in compared and (name == latest or type.startswith(("DATE", "TIMESTAMP"))):
             spelling = Spelling(**run.spec.with_spelling(run.spec.field(name)).spelling_options)
             sql, kind = typed_column(run.engine, held, name, spelling)
-            yield name, Field(name, name, name, kind, spelling=spelling), Reading.of(*sql.lookups.values())
+            field = Field(name, name, name, kind, spelling=spelling)
+            yield name, field, Reading.of(run, field, *sql.lookups.values())
 
 
 def _respelled(run: Results, table: InputTable, column: str, field: Field, reading: Reading) -> str | None:
     """SQL for dates or numbers that the run would not read as this table means them."""
     engine, held = run.engine, run.input_table("left")
     name = str(held.column(column))
-    if field.kind == "date" and not engine.execute(f"from left_rows where {_needs_an_order(name)} limit 1"):
-        reading = replace(reading, order=None)
-    try:
+    with advising("Write dates as 1980-03-24, and numbers as 1234.5."):
         sql, kind = typed_column(engine, table, column, with_reading(field, reading), strays=True)
-    except InputError as error:
-        fault, _, _ = str(error).partition(" Put ")  # an update takes no spec
-        raise InputError(f"{fault} Write dates as 1980-03-24, and numbers as 1234.5.") from None
     (encoding,) = sql.lookups.values()
     own, as_text = encoding.readings[table.side], f"cast({sql} as varchar)"
     if kind != field.kind:
@@ -82,14 +78,8 @@ def _respelled(run: Results, table: InputTable, column: str, field: Field, readi
     if held.types[name] != "VARCHAR":
         return sql
     if kind == "date" and (own.epoch or own.order != reading.order):
-        changed = f"case when {'true' if own.epoch else _needs_an_order(column)} then {as_text} end"
+        changed = f"case when {'true' if own.epoch else needs_an_order(column)} then {as_text} end"
         return ValueSql.built_on([sql], f"coalesce({changed}, {quoted(column)})")
     if kind == "number" and own.has_fractions and own.decimal != reading.decimal:
         return ValueSql.built_on([sql], f"replace({as_text}, '.', '{reading.decimal}')")
     return None
-
-
-def _needs_an_order(column: str) -> str:
-    """SQL for whether a date is written as 03/04/1980 or 03041980 is."""
-    pattern = "^ *([0-9]{1,2}[-/. ][0-9]{1,2}[-/. ]|[0-9]{3,4}(19|20)[0-9]{2}$)"
-    return f"regexp_matches(cast({quoted(column)} as varchar), '{pattern}')"

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import duckdb
 import numpy as np
 
 from linkdb.engines import Table
 from linkdb.engines.templates import literal
-from linkdb.errors import InputError, cause
+from linkdb.errors import InputError, advising, cause
 from linkdb.model.spec import KEY, ROW
 from linkdb.runs.index.arrivals import as_the_run_has_them
 from linkdb.runs.index.stored import Index, is_stacked
@@ -19,6 +18,7 @@ from linkdb.stages.prepare.pairing import SOURCE_COLUMNS
 from linkdb.stages.read import InputTable, Source, describe, read
 
 Removals = Source | Sequence[object]
+OWN_IDS = "Give each record an id of its own."
 
 
 @dataclass(frozen=True)
@@ -31,49 +31,52 @@ class Batch:
     unchanged: int
     left_out: tuple[str, ...]
     """The given columns that the run does not have."""
-    new_source: str | None
+    new_sources: tuple[str, ...]
+    last_record: int
+    """The highest number that a record has now had."""
 
     @property
     def changed(self) -> int:
         return self.gone.size - self.removed
 
 
-class _Arrived(NamedTuple):
-    rows: Table
-    absent: tuple[str, ...] = ()
-    """The run's columns that were not given."""
-    left_out: tuple[str, ...] = ()
-    new_source: str | None = None
-
-
 def take_batch(
-    run: Results, index: Index, given: InputTable | None, remove: Removals | None, source: str | None
+    run: Results, index: Index, tables: Sequence[InputTable], remove: Removals | None, source: str | None
 ) -> Batch:
-    engine, id = run.engine, run.summary.left.id
+    """Where two of the tables give a record, the later one counts."""
+    engine, id, held = run.engine, run.summary.left.id, run.input_table("left")
     if source and not is_stacked(run):
         raise InputError(f"{run.path} was made from one table, so its records have no source. Drop --source.")
-    arrived = _Arrived(engine.store("no_rows", "from left_rows limit 0"))
-    if given and given.rows:
-        arrived = _arrived(run, index, given, source or given.label)
-    columns = list(run.input_table("left").types)
-    rows = engine.table("runs/index/changed_rows", arrived=arrived.rows, absent=arrived.absent, columns=columns, id=id)
+    arrived, last_record = engine.store("no_rows", "from left_rows limit 0"), index.state.last_record
+    left_out: list[str] = []
+    sources: list[str] = []
+    for table in (table for table in tables if table.rows):
+        arrived, unknown = _arrived(run, index, table, source or table.label, arrived, last_record)
+        last_record += table.rows
+        left_out += [name for name in unknown if name not in left_out]
+        sources.append(source or table.label)
+    rows = engine.table("runs/index/changed_rows", arrived=arrived, columns=held.types, id=id)
 
     unwanted = _unwanted(run, remove)
-    for fault, example in engine.rows("runs/index/removal_faults", unwanted=unwanted, arrived=arrived.rows, id=id):
+    for fault, example in engine.rows("runs/index/removal_faults", unwanted=unwanted, arrived=arrived, id=id):
         remedy = "Write it as source:id, or take" if is_stacked(run) else "Take"
         raise InputError(f"The record {example} cannot be removed, since {fault}. {remedy} it off the list.")
     gone = engine.table("runs/index/gone", rows=rows, unwanted=unwanted, id=id)
     if gone.size == run.summary.left.records and not rows.size:
         raise InputError(f"That would remove every record. Delete {run.path} instead.")
-    unchanged = arrived.rows.size - rows.size
-    return Batch(rows, gone, unwanted.size, unchanged, arrived.left_out, arrived.new_source)
+    new_sources = tuple(each for each in dict.fromkeys(sources) if _is_new_source(run, each))
+    return Batch(rows, gone, unwanted.size, arrived.size - rows.size, tuple(left_out), new_sources, last_record)
 
 
-def _arrived(run: Results, index: Index, given: InputTable, source: str) -> _Arrived:
+def _arrived(
+    run: Results, index: Index, given: InputTable, source: str, earlier: Table, last_record: int
+) -> tuple[Table, list[str]]:
+    """The earlier records with those of the table, and its columns that the run does not have."""
     engine, id, held = run.engine, run.summary.left.id, run.input_table("left")
     if id not in (ROW, KEY) and not given.column(id):
         raise given.no_column(id, "Give each record its id, as the run's have.")
-    own_id = find_id(engine, given, given, run.spec.ids.left if is_stacked(run) else id, ())
+    with advising(OWN_IDS):
+        own_id = find_id(engine, given, given, run.spec.ids.left if is_stacked(run) else id, ())
     table, values = as_the_run_has_them(run, index, given, source, is_partial=False)
     try:
         rows = engine.table(
@@ -81,7 +84,7 @@ def _arrived(run: Results, index: Index, given: InputTable, source: str) -> _Arr
             rows=table.table,
             values=values,
             types=held.types,
-            after=index.state.last_record,
+            after=last_record,
             source=source if is_stacked(run) else None,
             own_id=own_id,
         )
@@ -89,11 +92,15 @@ def _arrived(run: Results, index: Index, given: InputTable, source: str) -> _Arr
         raise InputError(f"{given.label} does not fit the run's columns: {cause(error)}. Mend that value.") from None
     if id != ROW:  # 7 and 007 are one id in a column of integers
         converted = describe(engine, "left", given.label, rows)
-        find_id(engine, converted, converted, id, ())
-    left_out = tuple(name for name in table.types if not held.column(name) and name != own_id)
-    absent = tuple(name for name in held.types if name not in (*values, KEY, *SOURCE_COLUMNS))
-    is_new = is_stacked(run) and not engine.execute(f"from clusters where source = {literal(source)} limit 1")
-    return _Arrived(rows, absent, left_out, source if is_new else None)
+        with advising(OWN_IDS):
+            find_id(engine, converted, converted, id, ())
+    absent = [name for name in held.types if name not in (*values, KEY, *SOURCE_COLUMNS)]
+    both = engine.table("runs/index/overlaid", earlier=earlier, later=rows, absent=absent, columns=held.types, id=id)
+    return both, [name for name in table.types if not held.column(name) and name != own_id]
+
+
+def _is_new_source(run: Results, source: str) -> bool:
+    return is_stacked(run) and not run.engine.execute(f"from clusters where source = {literal(source)} limit 1")
 
 
 def _unwanted(run: Results, remove: Removals | None) -> Table:

@@ -5,31 +5,29 @@ from itertools import batched
 from typing import Any
 
 import numpy as np
+from duckdb import DuckDBPyRelation, InvalidInputException
 
 from linkdb.engines import Table
-from linkdb.engines.templates import literal
-from linkdb.errors import InputError
-from linkdb.model.model import Field
+from linkdb.engines.templates import literal, render
+from linkdb.errors import InputError, advising, cause
+from linkdb.model.model import LIKELY, Field
 from linkdb.model.spec import ROW
 from linkdb.runs.explanation.result import FieldWeight
 from linkdb.runs.index.arrivals import as_the_run_has_them
 from linkdb.runs.index.found import Found, Person
-from linkdb.runs.index.macros import find_sql, ranking
+from linkdb.runs.index.macros import find_sql, ranking, wanted_sql
 from linkdb.runs.index.newcomers import weighing
 from linkdb.runs.index.people import publish_people
 from linkdb.runs.index.stored import Index
 from linkdb.runs.results import Results
 from linkdb.stages.prepare.ids import find_id
 from linkdb.stages.prepare.values import LONGEST_VALUE
-from linkdb.stages.read import InputTable, describe
+from linkdb.stages.read import InputTable, Source, describe, read
 from linkdb.stages.search import Search, negligible_weight
-
-LIKELY = 0.500001
-"""As in the macro `is_likely`."""
 
 
 def find_one(run: Results, record: Mapping[str, object]) -> Found:
-    """In one statement, unless a field needs more than its own value to be compared."""
+    """In two statements, unless a field needs more than its own value to be compared."""
     engine, fields, index, held = run.engine, run.model.fields, Index.of(run, "`find`"), run.input_table("left")
     values = _as_text(run, record)
     written = [values.get(str(held.column(field.left))) for field in fields]
@@ -37,11 +35,11 @@ def find_one(run: Results, record: Mapping[str, object]) -> Found:
         given = [i for i, value in enumerate(written) if value is not None]
         if not given:
             raise InputError(f"Give a value for one of the compared fields: {', '.join(f.name for f in fields)}.")
-        rows = engine.execute(find_sql(run, index, f"[{', '.join(map(literal, written))}]::varchar[]", given))
+        rows = engine.execute(find_sql(run, index, _wanted(run, index, written), given))
     else:
         columns = {ROW: np.array([1])} | {name: np.array([value]) for name, value in values.items()}
-        found = find_many(run, describe(engine, "left", "the record", engine.copy_in(columns)))
-        rows = engine.execute(f"select * exclude (id) from {found} where rank is not null order by rank")
+        found = _people_found(run, describe(engine, "left", "the record", engine.copy_in(columns)))
+        rows = engine.execute(f"select * exclude (asked) from {found} order by rank")
 
     people = []
     for _, cluster, probability, id, weight, *reasons in rows:
@@ -52,18 +50,27 @@ def find_one(run: Results, record: Mapping[str, object]) -> Found:
     return Found(people[0].cluster if probability > LIKELY else None, probability, tuple(people))
 
 
-def find_many(run: Results, given: InputTable) -> Table:
+def find_table(run: Results, records: Source, encoding: str | None = None) -> DuckDBPyRelation:
+    """One row for each record. The relation's alias names a table that lasts as long as the run."""
+    engine, given = run.engine, read(run.engine, records, "left", encoding)
+    compared = [name for field in run.model.fields if (name := given.column(field.left))]
+    with advising("Give each record an id of its own, or drop that column."):
+        id = find_id(engine, given, given, given.column(run.summary.left.id), compared)
+    found = engine.table("runs/index/answers", found=_people_found(run, given), rows=given.table, id=id)
+    engine.publish(name := f"linkdb_{found}", found)
+    return engine.connection.table(name)
+
+
+def _people_found(run: Results, given: InputTable) -> Table:
     """The search is that of a run, so it also finds a person with whom no value agrees exactly."""
     engine, index, held = run.engine, Index.of(run, "`find`"), run.input_table("left")
-    compared = [name for field in run.model.fields if (name := given.column(field.left))]
-    id = find_id(engine, given, given, given.column(run.summary.left.id), compared)
     with engine.working():
         table, values = as_the_run_has_them(run, index, given, given.label, is_partial=True)
         rows = engine.table("runs/index/asked", rows=table.table, values=values, types=held.types)
         scorer = weighing(run, index, describe(engine, "left", given.label, rows), ROW, None)
         ranked = ranking(run)
         pairs = Search.of_all_pairs(engine, scorer, run.spec, negligible_weight(ranked["prior"])).near_best().pairs
-    return engine.table("runs/index/found", scorer=scorer, pairs=pairs, index=index, rows=given.table, id=id, **ranked)
+    return engine.table("runs/index/found", scorer=scorer, pairs=pairs, index=index, **ranked)
 
 
 def find_person(run: Results, id: str) -> dict[str, Any] | None:
@@ -74,6 +81,18 @@ def find_person(run: Results, id: str) -> dict[str, Any] | None:
     if not engine.execute(f"from changes where cluster = {literal(id)}"):
         raise InputError(f"No person has ever had the id {id}. The table `clusters` has each record's person.")
     return None
+
+
+def _wanted(run: Results, index: Index, written: list[str | None]) -> str:
+    """The values, once they are read, as a query of constants. DuckDB keeps a plan only if it reads no table."""
+    engine = run.engine
+    if not engine.execute("from duckdb_prepared_statements() where name = 'linkdb_wanted'"):
+        engine.execute(f"prepare linkdb_wanted as {wanted_sql(run, index, '$1::varchar[]')}")
+    try:
+        (values,) = engine.execute(f"execute linkdb_wanted([{', '.join(map(literal, written))}])")
+    except InvalidInputException as error:
+        raise InputError(cause(error).removeprefix("Invalid Input Error: ") + ".") from None
+    return render("runs/index/constants", values=values, profiles=index.state.profiles)
 
 
 def _as_text(run: Results, record: Mapping[str, object]) -> dict[str, str]:

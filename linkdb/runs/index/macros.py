@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Collection, Iterator
-from types import SimpleNamespace
 from typing import Any
 
 from linkdb.engines import Table
@@ -42,7 +41,10 @@ def index_macros(run: Results, place: str = "") -> Iterator[str]:
     publish_people(run)
     index, fields = Index.of(run, "`find`"), [name(field.name) for field in run.model.fields]
     bodies = {
-        "linkdb_find": ("linkdb_values", find_sql(run, index, "linkdb_values", range(len(fields)))),
+        "linkdb_find": (
+            "linkdb_values",
+            find_sql(run, index, wanted_sql(run, index, "linkdb_values"), range(len(fields))),
+        ),
         "find": (", ".join(f"{field} := null" for field in fields), render("runs/index/find_by_name", fields=fields)),
         "person": ("linkdb_id", render("runs/index/person", id="linkdb_id")),
     }
@@ -50,29 +52,33 @@ def index_macros(run: Results, place: str = "") -> Iterator[str]:
         yield from macro_statements(place + macro, parameters, query, INDEX_MACROS[macro])
 
 
-def find_sql(run: Results, index: Index, values: str, given: Collection[int]) -> str:
-    """`values` is SQL for a list with a text for each field, and only those `given` may have one.
+def wanted_sql(run: Results, index: Index, values: str) -> str:
+    """A query that reads a record as the index would hold it. `values` is SQL for a list with a text for each field."""
+    known = {"profiles": index.state.profiles, "readings": index.state.readings, "last_year": DEFAULT_LAST_YEAR}
+    return render("runs/index/wanted", values=values, model=run.model, **known)
+
+
+def find_sql(run: Results, index: Index, wanted: str, given: Collection[int]) -> str:
+    """`wanted` is a query for the record, as from `wanted_sql`. Only the fields that are `given` may have a value.
 
     The index's record is on the left of each pair, since it already knows how rare its values are.
     """
     model, profiles = run.model, tuple(map(for_any_values, index.state.profiles))
-    own_levels = {level.condition: "false" for field in model.fields for level in field.similarities}
-    data: Any = SimpleNamespace(profiles=profiles, own_levels=own_levels)
+    own_levels = {level.condition: "false" for field in model.fields for level in field.similarities if level.condition}
+
     has_nicknames = any(level.kind.name == "nickname" for field in model.fields for level in field.similarities)
     return render(
         "runs/index/find",
-        values=values,
+        wanted=wanted,
         given=given,
-        data=data,
-        readings=index.state.readings,
-        last_year=DEFAULT_LAST_YEAR,
-        texts=text_fields(model, data),
+        data={"profiles": profiles},
+        texts=text_fields(model, profiles),
         respelled=[i for i, field in enumerate(model.fields) if reads_words(field)],
         accents=accents(),
         nicknames=nickname_text() if has_nicknames else None,
         bits=[round(-BIT * math.log2(profile.u or 1e-9)) + 1 for profile in profiles],
         scorer={
-            "comparisons": comparisons(Binder(model, data, Table("nicknames", int))),
+            "comparisons": comparisons(Binder(model, profiles, own_levels, Table("nicknames", int))),
             "lookalikes": class_terms(model),
             "neighbours": {i: f"words{i}" for i, field in enumerate(model.fields) if field.word_levels},
         },

@@ -5,7 +5,7 @@ import dataclasses
 from msgspec.structs import replace
 
 from linkdb.engines import Table
-from linkdb.model.spec import ROW, Ids
+from linkdb.model.spec import Ids
 from linkdb.runs.index.arrivals import with_reading
 from linkdb.runs.index.stored import Index
 from linkdb.runs.results import Results
@@ -63,5 +63,5 @@ def _prepared(run: Results, index: Index, table: InputTable, id: str, is_update:
     """By themselves, with codes of their own."""
     readings = zip(run.model.fields, index.state.readings, strict=True)
     fields = tuple(replace(field, spelling=with_reading(field, reading)) for field, reading in readings)
-    spec = replace(run.spec, id=Ids(id or ROW, id or ROW), unique=run.spec.unique if is_update else ())
+    spec = replace(run.spec, id=Ids(id, id), unique=run.spec.unique if is_update else ())
     return on_both_sides(run.engine, prepare(run.engine, table, None, spec, replace(run.model, fields=fields)), spec)

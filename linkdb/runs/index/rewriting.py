@@ -35,7 +35,7 @@ class Update(Value, frozen=True, omit_defaults=False):
     removed: int
     unchanged: int
     left_out: tuple[str, ...]
-    new_source: str | None
+    new_sources: tuple[str, ...]
     changes: dict[str, int]
     """The rows of each kind that the table `changes` gained."""
     refitted: bool
@@ -52,7 +52,7 @@ class Update(Value, frozen=True, omit_defaults=False):
             [
                 ("Batch", str(self.batch)),
                 ("Records", ", ".join(f"{count:,} {what}" for what, count in records.items() if count) or "no change"),
-                ("Source", f"{self.new_source} is new. To add to an old one, give --source." * bool(self.new_source)),
+                *(("Source", f"{each} is new. To add to an old one, give --source.") for each in self.new_sources),
                 ("Left out", ", ".join(self.left_out) + " (not in the run)" * bool(self.left_out)),
                 ("People", ", ".join(f"{count:,} {change}" for change, count in self.changes.items()) or "no change"),
                 ("Model", "learned again" * self.refitted),
@@ -78,7 +78,7 @@ def keep_whole(run: Results, path: Path, index: Index, batch: Batch, before: Tab
     engine.publish("changes", engine.table("runs/index/both", first=logged, second=named.changes))
     engine.publish("people", best_records(run, run.input_table("left"), named.members))
 
-    fresh = replace(publish_index(run), batch=state.batch, last_record=state.last_record)
+    fresh = replace(publish_index(run, named.members), batch=state.batch, last_record=state.last_record)
     if not run.summary.fitted:
         fresh = replace(fresh, fitted_records=state.fitted_records, unfitted_records=state.unfitted_records)
     publish_state(run, fresh)
@@ -191,7 +191,7 @@ def _after(state: State, batch: Batch) -> State:
     return replace(
         state,
         batch=state.batch + 1,
-        last_record=state.last_record + batch.rows.size + batch.unchanged,
+        last_record=batch.last_record,
         unfitted_records=state.unfitted_records + batch.rows.size,
     )
 
@@ -205,4 +205,4 @@ def _forget_findings(run: Results) -> None:
 def _told(run: Results, summary: Summary, batch: Batch, named: _Named, state: State, refitted: bool) -> Update:
     changes = dict(run.engine.execute(f"select change, count(*) from {named.changes} group by 1 order by 1"))
     counts = batch.rows.size - batch.changed, batch.changed, batch.removed, batch.unchanged
-    return Update(state.batch, *counts, batch.left_out, batch.new_source, changes, refitted, summary)
+    return Update(state.batch, *counts, batch.left_out, batch.new_sources, changes, refitted, summary)

@@ -8,8 +8,9 @@ import msgspec
 from msgspec.structs import replace
 
 from linkdb.engines import Table
+from linkdb.engines.templates import name
 from linkdb.errors import InputError
-from linkdb.model.model import Model
+from linkdb.model.model import Field, Model
 from linkdb.model.spec import KEY, Value
 from linkdb.runs.results import Results
 from linkdb.stages.prepare import Profile
@@ -31,9 +32,11 @@ class Reading(Value, frozen=True):
     months: dict[str, int]
 
     @classmethod
-    def of(cls, encoding: Encoding) -> Self:
-        own = encoding.readings["left"]
-        known = {"order": own.order, "decimal": own.decimal, "last_year": encoding.last_year}
+    def of(cls, run: Results, field: Field, encoding: Encoding) -> Self:
+        """Dates that are all written as 1980-03-04 is show no order."""
+        own, column = encoding.readings["left"], run.input_table("left").column(field.left)
+        is_open = field.kind == "date" and column and not field.spelling.dates and not _shows_an_order(run, column)
+        known = {"order": None if is_open else own.order, "decimal": own.decimal, "last_year": encoding.last_year}
         return msgspec.convert(known | {"months": dict(encoding.months or {})}, cls)
 
 
@@ -63,7 +66,7 @@ class Index:
         """The stored one. A run that has none, being new or of an older format, is prepared for it."""
         check_is_dedupe(run, user)
         if not run.engine.is_published("linkdb_index"):
-            publish_index(run)
+            publish_index(run, memberships(run))
         ((state,),) = run.engine.execute("select state from linkdb_index_state")
         try:
             return cls(run.engine.published("linkdb_index"), msgspec.json.decode(state, type=State))
@@ -81,12 +84,13 @@ def check_is_dedupe(run: Results, user: str) -> None:
         raise InputError(f"{user} needs a run of `dedupe`, and {run.path or 'this'} is a run of `link`.")
 
 
-def publish_index(run: Results) -> State:
+def publish_index(run: Results, members: Table) -> State:
     engine, scorer = run.engine, run.scorer()
     profiles = tuple(dataclasses.replace(profile, commonest=(), labels={}) for profile in scorer.data.profiles)
     ((last,),) = engine.execute("select max(linkdb_row) from left_rows")
-    state = State(profiles, tuple(map(Reading.of, scorer.data.encodings)), last, scorer.data.left.rows)
-    engine.publish("linkdb_index", index_rows(run, scorer, memberships(run)))
+    readings = tuple(Reading.of(run, *each) for each in zip(run.model.fields, scorer.data.encodings, strict=True))
+    state = State(profiles, readings, last, scorer.data.left.rows)
+    engine.publish("linkdb_index", index_rows(run, scorer, members))
     publish_state(run, state)
     return state
 
@@ -107,6 +111,16 @@ def index_rows(run: Results, scorer: Scorer, members: Table) -> Table:
 def memberships(run: Results) -> Table:
     """Each record's id and person, as the public table `clusters` now has them."""
     return run.engine.table("runs/index/memberships", is_stacked=is_stacked(run))
+
+
+def needs_an_order(column: str) -> str:
+    """SQL for whether a date is written as 03/04/1980 or 03041980 is."""
+    pattern = "^ *([0-9]{1,2}[-/. ][0-9]{1,2}[-/. ]|[0-9]{3,4}(19|20)[0-9]{2}$)"
+    return f"regexp_matches(cast({name(column)} as varchar), '{pattern}')"
+
+
+def _shows_an_order(run: Results, column: str) -> bool:
+    return bool(run.engine.execute(f"from left_rows where {needs_an_order(column)} limit 1"))
 
 
 def is_stacked(run: Results) -> bool:

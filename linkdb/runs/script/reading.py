@@ -74,7 +74,7 @@ class Reader:
             for field, encoding in zip(model.fields, found.encodings, strict=True)
         }
         left, right = self._records(codes, found.block_columns)
-        by_field, worded = list(codes), sorted(text_fields(model, found) & found.vocabularies.keys())
+        by_field, worded = list(codes), sorted(text_fields(model, found.profiles) & found.vocabularies.keys())
         data = dataclasses.replace(
             found,
             left=self.inputs["left"],

@@ -1,7 +1,7 @@
 """A fit from start to end: leave out the fields that say nothing, learn the model, and check it."""
 
 import dataclasses
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -15,7 +15,6 @@ from linkdb.stages.fit.cycles import Fitter
 from linkdb.stages.fit.idle import IDLE, fields_to_leave_out
 from linkdb.stages.fit.maximise import Counts
 from linkdb.stages.fit.parents import learn_parents
-from linkdb.stages.fit.repeats import repeating_sides
 from linkdb.stages.fit.witnesses import Witnesses, find_witnesses
 from linkdb.stages.prepare import PreparedTables, Profile, prepare
 from linkdb.stages.score.counts import count_values
@@ -32,8 +31,6 @@ class Start(NamedTuple):
     model: Model
     """It has no fields, but the relation and a match rate."""
     witnesses: Witnesses
-    repeats: Mapping[str, list[int]] = {}
-    """The sides of a `link` that seem to repeat people, each with the fields that show it."""
 
 
 class Fitted(NamedTuple):
@@ -59,10 +56,6 @@ def start_link(engine: Engine, data: PreparedTables, spec: Spec) -> Start:
     return Start(
         data, Model((), match_rate, relation=Relation.asked(spec.relation)), find_witnesses(engine, data, spec)
     )
-
-
-def with_repeats(engine: Engine, start: Start) -> Start:
-    return start._replace(repeats=repeating_sides(engine, start.data, start.witnesses.uncorroborated))
 
 
 def fit_link(engine: Engine, data: PreparedTables, spec: Spec) -> Fitted:
@@ -106,7 +99,7 @@ def fit(engine: Engine, rough: Rough, spec: Spec, without: Callable[[Collection[
 
 def apply(engine: Engine, start: Start, saved: Model) -> Fitted:
     """A model that was fitted before, for the relation of `start`. Its match rate holds for its own kind of run."""
-    data, plain, witnesses, _ = start
+    data, plain, witnesses = start
     is_same_kind = saved.relation.is_dedupe == plain.relation.is_dedupe
     rate = saved.match_rate if is_same_kind else plain.match_rate
     model = replace(saved, relation=plain.relation, match_rate=rate, comparable=plain.comparable)

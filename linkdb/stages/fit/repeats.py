@@ -1,9 +1,10 @@
 """Whether a table holds people more than once. Equal records do not show that, since strangers can be equal."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
 from linkdb.engines import Engine
 from linkdb.model.spec import IDENTIFYING, NAMES
+from linkdb.stages.fit.learning import Start
 from linkdb.stages.prepare import PreparedTables
 
 MIN_COPIES = 10
@@ -17,9 +18,10 @@ MAX_MISSING = 0.2
 """A field that more records lack is not looked at."""
 
 
-def repeating_sides(engine: Engine, data: PreparedTables, idle: Collection[int]) -> dict[str, list[int]]:
+def repeating_sides(engine: Engine, start: Start) -> dict[str, list[int]]:
     """The sides that repeat people, each with the fields on which a person's records are mostly equal."""
-    usable = [i for i in data.by_values if i not in idle]
+    data = start.data
+    usable = [i for i in data.by_values if i not in start.witnesses.uncorroborated]
     has_identity = any(data.fields[i].role in IDENTIFYING for i in usable)
     own = [i for i in usable if not has_identity or data.fields[i].role not in ("none", "contact", "age")]
 

@@ -10,8 +10,8 @@ import numpy as np
 from linkdb.engines import Engine
 from linkdb.errors import InputError
 from linkdb.model.spec import Spec
-from linkdb.stages.fit import Rough, rough_fit, start_link, with_repeats
-from linkdb.stages.fit.repeats import without_copies
+from linkdb.stages.fit import Rough, rough_fit, start_link
+from linkdb.stages.fit.repeats import repeating_sides, without_copies
 from linkdb.stages.pair.choice import Choice, Paired
 from linkdb.stages.pair.columns import Column
 from linkdb.stages.pair.guessing import guess_columns, quickened, without_alike
@@ -142,7 +142,7 @@ class _Rounds:
 
     def _fit_on(self, data: PreparedTables, spec: Spec, choice: Choice) -> None:
         start = start_link(self.engine, data, spec)
-        if spec.relation != "one-to-one" and (repeats := with_repeats(self.engine, start).repeats):
+        if spec.relation != "one-to-one" and (repeats := repeating_sides(self.engine, start)):
             start, spec_to_reuse = start_link(self.engine, without_copies(self.engine, data, repeats), spec), None
         else:
             spec_to_reuse = spec

@@ -12,6 +12,7 @@ from linkdb.model.relation import REPEATING
 from linkdb.model.spec import FieldSpec, Spec
 from linkdb.stages.cluster import find_clusters, prepare_duplicates
 from linkdb.stages.fit import Start, fit, rough_fit
+from linkdb.stages.fit.repeats import repeating_sides
 from linkdb.stages.prepare import PreparedTables
 from linkdb.stages.prepare.fields import encode, source_sql
 from linkdb.stages.prepare.pairing import MAX_FIELDS
@@ -19,8 +20,11 @@ from linkdb.stages.prepare.tables import coded_records
 from linkdb.stages.read import InputTable
 
 
-def repeating(start: Start, spec: Spec, saved: Model | None) -> list[str]:
-    """The sides to cluster: by the spec, or else by the saved model, or else by what the tables show."""
+def repeating(engine: Engine, start: Start, spec: Spec, saved: Model | None, seem_single: bool) -> list[str]:
+    """The sides to cluster: by the spec, or else by the saved model, or else by what the tables show.
+
+    They `seem_single` if the pairing of their columns has already looked, and found no repeats.
+    """
     named = [side for side in start.data.sides if _entity(start.data, side, spec)]
     if spec.entity and not named:
         raise start.data.left.no_column(str(spec.entities.left or spec.entities.right), "Correct `entity` in the spec.")
@@ -28,8 +32,10 @@ def repeating(start: Start, spec: Spec, saved: Model | None) -> list[str]:
         sides: Collection[str] = REPEATING[spec.relation]
     elif saved:
         sides = saved.repeats
+    elif seem_single or spec.method not in (None, "auto"):
+        sides = ()
     else:
-        sides = start.repeats if spec.method in (None, "auto") else ()
+        sides = repeating_sides(engine, start)
     return [side for side in start.data.sides if side in (*sides, *named)]
 
 

@@ -133,8 +133,8 @@ def _order(groups: list[Group], given: str | None, where: str) -> str:
         return given
     if example := _may_start_with_year(groups, best, shares) or _may_be_other_order(groups, best):
         raise InputError(
-            f'{where}: the order of day, month and year in {example} is not clear from the column. Put dates = "dmy",'
-            ' "mdy" or "ymd" in a spec.'
+            f"{where}: the order of day, month and year in {example} is not clear from the column.",
+            'Put dates = "dmy", "mdy" or "ymd" in a spec.',
         )
     return best
 
@@ -187,8 +187,8 @@ def _last_year(full: _Years | None, short: list[int], name: str) -> int:
     inside = in_century(max(np.unique(years).tolist(), key=lambda first: records[in_century(first)].sum()))
     if not are_strays(int(records[~inside].sum()), int(records.sum())):
         raise InputError(
-            f"field {name}: some years have two digits, and the others span over a century. Put the latest year that"
-            " two digits can mean in a spec, as in last_year = 2025."
+            f"field {name}: some years have two digits, and the others span over a century.",
+            "Put the latest year that two digits can mean in a spec, as in last_year = 2025.",
         )
     low, high = np.quantile(years[inside], [0.001, 0.999], weights=records[inside], method="inverted_cdf")
     spare_years = 99 - (high - low)
@@ -207,6 +207,6 @@ def _epoch(groups: list[Group], full: _Years, given: str | None, where: str) -> 
         if 3 * distance[nearest] < distance[second]:
             return nearest
     raise InputError(
-        f'{where}: numbers such as {groups[0].example} count days from an unknown day. Put dates = "excel", "sas" or'
-        ' "unix" in a spec or, if they are not days, give the field another `kind`.'
+        f"{where}: numbers such as {groups[0].example} count days from an unknown day.",
+        'Put dates = "excel", "sas" or "unix" in a spec or, if they are not days, give the field another `kind`.',
     )

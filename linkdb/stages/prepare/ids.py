@@ -72,5 +72,5 @@ def _checked(engine: Engine, table: InputTable, name: str) -> str:
     if missing:
         faults.append(f"is empty in {missing:,} of the rows")
     if faults:
-        raise InputError(f"{table.label}: the id column {column} {' and '.join(faults)}. {remedy}")
+        raise InputError(f"{table.label}: the id column {column} {' and '.join(faults)}.", remedy)
     return column

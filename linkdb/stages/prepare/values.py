@@ -168,6 +168,6 @@ def _decimal(shape: Shape, other: Shape, field_spec: FieldSpec, where: str) -> s
         return field_spec.decimal or "."
     example = "1,234 the comma" if shape.with_commas else "1.234 the point"
     raise InputError(
-        f'{where}: in numbers such as {example} could mark decimals or thousands. Put decimal = "," or'
-        ' decimal = "." in a spec.'
+        f"{where}: in numbers such as {example} could mark decimals or thousands.",
+        'Put decimal = "," or decimal = "." in a spec.',
     )

@@ -1,12 +1,12 @@
 """The columns that a pair's weight reads: how common each record's values are, and their text."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from linkdb.engines import Builder, Table
 from linkdb.model.model import Field, Model
-from linkdb.stages.prepare import PreparedTables
+from linkdb.stages.prepare import PreparedTables, Profile
 from linkdb.stages.score.levels import measured_levels, other_field_of
 from linkdb.stages.score.scorer import NearCounts, Scorer
 from linkdb.stages.score.weights import bands_in_codes, counted_levels, in_bits, inherited_from, near_column
@@ -61,10 +61,10 @@ def with_levels(engine: Builder, scorer: Scorer, model: Model) -> Scorer:
     return _with_near_counts(engine, scorer)
 
 
-def text_fields(model: Model, data: PreparedTables) -> set[int]:
+def text_fields(model: Model, profiles: Sequence[Profile]) -> set[int]:
     """The fields whose text a similarity level reads."""
     levels = [level for field in model.fields for level in field.similarities]
-    others = {other_field_of(model, data, level) for level in levels if level.other_field}
+    others = {other_field_of(model, profiles, level) for level in levels if level.other_field}
     return others | {i for i, field in enumerate(model.fields) if field.alike}
 
 
@@ -102,7 +102,7 @@ def _frequencies(engine: Builder, data: PreparedTables, model: Model, i: int) ->
 
 def _with_texts(engine: Builder, scorer: Scorer) -> Scorer:
     """Text is slow to copy, so the records get it only once a level compares it."""
-    new = sorted(text_fields(scorer.model, scorer.data) - scorer.texts)
+    new = sorted(text_fields(scorer.model, scorer.data.profiles) - scorer.texts)
     if not new:
         return scorer
     records = {"left": scorer.left, "right": scorer.right}

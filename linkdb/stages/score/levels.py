@@ -1,13 +1,13 @@
 """A field's similarity levels as the macros of stages/score/_levels.sql take them: with the columns that they read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from linkdb.engines import Table
 from linkdb.errors import InputError
 from linkdb.model.levels import LONGEST_SPELLED, Join, Level, LevelKind
 from linkdb.model.model import Model
-from linkdb.stages.prepare import PreparedTables
+from linkdb.stages.prepare import Profile
 
 
 class Columns(NamedTuple):
@@ -39,7 +39,9 @@ class BoundLevel(NamedTuple):
 
 class Binder(NamedTuple):
     model: Model
-    data: PreparedTables
+    profiles: Sequence[Profile]
+    own_levels: Mapping[str, str]
+    """The SQL of each level that the user wrote."""
     nicknames: Table | None
 
     def bind(self, levels: Iterable[Level], i: int, stacked: bool = False) -> tuple[BoundLevel, ...]:
@@ -49,7 +51,7 @@ class Binder(NamedTuple):
     def _bound(self, level: Level, i: int, suffix: str) -> BoundLevel:
         kind = level.kind
         left, right = _columns(suffix, "respelled" if kind.is_respelled else "text")
-        if kind.is_quadratic and self.data.profiles[i].longest > LONGEST_SPELLED:
+        if kind.is_quadratic and self.profiles[i].longest > LONGEST_SPELLED:
             left, right = _if_short(left), _if_short(right)
         measure = ("neighbours" if level.is_by_rare_words else kind.name) + suffix
         exact_numbers = kind.heeds_numbers and self.model.fields[i].exact_numbers
@@ -57,9 +59,9 @@ class Binder(NamedTuple):
 
     def _argument(self, level: Level) -> Argument:
         if level.other_field:
-            return _columns(str(other_field_of(self.model, self.data, level)))
+            return _columns(str(other_field_of(self.model, self.profiles, level)))
         if level.condition:
-            return self.data.own_levels[level.condition]
+            return self.own_levels[level.condition]
         return self.nicknames if level.kind.name == "nickname" else level.argument
 
 
@@ -68,10 +70,10 @@ def measured_levels(levels: Sequence[BoundLevel]) -> list[BoundLevel]:
     return list({level.measure: level for level in levels if level.kind.has_measure}.values())
 
 
-def other_field_of(model: Model, data: PreparedTables, level: Level) -> int:
+def other_field_of(model: Model, profiles: Sequence[Profile], level: Level) -> int:
     """The position of the field that the level names."""
     for i, field in enumerate(model.fields):
-        if field.name == level.other_field and data.profiles[i].form == "text" and field.kind != "category":
+        if field.name == level.other_field and profiles[i].form == "text" and field.kind != "category":
             return i
     raise InputError(f"The level `{level.kind.name} {level.argument}` needs a field of that name, whose kind is text.")
 

@@ -58,7 +58,7 @@ class Scorer:
 
     @property
     def binder(self) -> Binder:
-        return Binder(self.model, self.data, self.nicknames)
+        return Binder(self.model, self.data.profiles, self.data.own_levels, self.nicknames)
 
     @property
     def neighbours(self) -> dict[int, Table]:

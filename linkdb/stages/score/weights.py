@@ -14,7 +14,7 @@ At a level that goes by rare words, u is multiplied by the right records that ar
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 
 from linkdb.model.model import AGREE, BIT, Context, Field, Model
 from linkdb.model.spec import Band
-from linkdb.stages.prepare import PreparedTables
+from linkdb.stages.prepare import Profile
 from linkdb.stages.score.levels import Binder, BoundLevel, measured_levels
 
 PAIRS_FOR_EACH_COMPARED = 5
@@ -135,14 +135,14 @@ class Comparison:
 
 
 def comparisons(binder: Binder) -> list[Comparison]:
-    model, data = binder.model, binder.data
+    model, profiles = binder.model, binder.profiles
     return [
         Comparison(
-            bands=bands_in_codes(field.bands, data.profiles[i].scale),
+            bands=bands_in_codes(field.bands, profiles[i].scale),
             similarities=binder.bind(field.similarities, i),
-            no_code=data.profiles[i].no_code,
+            no_code=profiles[i].no_code,
             cases=tuple(_case(model, i, context) for context in field.contexts),
-            fallback=_fallback(model, data, i),
+            fallback=_fallback(model, profiles, i),
         )
         for i, field in enumerate(model.fields)
     ]
@@ -205,9 +205,9 @@ def _marginal_column(model: Model, i: int) -> str:
     return f"marginal_bits{i}" if model.fields[i].parents else f"agree_bits{i}"
 
 
-def _fallback(model: Model, data: PreparedTables, i: int) -> Fallback | None:
+def _fallback(model: Model, profiles: Sequence[Profile], i: int) -> Fallback | None:
     field, chain, ancestors = model.fields[i], model.parent_chain(i), inherited_from(model, i)
-    if field.fixed_u or not all(data.profiles[j].may_be_missing for j in chain):
+    if field.fixed_u or not all(profiles[j].may_be_missing for j in chain):
         chain = ()
     if not chain and not ancestors:
         return None

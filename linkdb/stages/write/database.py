@@ -107,7 +107,12 @@ def attached(engine: DuckDB, path: Path, name: str = "saved") -> Iterator[None]:
 def store(engine: DuckDB, tables: Iterable[str], statements: Iterable[str] = ()) -> None:
     """Copy these public tables to the database `saved`, and then run the statements."""
     for table in tables:
-        engine.execute(f"create or replace table saved.main.{table} as select * from {table}")
+        copy = f"saved.main.{table}"
+        if table == "linkdb_index":
+            engine.execute(render("stages/write/uncompressed", table=copy, types=engine.types(engine.public(table))))
+            engine.execute(f"insert into {copy} from {table}")
+        else:
+            engine.execute(f"create or replace table {copy} as select * from {table}")
         statements = [*statements, *comments("saved.main", table, engine.columns(table))]
     if statements:
         engine.execute(";".join(statements))

@@ -1,9 +1,11 @@
+{% from "stages/score/_compare.sql" import level_name, without_conflict %}
+
 {# From `weighed_records` (asked, cluster, record, weight, and each field's value, level and weight) to the CTE `people_found`.
    A person counts once, by their best record, so their own duplicates are no rivals. #}
 {% macro people_found(model, prior, most, least) -%}
 best_records as (
     select *, power(2, least(weight / {{ BIT }} + {{ prior | literal }}, {{ MOST_BITS }})) as odds from weighed_records
-    where true{% for field in model.fields %}{% if field.exclusive %} and level{{ loop.index0 }} in ({{ field.slips | join(", ") }}){% endif %}{% endfor +%}
+    where true{{ without_conflict(model) }}
     qualify row_number() over (partition by asked, cluster order by weight desc, record) = 1
 ),
 rivals as (
@@ -17,8 +19,7 @@ people_found as (
         {% for field in model.fields %}
         {% set i = loop.index0 %}
         , value{{ i }} as {{ (field.name ~ "_value") | name }}
-        , case level{{ i }}{% for name in field.level_names %} when {{ loop.index0 }} then {{ name | literal }}{% endfor %} else 'missing' end
-            as {{ (field.name ~ "_level") | name }}
+        , {{ level_name(i, field) }} as {{ (field.name ~ "_level") | name }}
         , weight{{ i }} / {{ BIT }} as {{ (field.name ~ "_weight") | name }}
         {% endfor %}
     from rivals where rank <= {{ most }} and (rivals.probability >= {{ least | literal }} or rank = 1 and rivals.weight > 0)

@@ -1,21 +1,12 @@
 -- One row for each person whom a list of values may describe, with their record that is most like it.
 {% from "runs/index/_found.sql" import held_value, key, people_found %}
-{% from "runs/index/_wanted.sql" import normals, wanted_value %}
+
 {% from "stages/score/_texts.sql" import text %}
 {% from "stages/score/_weights.sql" import scored %}
 {% macro agrees(i) %}{{ "left_text" if data.profiles[i].form == "text" else "l" }}{{ i }} = wanted{{ i }}{% endmacro %}
 {% set fields = range(model.fields | length) %}
-with {{ normals(values, model) }},
-wanted as materialized (
-    select
-    {% for i in fields %}
-    {% if i in given %}
-        {{ wanted_value(i, model.fields[i], data.profiles[i], readings[i], last_year) }}
-    {% else %}
-        cast(null as {{ "varchar" if data.profiles[i].form == "text" else "integer" }})
-    {% endif %}
-            as wanted{{ i }}{{ "," if not loop.last }}
-    {% endfor %}
+with wanted as materialized (
+{{ wanted }}
 ),
 {% if nicknames %}
 nicknames as (

@@ -1,4 +1,4 @@
--- One row for each record of a batch and each person whom it may describe, or else one that names nobody.
+-- One row for each record of a batch and each person whom it may describe.
 {% from "runs/index/_found.sql" import held_value, people_found %}
 with compared as (
 {% include "stages/score/compared.sql" %}
@@ -13,6 +13,4 @@ weighed_records as (
     from compared join {{ index.records }} as held on held.left_record = right_record
 ),
 {{ people_found(model, prior, most, least) }}
-select id, people_found.* exclude (asked)
-from (select linkdb_row, {{ id | name }} as id from {{ rows }}) as given left join people_found on asked = linkdb_row
-order by linkdb_row, rank
+select * from people_found

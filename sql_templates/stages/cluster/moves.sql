@@ -1,6 +1,5 @@
 -- One row for each cluster that joins another in this round. A cluster takes only its strongest tie, and stays put if a
 -- stronger one is arriving, so it never bridges two others. It follows its choice if that moves too.
-{% from "stages/resolve/_likely.sql" import is_likely %}
 {# Ties that are about equal go by weight, since probabilities crowd near 1. #}
 {% set strength = "round(tie, 2) desc, weight desc" %}
 with recursive strongest as (
@@ -10,7 +9,7 @@ with recursive strongest as (
         from {{ ties }}
         -- Half of the smaller cluster is enough, if more than one pair says so.
         {% if least_tie is none %}
-        where ({{ is_likely("tie") }} or (tie > 0.499 and expected_pairs > 1.5))
+        where (tie > {{ LIKELY }} or (tie > 0.499 and expected_pairs > 1.5))
         {% else %}
         where tie > {{ least_tie | literal }}
         {% endif %}

@@ -1,6 +1,5 @@
 -- One row for each record that is in no cluster with another, and why.
 {% from "stages/resolve/_ids.sql" import by_id %}
-{% from "stages/resolve/_likely.sql" import is_likely %}
 with both_ways as (
     select left_record as record, weight, probability, pass from {{ candidates }}
     union all
@@ -10,7 +9,7 @@ select
     left_id,
     case
         when count(weight) = 0 then 'no candidate'
-        when {{ is_likely("max(probability)") }} then 'loosely tied'
+        when max(probability) > {{ LIKELY }} then 'loosely tied'
         when bool_or(weight / {{ BIT }} < {{ floor | literal }} and pass = 1) then 'housemate'
         else 'too weak'
     end as reason,

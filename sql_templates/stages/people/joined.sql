@@ -1,4 +1,3 @@
 -- One row for each record of a side, with its person once the strays have joined theirs.
-{% from "stages/resolve/_likely.sql" import is_likely %}
 select record, coalesce(partner, people.person) as person, belonging * coalesce(probability, 1) as belonging
-from {{ people }} as people left join {{ strays }} as strays on strays.person = people.person and {{ is_likely("probability") }}
+from {{ people }} as people left join {{ strays }} as strays on strays.person = people.person and probability > {{ LIKELY }}

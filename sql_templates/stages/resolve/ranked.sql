@@ -1,6 +1,5 @@
 -- One row for each pair that may be linked, numbered from the best. Ties break by id.
 {% from "stages/resolve/_ids.sql" import by_id %}
-{% from "stages/resolve/_likely.sql" import is_likely %}
 select
     p.left_record, p.right_record,
     row_number() over (
@@ -10,5 +9,5 @@ from {{ probabilities }} as p
 join {{ data.left_ids }} as left_ids on left_ids.left_record = p.left_record
 join {{ data.right_ids }} as right_ids on right_ids.right_record = p.right_record
 {% if only_likely and not by_weight %}
-where {{ is_likely("probability") }}
+where probability > {{ LIKELY }}
 {% endif %}

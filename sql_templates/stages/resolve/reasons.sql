@@ -1,5 +1,4 @@
 -- One row for each left record that has candidates but no link, with why.
-{% from "stages/resolve/_likely.sql" import is_likely %}
 with rights as (
     select right_record, sum(probability) as right_total, max(probability) as right_best
     from {{ candidates }} group by right_record
@@ -15,9 +14,9 @@ of_unlinked as (
 select
     left_record,
     case
-        when bool_or(pass is null and {{ is_likely("probability") }}) then '{{ "outside every block" if has_passes else "no rule" }}'
+        when bool_or(pass is null and probability > {{ LIKELY }}) then '{{ "outside every block" if has_passes else "no rule" }}'
         {% if has_max_fdr %}
-        when {{ is_likely("max(probability)") }} then 'over the FDR'
+        when max(probability) > {{ LIKELY }} then 'over the FDR'
         {% endif %}
         {% if not by_weight %}
         when sum(probability) > 0.5 then 'ambiguous'

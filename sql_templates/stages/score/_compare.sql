@@ -57,3 +57,12 @@ case
         else {{ bands | length + similarities | length + 1 }}
     end
 {%- endmacro %}
+
+{% macro level_name(i, field) -%}
+case level{{ i }}{% for name in field.level_names %} when {{ loop.index0 }} then {{ name | literal }}{% endfor %} else 'missing' end
+{%- endmacro %}
+
+{# Further conditions on a pair: no exclusive field plainly differs. #}
+{% macro without_conflict(model) -%}
+{% for field in model.fields %}{% if field.exclusive %} and level{{ loop.index0 }} in ({{ field.slips | join(", ") }}){% endif %}{% endfor %}
+{%- endmacro %}

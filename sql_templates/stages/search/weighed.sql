@@ -1,4 +1,5 @@
 -- One row for each joined pair that reaches the floor{{ ", or whose fields alone would give it even odds" if even_odds is not none }}.
+{% from "stages/score/_compare.sql" import without_conflict %}
 {% from "stages/score/_weights.sql" import levels_and_gaps, scored %}
 {% from "stages/search/_bounds.sql" import best, least_weight %}
 with both_sides as (
@@ -27,11 +28,9 @@ possible as (
 select left_record, right_record, weight{{ levels_and_gaps(scorer, gaps) if gaps is not none }}
 from scored
 where (weight >= {{ least_weight(plan) }}{% if even_odds is not none %} or fields_weight >= {{ even_odds }}{% endif %})
-{% for field in scorer.model.fields %}
-{% if field.exclusive and gaps is none %}
-    and level{{ loop.index0 }} in ({{ field.slips | join(", ") }})
+{% if gaps is none %}
+{{ without_conflict(scorer.model) }}
 {% endif %}
-{% endfor %}
 {% if decisions %}
     and not exists (
         select 1 from {{ decisions }} as decisions where decisions.left_record = scored.left_record and decisions.right_record = scored.right_record

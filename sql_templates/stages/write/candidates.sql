@@ -1,5 +1,6 @@
 -- One row for each pair that was scored, with each field's level and weight.
 {% from "stages/resolve/_ids.sql" import by_id %}
+{% from "stages/score/_compare.sql" import level_name %}
 with compared as (
 {% include "stages/score/compared.sql" %}
 
@@ -9,8 +10,7 @@ select
     links.left_record is not null as linked
     {% for field in scorer.model.fields %}
     {% set i = loop.index0 %}
-    , case level{{ i }}{% for name in field.level_names %} when {{ loop.index0 }} then {{ name | literal }}{% endfor %} else 'missing' end
-        as {{ (field.name ~ "_level") | name }}
+    , {{ level_name(i, field) }} as {{ (field.name ~ "_level") | name }}
     , weight{{ i }} / {{ BIT }} as {{ (field.name ~ "_weight") | name }}
     {% endfor %}
 from {{ pairs }} as c
