@@ -46,7 +46,8 @@ def test_a_partial_record_in_another_spelling_is_found_by_each_interface(run, cl
         assert rows.fetchall() == [(found.cluster, found.probability)]
 
     records([5, 999])[["id", "surname", "born"]].to_csv(batch := tmp_path / "batch.csv", index=False)
-    assert not cli("find", str(run.path), str(batch), "-o", str(tmp_path / "found.csv")).status
+    for _ in ("written", "replaced"):
+        assert not cli("find", str(run.path), str(batch), "-o", str(tmp_path / "found.csv")).status
     assert pd.read_csv(tmp_path / "found.csv", dtype=str).cluster.fillna("").tolist() == [first_id(5), ""]
     answers = run.find(pd.read_csv(batch)).select("id, cluster, probability > 0.5").fetchall()
     assert answers == [(1, first_id(5), True), (2, None, False)]

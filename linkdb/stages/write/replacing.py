@@ -19,7 +19,7 @@ HEADERS = (
     "formula,model,linkage,records,dropped,events,term,estimate,low,high",
 )
 """Of links, clusters, the re-link proportions and the estimates. A file with one more column holds someone's work."""
-OPEN_HEADERS = re.compile("cluster,linkdb_records,.*|id,rank,cluster,probability,record,weight,.*")
+OPEN_HEADERS = re.compile("cluster,linkdb_records,.*|id,cluster,probability,nearest,runner_up,.*")
 """Of people, and of what `find` found. They go on with the user's own fields."""
 SCRIPT_START = "-- Made by linkdb "
 START_BYTES = 1000

@@ -3,6 +3,8 @@
 {% from "stages/resolve/_ids.sql" import by_id %}
 {% if summary.clusters is not none %}
 select error('This run has clusters, which no threshold made. See the table candidates.') as left_id
+{% elif summary.people %}
+select error('This run links people, and not records one by one. Link again with --threshold.') as left_id
 {% else %}
 with ranked as (
     select
