@@ -5,6 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 BREAKS_A_LINE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+USER = re.compile(r"(?<=://)\S*@")
+PASSWORD_OPTION = re.compile(r"(?<=password=)(?:(?!::)[^&\s])+")
+
+
+def without_password(text: str) -> str:
+    """Any URL in it loses its user and its password."""
+    return PASSWORD_OPTION.sub("***", USER.sub("", text))
 
 
 class InputError(ValueError):
@@ -12,7 +19,7 @@ class InputError(ValueError):
 
     def __init__(self, fault: str, remedy: str = "") -> None:
         """The remedy is given apart where some callers need another."""
-        message = f"{fault} {remedy}" if remedy else fault
+        message = without_password(f"{fault} {remedy}" if remedy else fault)
         super().__init__(BREAKS_A_LINE.sub(lambda found: ascii(found[0])[1:-1], message))
         self.fault, self.remedy = fault, remedy
 

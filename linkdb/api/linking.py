@@ -4,19 +4,18 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from duckdb import DuckDBPyConnection
 from msgspec.structs import asdict
 
 from linkdb.api.pipeline import Job, run_job
 from linkdb.api.run import Run, as_run, saved_model
 from linkdb.engines import start_engine
-from linkdb.errors import InputError
+from linkdb.errors import InputError, without_password
 from linkdb.model.model import Model
 from linkdb.model.spec import LinkRelation, Method, Spec, load_spec
 from linkdb.runs.explanation import Explanation
 from linkdb.stages.cluster import named_sources, read_sources
 from linkdb.stages.read import Source, on_connection, read_both
-from linkdb.stages.write import Destination, input_files, save, text_writer
+from linkdb.stages.write import input_files, on_callers_connection, save, text_writer
 lazy from linkdb.present.report import report_page
 
 ONLY_FOR_LINK = ("method", "passes", "threshold", "relation")
@@ -41,12 +40,12 @@ def link(
     encoding: str | None = None,
     seed: int | None = None,
     progress: bool | None = None,
-    connection: DuckDBPyConnection | None = None,
+    connection: Any = None,
     schema: str | None = None,
 ) -> Run:
     """Link two tables: paths to CSV or Parquet, pandas or Arrow tables, DuckDB relations or Spark DataFrames.
 
-    With a `connection`, text names a table, view or query there, and the results go into its `schema` if one is given.
+    With a DuckDB or ADBC `connection`, text names a table, view or query there, and the results go into its `schema`.
 
     >>> run = linkdb.link("a.csv", "b.csv")
     >>> run.sql("select left_id, right_id from links where left_id = '17'").fetchall()
@@ -66,7 +65,7 @@ def link(
         saved=saved,
         decisions=decisions,
         inputs=input_files(left, right, spec, model, decisions),
-        destination=None if schema is None else Destination(connection, schema),
+        destination=None if schema is None else on_callers_connection(connection, schema),
         progress=progress,
     )
     engine = start_engine(engine, [left, right, decisions], memory, threads, connection)
@@ -88,7 +87,7 @@ def dedupe(
     encoding: str | None = None,
     seed: int | None = None,
     progress: bool | None = None,
-    connection: DuckDBPyConnection | None = None,
+    connection: Any = None,
     schema: str | None = None,
 ) -> Run:
     """Cluster the records of one table or several. `unique` names those that are known to be free of duplicates.
@@ -97,7 +96,7 @@ def dedupe(
     >>> summary.left.records, summary.clusters
     (120, 100)
     """
-    clean = [str(name) for name in ([unique] if isinstance(unique, str | Path) else unique)]
+    clean = [without_password(str(name)) for name in ([unique] if isinstance(unique, str | Path) else unique)]
     asked = load_spec(spec, fields, id=id, seed=seed, max_fdr=max_fdr, unique=clean or None)
     sources, decisions = named_sources(tables, connection), on_connection(connection, decisions)
     if unused := [key for key in ONLY_FOR_LINK if getattr(asked, key) not in (None, ())]:
@@ -109,7 +108,7 @@ def dedupe(
         saved=saved_model(model),
         decisions=decisions,
         inputs=input_files(*sources.values(), spec, model, decisions),
-        destination=None if schema is None else Destination(connection, schema),
+        destination=None if schema is None else on_callers_connection(connection, schema),
         progress=progress,
     )
     engine = start_engine(engine, [*sources.values(), decisions], memory, threads, connection)

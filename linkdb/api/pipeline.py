@@ -38,6 +38,8 @@ class Job:
 def run_job(engine: Engine, job: Job) -> Run:
     with show_progress(job.progress, engine.files.connection.query_progress) as stage:
         stage("Reading")
+        if job.destination:
+            job.destination.check()
         tables = job.read_tables()
         check_dropped(tables.values(), job.spec)
         decided = None if job.decisions is None else read(engine, job.decisions, "decisions", may_be_empty=True)
@@ -51,7 +53,7 @@ def run_job(engine: Engine, job: Job) -> Run:
                 learned = learn_links(engine, tables, job.spec, job.saved, decided, stage)
         run = conclude(engine, learned, job.saved is not None, job.inputs, stage)
         if job.destination:
-            job.destination.write(engine.files, run.model, run.summary)
+            run.write_to(job.destination)
         return run
 
 

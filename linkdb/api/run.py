@@ -22,7 +22,18 @@ from linkdb.runs.index.people import publish_people
 from linkdb.runs.results import Results
 from linkdb.stages.read import Source
 from linkdb.stages.score.scorer import Scorer
-from linkdb.stages.write import DESCRIPTIONS, TABLES, check_outputs, macros, save, table_writer, text_writer, write_run
+from linkdb.stages.write import (
+    DESCRIPTIONS,
+    TABLES,
+    Destination,
+    check_outputs,
+    macros,
+    named_by,
+    save,
+    table_writer,
+    text_writer,
+    write_run,
+)
 lazy from linkdb.present.report import report_page
 
 if TYPE_CHECKING:  # not lazy: a dataclass reads its annotations, and pyspark is optional
@@ -41,6 +52,7 @@ class Run(Results):
     def save(self, *paths: str | Path, people: str | Path | None = None) -> None:
         """Write the links or clusters (.csv, .parquet, .xlsx), the run (.duckdb), report (.html) or model (.json).
 
+        A schema, as `warehouse.duckdb::linkage` or `postgresql://host/database::linkage`, gets the run's tables.
         `people` is a further table, for `dedupe`: one best record for each person.
 
         >>> linkdb.open_run("run.duckdb").save("links.parquet", "model.json")
@@ -49,10 +61,20 @@ class Run(Results):
         """
         links = self._write_table
         writers = links, links, links, self._write_run, text_writer(self.report), text_writer(self.model.to_json)
+        databases = {path: database for path in paths if (database := named_by(path))}
+        files = [path for path in paths if path not in databases]
+        if people or databases:
+            check_outputs([*paths, people] if people else paths, ENDINGS, self.inputs)
+        for database in databases.values():
+            self.write_to(database)
         if people:
-            check_outputs([*paths, people], ENDINGS, self.inputs)
             save([people], dict.fromkeys(TABLE_ENDINGS, self._write_people), self.inputs)
-        save(paths, dict(zip(ENDINGS, writers, strict=True)), self.inputs)
+        save(files, dict(zip(ENDINGS, writers, strict=True)), self.inputs)
+
+    def write_to(self, destination: Destination) -> None:
+        if self.summary.command == "dedupe":
+            publish_people(self)
+        destination.write(self.engine, self.model, self.summary)
 
     @property
     def people(self) -> duckdb.DuckDBPyRelation:
@@ -151,6 +173,9 @@ class SparkRun(Run):
 
     def report(self) -> str:
         return self._copied(*TABLES).report()
+
+    def write_to(self, destination: Destination) -> None:
+        self._copied(*TABLES).write_to(destination)
 
     def here(self) -> NoReturn:
         raise InputError("This run's tables are in Spark. Save it with run.save('run.duckdb'), and use that file.")

@@ -13,7 +13,7 @@ import click
 # Importing a module of commands adds them to the group.
 from linkdb.cli import analysing, generating, indexing, linking, reviewing, simulating, validating  # noqa: F401
 from linkdb.cli.group import commands
-from linkdb.errors import InputError
+from linkdb.errors import InputError, without_password
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -24,7 +24,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         sys.exit(commands(arguments, prog_name="linkdb", standalone_mode=False))
     except click.ClickException as error:
-        error.show()
+        error.show(said := io.StringIO())
+        click.echo(without_password(said.getvalue()), err=True, nl=False)
         sys.exit(2)
     except InputError as error:
         click.echo(f"Error: {error}", err=True)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import click
 lazy import msgspec
 
-from linkdb.errors import InputError
+from linkdb.errors import InputError, without_password
 from linkdb.version import VERSION
 lazy from linkdb.stages.write import check_outputs, input_files
 
@@ -37,7 +37,7 @@ def writing(outputs: Sequence[str], endings: Collection[str], *inputs: object, a
     check_outputs(outputs, endings, input_files(*inputs))
     yield
     if files := [output for output in outputs if output != "-"]:
-        tell("Wrote", ", ".join(files))
+        tell("Wrote", ", ".join(map(without_password, files)))
 
 
 def tell(label: str, text: str) -> None:

@@ -3,6 +3,7 @@
 from importlib.util import find_spec
 from typing import Any
 
+from linkdb.engines.adbc import is_adbc
 from linkdb.engines.duck import DuckDB
 from linkdb.engines.protocol import Engine
 from linkdb.errors import InputError
@@ -20,7 +21,7 @@ def start_engine(
         raise InputError("DuckDB cannot read a Spark DataFrame. Leave out the engine, or give frame.toArrow().")
     if engine in (None, "duckdb") and not frames:
         return DuckDB(memory, threads)
-    if connection is not None:
+    if connection is not None and not is_adbc(connection):
         raise InputError("A connection is DuckDB's, and the engine is Spark. Leave out one or the other.")
     if not (find_spec("pyspark") and find_spec("pyarrow")):
         raise InputError("Running on Spark needs pyspark and pyarrow. Install them with: pip install 'linkdb[spark]'")

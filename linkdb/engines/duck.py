@@ -30,11 +30,11 @@ NEVER_WRITE = (
 MOST_AT_ONCE = 4
 
 
-def connect(path: str | Path | None = None, **settings: Any) -> duckdb.DuckDBPyConnection:
-    """A database in memory, or a file read-only. It fetches and loads no extension, and spills only where told to."""
+def connect(path: str | Path | None = None, read_only: bool = True, **settings: Any) -> duckdb.DuckDBPyConnection:
+    """A database in memory, or a file. It fetches and loads no extension, and spills only where told to."""
     settings = {"temp_directory": ""} | settings
     settings |= {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
-    return duckdb.connect(path or ":memory:", read_only=bool(path), config=settings)
+    return duckdb.connect(path or ":memory:", read_only=bool(path) and read_only, config=settings)
 
 
 class DuckDB:

@@ -3,8 +3,6 @@
 import os
 from collections.abc import Mapping, Sequence
 
-from duckdb import DuckDBPyConnection
-
 from linkdb.engines import Engine
 from linkdb.engines.templates import name
 from linkdb.errors import InputError
@@ -15,20 +13,19 @@ from linkdb.stages.prepare.typed import typed_column
 from linkdb.stages.prepare.values import read_values
 from linkdb.stages.read import InputTable, Source, describe, on_connection, read
 from linkdb.stages.read.names import spelling
-from linkdb.stages.read.relations import Named
+from linkdb.stages.read.relations import Named, Remote
 
+HAS_A_NAME = (str, os.PathLike, Named, Remote)
 MAX_UNIQUE_INPUTS = 62
 """Each input that is free of duplicates takes a bit of a 64-bit integer."""
 
 
-def named_sources(
-    tables: Sequence[Source | Mapping[str, Source]], connection: DuckDBPyConnection | None
-) -> dict[str, Source]:
+def named_sources(tables: Sequence[Source | Mapping[str, Source]], connection: object) -> dict[str, Source]:
     """A source is called by its path or name, its key in a mapping, or its position."""
     if len(tables) == 1 and isinstance(tables[0], Mapping):
         return {str(key): on_connection(connection, table) for key, table in tables[0].items()}
     tables = [on_connection(connection, table) for table in tables]
-    sources = {str(t) if isinstance(t, str | os.PathLike | Named) else str(n): t for n, t in enumerate(tables, 1)}
+    sources = {str(t) if isinstance(t, HAS_A_NAME) else str(n): t for n, t in enumerate(tables, 1)}
     if not tables or len(sources) < len(tables):
         raise InputError("Give one table or more to deduplicate, and each only once.")
     return sources
@@ -54,7 +51,7 @@ def read_sources(
 
 def _called(label: str, source: Source) -> Source:
     """A table in memory has no name of its own for messages to use."""
-    return source if isinstance(source, str | os.PathLike | Named) else Named(label, source)
+    return source if isinstance(source, HAS_A_NAME) else Named(label, source)
 
 
 def _has_own_spelling(engine: Engine, table: InputTable, column: str) -> bool:

@@ -1,4 +1,4 @@
-"""Rows that live on another DuckDB connection."""
+"""Rows that live on another connection."""
 
 import re
 from dataclasses import dataclass
@@ -6,9 +6,10 @@ from typing import Any
 
 import duckdb
 
+from linkdb.engines.adbc import Database, is_adbc, is_url
 from linkdb.engines.templates import render
 from linkdb.errors import InputError, cause
-from linkdb.stages.read.sources import locate
+from linkdb.stages.read.sources import ENDINGS, is_a, locate, split_source
 
 QUERY = re.compile(r"\(|(select|from|with)\s", re.IGNORECASE)
 NOT_IN_ARROW = re.compile(r"U?HUGEINT|BIGNUM|UUID|ENUM|BIT|JSON|TIME WITH")
@@ -25,6 +26,17 @@ class Named:
         return self.name
 
 
+@dataclass(frozen=True)
+class Remote:
+    """A table's name or a query, in a database that ADBC reaches."""
+
+    database: Database
+    text: str
+
+    def __str__(self) -> str:
+        return self.database.label
+
+
 def streamed(relation: duckdb.DuckDBPyRelation) -> tuple[Any, str]:
     """The rows as an Arrow stream, and the select list that gives their types back. Those it lacks travel as text."""
     types = zip(relation.columns, map(str, relation.types), strict=True)
@@ -35,12 +47,17 @@ def streamed(relation: duckdb.DuckDBPyRelation) -> tuple[Any, str]:
     return as_text.__arrow_c_stream__(), render("stages/read/recast", types=lacking)
 
 
-def on_connection(connection: duckdb.DuckDBPyConnection | None, source: Any) -> Any:
+def on_connection(connection: Any, source: Any) -> Any:
     """Text as the table, view or query that it is there, or else as a file. None of this can abort a transaction."""
+    if is_url(source):
+        return Remote(*Database.at(source))
     if connection is None or not isinstance(source, str):
         return source
+    if is_adbc(connection):
+        names_a_file = not QUERY.match(source) and is_a(split_source(source)[0], ENDINGS) and locate(source)[0]
+        return source if names_a_file else Remote(Database(source, connection=connection), source.strip())
     if not isinstance(connection, duckdb.DuckDBPyConnection):
-        raise InputError(f"The connection cannot be a {type(connection).__name__}. Give a DuckDB connection.")
+        raise InputError(f"The connection cannot be a {type(connection).__name__}. Give a DuckDB or ADBC connection.")
     text = source.strip()
     is_query = QUERY.match(text) or text.startswith(("--", "/*"))
     try:

@@ -10,12 +10,13 @@ from linkdb.errors import InputError
 from linkdb.stages.read.delimited import side_encoding
 from linkdb.stages.read.folders import check_not_versioned, partitions
 from linkdb.stages.read.names import UNNAMED, column_names, spelling
-from linkdb.stages.read.relations import Named
+from linkdb.stages.read.relations import Named, Remote, on_connection
+from linkdb.stages.read.remote import store_remote
 from linkdb.stages.read.sources import DATABASE, TEXT, WORKBOOK, is_a, locate, sha256
 from linkdb.stages.read.storing import Stored, store_file, store_object
 
 Source = str | os.PathLike[str] | Any
-"""A path, a pandas, Polars or Arrow table, or a DuckDB relation."""
+"""A path, a database's URL, a pandas, Polars or Arrow table, or a DuckDB relation."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +41,7 @@ class InputTable:
 def read(
     engine: Engine, source: Source, side: str, encoding: str | None = None, may_be_empty: bool = False
 ) -> InputTable:
+    source = on_connection(None, source)
     label = source if isinstance(source, str) else f"the {side} table"
     is_file = isinstance(source, str) and bool(locate(source)[0])
     if not is_file and (rows := engine.take(source, label, lambda header: column_names(header, label))):
@@ -77,6 +79,9 @@ def _read_locally(engine: DuckDB, source: Source, side: str, encoding: str | Non
         stored = _read_files(engine, label, files, part, side_encoding(encoding, side))
         # A database may be vast, and changes when its other tables do.
         digest = None if any(is_a(file, DATABASE) for file in files) else sha256(files)
+    elif isinstance(source, Remote):
+        label = str(source)
+        stored = _tidy(engine, store_remote(engine, source), label)
     else:
         label, source = (source.name, source.relation) if isinstance(source, Named) else (f"the {side} table", source)
         stored = _tidy(engine, store_object(engine, source, label), label)

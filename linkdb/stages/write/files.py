@@ -14,6 +14,7 @@ from linkdb.engines.scratch import needing_room, private_folder
 from linkdb.errors import InputError, cause
 from linkdb.stages.read import locate
 from linkdb.stages.write.database import log_of
+from linkdb.stages.write.destinations import named_by
 from linkdb.stages.write.replacing import may_replace
 from linkdb.stages.write.workbook import check_library
 
@@ -38,6 +39,13 @@ def check_outputs(outputs: Iterable[str | Path], endings: Collection[str], input
     places = set()
     for output in outputs:
         if output == STDOUT and ".csv" in endings:
+            continue
+        if database := named_by(output):
+            if ".duckdb" not in endings:
+                raise InputError(
+                    f"{output}: only a whole run can go to a database. Give a file that ends in {' or '.join(endings)}."
+                )
+            database.check()
             continue
         path = Path(output).expanduser()
         if path.suffix.lower() not in endings:

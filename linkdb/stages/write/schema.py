@@ -1,6 +1,6 @@
-"""The run's tables in a schema of the caller's own database."""
+"""The run's tables in a schema of a DuckDB database."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from uuid import uuid4
 
@@ -19,12 +19,17 @@ from linkdb.stages.write.tables import TABLES
 RESULTS = tuple(table for table in TABLES if not table.endswith("_rows"))
 
 
-class Destination:
-    """A schema that can take the results, as `linkage`, or `lake.linkage` in an attached database."""
+def tables_to_write(schema: str, others: Collection[str], has_people: bool, also: Collection[str] = ()) -> list[str]:
+    """`others` are in the schema, and are not linkdb's. `people` is so common a name that it gives way to them."""
+    for name_taken in sorted({*RESULTS, *also}.intersection(others)):
+        raise InputError(f"{schema}.{name_taken} is not as linkdb made it, and would be lost. Choose another schema.")
+    return [*RESULTS, "people"] if has_people and "people" not in others else [*RESULTS]
 
-    def __init__(self, connection: duckdb.DuckDBPyConnection | None, schema: str) -> None:
-        if not isinstance(connection, duckdb.DuckDBPyConnection) or not isinstance(schema, str) or not schema.strip():
-            raise InputError('A schema needs a name and a connection, as in connection=con, schema="linkage".')
+
+class Schema:
+    """A `Destination`, such as `linkage`, or `lake.linkage` in an attached database."""
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection, schema: str) -> None:
         self.connection, self.label = connection, schema
         database, _, self.schema = schema.rpartition(".")
         with self._refusing():
@@ -33,15 +38,18 @@ class Destination:
                 fault = "read-only" if found else "not attached"
                 raise InputError(f"The database of the schema {schema} is {fault}. Choose another schema.")
             self.database = found[0][0]
-            self._check()
+
+    def check(self) -> None:
+        with self._refusing():
+            self._tables(has_people=False)
 
     def write(self, engine: DuckDB, model: Model, summary: Summary) -> None:
-        """All of the tables or none. Rows are streamed, so nothing is made there but the results."""
+        """Rows are streamed, so nothing is made there but the results."""
         place, source = f"{name(self.database)}.{name(self.schema)}", f"linkdb_{uuid4().hex}"
         with self._refusing(), self._transaction():
-            self._check()
+            tables = self._tables(engine.is_published("people"))
             self.connection.execute(f"create schema if not exists {place}")
-            for table in RESULTS:
+            for table in tables:
                 rows, columns = streamed(engine.connection.table(table))
                 self.connection.register(source, rows)
                 try:
@@ -56,15 +64,14 @@ class Destination:
             read = place if "." in self.label else name(self.schema)
             self.connection.execute(";".join(macros(engine, model, summary, f"{place}.", f"{read}.")))
 
-    def _check(self) -> None:
+    def _tables(self, has_people: bool) -> list[str]:
         held = self.connection.execute(render("stages/write/in_schema", database=self.database, schema=self.schema))
-        for thing, comment, width in held.fetchall():
-            is_macro = width is None
-            would_be_replaced = thing in (MACROS if is_macro else RESULTS)
-            if would_be_replaced and not comment.endswith(MARK if is_macro else mark(width)):
-                raise InputError(
-                    f"{self.label}.{thing} is not as linkdb made it, and would be lost. Choose another schema."
-                )
+        others = {
+            thing
+            for thing, comment, width in held.fetchall()
+            if (width is None) == (thing in MACROS) and not comment.endswith(MARK if width is None else mark(width))
+        }
+        return tables_to_write(self.label, others, has_people, also=MACROS)
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
