@@ -15,7 +15,7 @@ from linkdb.evaluate.analyse.linkages import Compared, Thresholds, compared_sour
 from linkdb.evaluate.analyse.possible import Unlinked
 from linkdb.evaluate.analyse.records import check_one_value_each
 from linkdb.evaluate.analyse.regression import fit_design
-from linkdb.evaluate.compare.columns import named_columns
+from linkdb.evaluate.bias.columns import named_columns
 from linkdb.model.findings import Analysis, with_latest
 from linkdb.runs.by_person import by_person
 from linkdb.runs.results import of_link

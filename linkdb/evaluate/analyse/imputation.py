@@ -16,7 +16,7 @@ from linkdb.evaluate.analyse.pooling import pool
 from linkdb.evaluate.analyse.possible import Possible, Unlinked, possible_pairs, sides
 from linkdb.evaluate.analyse.records import Mask, Records
 from linkdb.evaluate.analyse.regression import estimates, regress
-from linkdb.evaluate.compare.columns import Column
+from linkdb.evaluate.bias.columns import Column
 from linkdb.model.findings import Fit
 from linkdb.runs.results import Results
 

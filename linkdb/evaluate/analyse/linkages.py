@@ -7,7 +7,7 @@ from pathlib import Path
 
 from linkdb.errors import InputError
 from linkdb.evaluate.analyse.records import Records, fetch_records
-from linkdb.evaluate.compare.columns import Column
+from linkdb.evaluate.bias.columns import Column
 from linkdb.evaluate.validate.coverage import coverage_of
 from linkdb.evaluate.validate.reference import reference_name
 from linkdb.runs.results import Results

@@ -12,7 +12,7 @@ from linkdb.errors import InputError
 from linkdb.evaluate.analyse.design import as_numbers
 from linkdb.evaluate.analyse.formula import Formula, Variable
 from linkdb.evaluate.analyse.records import Index, Mask, Records, fetch_records
-from linkdb.evaluate.compare.columns import Column
+from linkdb.evaluate.bias.columns import Column
 from linkdb.runs.results import Results
 from linkdb.stages.score.weights import Floats
 

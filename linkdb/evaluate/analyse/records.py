@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from linkdb.engines import Table
 from linkdb.engines.templates import render
 from linkdb.errors import InputError
-from linkdb.evaluate.compare.columns import Column
+from linkdb.evaluate.bias.columns import Column
 from linkdb.runs.results import Results
 
 Mask = NDArray[np.bool_]

@@ -6,8 +6,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from linkdb.errors import InputError
-from linkdb.evaluate.compare.bias import linked_against_unlinked
-from linkdb.evaluate.compare.columns import Names
+from linkdb.evaluate.bias.columns import Names
+from linkdb.evaluate.bias.differences import linked_against_unlinked
 from linkdb.evaluate.validate.clusters import ClusterResult, compare_clusters
 from linkdb.evaluate.validate.pairs import compare_pairs
 from linkdb.evaluate.validate.reference import reference_name

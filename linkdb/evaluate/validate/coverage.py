@@ -32,7 +32,7 @@ def coverage_of(run: Results, reference: Source | Results, sample: bool | None, 
     lefts = _matched(engine, run.summary, given, name, "left", left)
     rights = _matched(engine, run.summary, given, name, "right", right)
     pairs = engine.table("evaluate/validate/listed", lefts=lefts, rights=rights, by_person=bool(run.summary.people))
-    partners = engine.table("evaluate/compare/partners", summary=run.summary)
+    partners = engine.table("evaluate/bias/partners", summary=run.summary)
     row = engine.rows("evaluate/validate/listing", partners=partners, listed=pairs)[0]
     listed, partnerless, unlisted_links, conflicts, example = row
     if conflicts:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from linkdb.engines import Table
-from linkdb.evaluate.compare.bias import balances
-from linkdb.evaluate.compare.columns import Names, named_columns
-from linkdb.evaluate.compare.outcomes import measure
+from linkdb.evaluate.bias.columns import Names, named_columns
+from linkdb.evaluate.bias.differences import balances
+from linkdb.evaluate.bias.outcomes import measure
 from linkdb.evaluate.validate.coverage import Coverage, coverage_of
 from linkdb.evaluate.validate.results import ValidationResult, validation_result
 from linkdb.model.findings import Agreement, AtThreshold, Bias, CalibrationBin, Pattern, Validation

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import count
 
 from linkdb.engines import Table
-from linkdb.evaluate.compare.bias import linked_against_unlinked
+from linkdb.evaluate.bias.differences import linked_against_unlinked
 from linkdb.evaluate.rates import FLAG
 from linkdb.model.spec import KEY, Disclosure
 from linkdb.present.pages.rendering import render_page

@@ -1,5 +1,5 @@
 -- One row for each pair, with a formula's columns: numbers, days since 1970, or text. Null where one is missing.
-{% from "evaluate/compare/_columns.sql" import text, value %}
+{% from "evaluate/bias/_columns.sql" import text, value %}
 with
 {% for side in ("left", "right") %}
 {{ side }}_values as (

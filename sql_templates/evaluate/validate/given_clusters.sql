@@ -1,5 +1,5 @@
 -- One row for each row of a reference of clusters: its id as text, in the columns that `matched` reads, and its entity.
-{% from "evaluate/compare/_columns.sql" import text %}
+{% from "evaluate/bias/_columns.sql" import text %}
 {% from "stages/prepare/_readings.sql" import is_marker %}
 {% set prefix = text({"name": source}) ~ " || ':' || " if source else "" %}
 {% set label = text({"name": entity}) %}

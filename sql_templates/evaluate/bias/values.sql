@@ -1,5 +1,5 @@
 -- One row for each value of a column, with the records of the first and the second group that hold it.
-{% from "evaluate/compare/_columns.sql" import text, value, with_source %}
+{% from "evaluate/bias/_columns.sql" import text, value, with_source %}
 with spellings as (
     select
         source.{{ column.name | name }} as given,

@@ -1,5 +1,5 @@
 -- One row: how many of the records have a value of the outcome, and those values' sum and standard deviation.
-{% from "evaluate/compare/_columns.sql" import text, value, as_event, with_source %}
+{% from "evaluate/bias/_columns.sql" import text, value, as_event, with_source %}
 with texts as (
     select {{ text(column) }} as text
     from {{ with_source(records, column, partner) }}

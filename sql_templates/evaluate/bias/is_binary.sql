@@ -1,5 +1,5 @@
 -- One row: whether each value of a column says yes or no.
-{% from "evaluate/compare/_columns.sql" import text, as_event %}
+{% from "evaluate/bias/_columns.sql" import text, as_event %}
 {% from "stages/prepare/_readings.sql" import is_marker %}
 with texts as (
     select distinct {{ text(column) }} as text from {{ column.side }}_rows as source
