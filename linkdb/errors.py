@@ -1,7 +1,7 @@
-"""The one error that linkdb raises on purpose."""
+"""The two errors that linkdb raises on purpose."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 BREAKS_A_LINE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
@@ -22,6 +22,20 @@ class InputError(ValueError):
         message = without_password(f"{fault} {remedy}" if remedy else fault)
         super().__init__(BREAKS_A_LINE.sub(lambda found: ascii(found[0])[1:-1], message))
         self.fault, self.remedy = fault, remedy
+
+
+class CheckFailed(Exception):
+    """A run differs from the one that was expected, and nothing was written. `changes` has a sentence for each way."""
+
+    def __init__(self, changes: Sequence[str]) -> None:
+        super().__init__(changes)
+        self.changes = tuple(changes)
+
+    def __str__(self) -> str:
+        advice = "Check the inputs. If the change is meant, run once without --expect."
+        return "\n".join(
+            ["This run is unlike the one expected, so nothing was written.", *map("- {}".format, self.changes), advice]
+        )
 
 
 @contextmanager

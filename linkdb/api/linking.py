@@ -12,6 +12,7 @@ from linkdb.engines import start_engine
 from linkdb.errors import InputError, without_password
 from linkdb.model.model import Model
 from linkdb.model.spec import LinkRelation, Method, Spec, load_spec
+from linkdb.runs.expecting import expected_summary
 from linkdb.runs.explanation import Explanation
 from linkdb.stages.cluster import named_sources, read_sources
 from linkdb.stages.read import Source, on_connection, read_both
@@ -29,6 +30,7 @@ def link(
     fields: str | Sequence[str] | None = None,
     spec: str | Path | Mapping[str, Any] | Spec | None = None,
     model: str | Path | Model | None = None,
+    expect: Run | str | Path | None = None,
     method: Method | None = None,
     threshold: float | None = None,
     max_fdr: float | None = None,
@@ -63,6 +65,7 @@ def link(
         is_dedupe=False,
         spec=asked,
         saved=saved,
+        expected=None if expect is None else expected_summary(expect, "link"),
         decisions=decisions,
         inputs=input_files(left, right, spec, model, decisions),
         destination=None if schema is None else on_callers_connection(connection, schema),
@@ -78,6 +81,7 @@ def dedupe(
     fields: str | Sequence[str] | None = None,
     spec: str | Path | Mapping[str, Any] | Spec | None = None,
     model: str | Path | Model | None = None,
+    expect: Run | str | Path | None = None,
     unique: str | Path | Sequence[str | Path] = (),
     max_fdr: float | None = None,
     decisions: Source | None = None,
@@ -106,6 +110,7 @@ def dedupe(
         is_dedupe=True,
         spec=asked,
         saved=saved_model(model),
+        expected=None if expect is None else expected_summary(expect, "dedupe"),
         decisions=decisions,
         inputs=input_files(*sources.values(), spec, model, decisions),
         destination=None if schema is None else on_callers_connection(connection, schema),

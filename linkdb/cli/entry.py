@@ -13,11 +13,11 @@ import click
 # Importing a module of commands adds them to the group.
 from linkdb.cli import analysing, generating, indexing, linking, reviewing, simulating, validating  # noqa: F401
 from linkdb.cli.group import commands
-from linkdb.errors import InputError, without_password
+from linkdb.errors import CheckFailed, InputError, without_password
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    """Exit with 0 when done, 2 when the input or the call is at fault, and 130 when interrupted."""
+    """Exit with 0 when done, 2 if the input or the call is at fault, 3 on failing --expect, and 130 if interrupted."""
     _stop_cleanly_on_signals()
     _print_utf8()
     _tune_for_a_short_process()
@@ -30,6 +30,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except InputError as error:
         click.echo(f"Error: {error}", err=True)
         sys.exit(2)
+    except CheckFailed as error:
+        click.echo(error, err=True)
+        sys.exit(3)
     except click.Abort, KeyboardInterrupt:
         click.echo("Interrupted.", err=True)
         sys.exit(130)

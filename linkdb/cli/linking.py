@@ -24,6 +24,7 @@ MODEL = click.option("--model", metavar="FILE", help="Apply a saved model, or th
 DECISIONS = click.option(
     "--decisions", multiple=True, callback=_one_file, metavar="FILE", help="Obey those that `linkdb review` saved."
 )
+EXPECT = click.option("--expect", metavar="RUN", help="Write nothing, and exit with 3, if far unlike this earlier run.")
 PEOPLE = click.option("--people", metavar="PATH", help="Also write one best record for each person.")
 ENGINE = click.option(
     "--engine", type=click.Choice(["duckdb", "spark"]), help="On spark, an input may name a table.  [default: duckdb]"
@@ -58,10 +59,11 @@ def input_options(command: Callable[..., None]) -> Callable[..., None]:
     default=["links.csv"],
     metavar="PATH",
     help="May repeat. .csv, .parquet or .xlsx: the links. .duckdb: the whole run. .html: the report. .json: the model."
-    " -: the links, printed.  [default: links.csv]",
+    " DATABASE::SCHEMA: the run's tables. -: the links, printed.  [default: links.csv]",
 )
 @input_options
 @MODEL
+@EXPECT
 @click.option(
     "--method",
     type=click.Choice(["auto", "blake", "deterministic"]),
@@ -81,8 +83,9 @@ def input_options(command: Callable[..., None]) -> Callable[..., None]:
 def link(left: str, right: str, outputs: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Link two tables.
 
-    LEFT and RIGHT are CSV, Parquet, Excel, Stata, SPSS, SAS, JSON Lines or DuckDB files. Their columns need not
-    have the same headers or codes. To see or change how they are paired, run `linkdb profile LEFT RIGHT -o spec.toml`.
+    LEFT and RIGHT are CSV, Parquet, Excel, Stata, SPSS, SAS, JSON Lines or DuckDB files, or tables as in
+    postgresql://host/database::patients. Their columns need not have the same headers or codes.
+    To see or change how they are paired, run `linkdb profile LEFT RIGHT -o spec.toml`.
     """
     _make_run(lambda: linkdb.link(left, right, **options), outputs, as_json, left, right, **options)
 
@@ -101,6 +104,7 @@ def link(left: str, right: str, outputs: tuple[str, ...], as_json: bool, **optio
 @PEOPLE
 @input_options
 @MODEL
+@EXPECT
 @click.option("--unique", multiple=True, metavar="FILE", help="May repeat. This input is free of duplicates.")
 @click.option("--max-fdr", type=float, metavar="RATE", help="Join all that this expected share of false pairs allows.")
 @DECISIONS
@@ -149,6 +153,22 @@ def report(run: str, output: str, **options: Any) -> None:
     """
     linkdb.report(run, output, **options)
     tell("Wrote", output)
+
+
+@commands.command()
+@click.argument("old_run")
+@click.argument("new_run")
+@click.option("-o", "--output", metavar="PATH", help="A table of the records whose partners changed.")
+@AS_JSON
+def compare(old_run: str, new_run: str, output: str | None, as_json: bool) -> None:
+    """Show what changed between two runs.
+
+    Each is a .duckdb output of `link`, or each of `dedupe`.
+    """
+    with writing([output] if output else [], TABLE_ENDINGS, old_run, new_run, as_json=as_json):
+        result = linkdb.compare(old_run, new_run, output=output)
+        if output != "-":
+            print_result(result, as_json)
 
 
 @commands.command(context_settings={"ignore_unknown_options": True})  # an id may start with a minus

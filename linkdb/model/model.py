@@ -12,6 +12,7 @@ from linkdb.model.levels import Level, parse_level
 from linkdb.model.pairings import Pairing
 from linkdb.model.relation import Relation
 from linkdb.model.spec import Band, InLatin, Kind, Probability, Role, Spelling, Threshold, Value, check_bands
+from linkdb.model.vitals import Vital
 
 BIT = 1_000_000
 """Weights are whole millionths of a bit, so that their sum does not depend on its order."""
@@ -181,6 +182,8 @@ class Model(Value, frozen=True, omit_defaults=False):
     pairings: tuple[Pairing, ...] = ()
     layouts: tuple[tuple[str, ...], ...] = ()
     """The columns of each file that `dedupe` paired."""
+    vitals: tuple[Vital, ...] = ()
+    """Those of each field in the run that fitted it."""
     notice: str | None = None
     """For whoever is given the model, if it holds words from the records."""
     format: Literal[2] = 2

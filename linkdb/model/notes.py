@@ -14,6 +14,9 @@ NoteKind = Literal[
     "only_housemates",
     "few_matches",
     "many_errors",
+    "drifted",
+    "fewer_matches",
+    "more_matches",
     "over_budget",
     "empty_pass",
     "blake_judged",
@@ -39,6 +42,7 @@ _DOUBTED = (
     " be too low. Leave out the columns that do not describe the person, or give the fields their `role` in a spec."
 )
 _UNNOTICED = "The expected missed links are at least as many as could have gone unnoticed."
+_OWN_RATE = "Far {} of these records have a partner than when the model was fitted, so their own rate was used."
 _BLAKE = "Blake's weights take the fields as independent. Where they are not, the probabilities are too high"
 _REPEATS = "In {file}, {count} of the records repeat another on every compared field. If they are the same people,"
 
@@ -64,6 +68,13 @@ WORDING: dict[NoteKind, str] = {
     ),
     "few_matches": "The model is poorly determined: it rests on {matches} matches. Its probabilities are rough.",
     "many_errors": "These fields cannot tell many of the records apart. Add a field if there is one.",
+    # On a saved model.
+    "drifted": (
+        "{field}: not as when the model was fitted, so its probabilities and expected errors may be wrong. Check the"
+        " inputs. If they are right, fit a new model."
+    ),
+    "fewer_matches": _OWN_RATE.format("fewer"),
+    "more_matches": _OWN_RATE.format("more"),
     # On the search.
     "over_budget": (
         "To keep within its budget, the search left out the least promising pairs, so {about_count} of the matches may"

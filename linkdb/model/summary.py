@@ -10,6 +10,7 @@ from linkdb.model.model import LOOKS_LIKE, LookalikeName
 from linkdb.model.notes import Note
 from linkdb.model.pairings import Pairing, Suggestion
 from linkdb.model.spec import KEY, ROW, Method, Role, Value
+from linkdb.model.vitals import Change, Vital
 from linkdb.terminal import counted, labelled_lines
 
 
@@ -95,6 +96,9 @@ class Summary(Value, frozen=True):
     """Whether each table has columns that were left out only because nothing in the other pairs with them."""
     note_details: tuple[Note, ...] = ()
     """The kind and values of each of the `notes`."""
+    vitals: tuple[Vital, ...] = ()
+    drift: tuple[Change, ...] = ()
+    """How the fields differ from those that a saved model was fitted on."""
 
     @property
     def command(self) -> Literal["link", "dedupe"]:
@@ -192,6 +196,8 @@ class Summary(Value, frozen=True):
         yield "Expected", f"{false}, {missed}"
         if self.ambiguous:
             yield "Ambiguous", f"{counted(self.ambiguous, 'left record')}, not linked because a rival is as good"
+        for change in self.drift:
+            yield "Drift", change.text
         for note in self.notes[1:] if self.doubted else self.notes:
             yield "Note", note
 

@@ -184,6 +184,7 @@ def _summary(run: Results, batch: Batch, part: Reclustered, members: Table) -> S
         clusters=(old.clusters or 0) + after[0] - before[0],
         left=table,
         right=table,
+        vitals=(),
     )
 
 

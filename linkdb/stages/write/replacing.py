@@ -15,10 +15,11 @@ HEADERS = (
     "left_id,right_id,weight,probability,pass,rank",
     "id,cluster",
     "id,cluster,source",
+    "id,change,old_partner,new_partner",
     "left_id,right_id,relinked,in_block",
     "formula,model,linkage,records,dropped,events,term,estimate,low,high",
 )
-"""Of links, clusters, the re-link proportions and the estimates. A file with one more column holds someone's work."""
+"""Of links, clusters, changes, the re-link proportions and the estimates. One more column is someone's work."""
 OPEN_HEADERS = re.compile("cluster,linkdb_records,.*|id,cluster,probability,nearest,runner_up,.*")
 """Of people, and of what `find` found. They go on with the user's own fields."""
 SCRIPT_START = "-- Made by linkdb "

@@ -1,0 +1,5 @@
+"""What changed between two runs."""
+
+from linkdb.evaluate.compare.command import compare
+
+__all__ = ["compare"]
