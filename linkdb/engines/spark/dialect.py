@@ -42,7 +42,8 @@ AS_TEXT = r"""case
         then regexp_replace(cast(cast(cast(:x as string) as decimal(38, 21)) as string), '(?<=[0-9])0+$', '')
     else lower(regexp_replace(regexp_replace(replace(cast(:x as string), '.0E', 'E'), 'E(?!-)', 'E+'), 'E-(?=.$)', 'E-0'))
 end"""  # noqa: E501
-ONE_ERROR = """(levenshtein(:a, :b) = 1 or (:a <> :b and exists(
+# A swap is two edits, and few pairs are that close. Trying every swap for each pair would take most of a search.
+ONE_ERROR = """(levenshtein(:a, :b) = 1 or (length(:a) = length(:b) and levenshtein(:a, :b) = 2 and exists(
     sequence(1, greatest(length(:a) - 1, 1)),
     swap -> concat(left(:a, swap - 1), substring(:a, swap + 1, 1), substring(:a, swap, 1), substring(:a, swap + 2)) = :b
 )))"""
