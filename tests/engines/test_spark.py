@@ -6,15 +6,17 @@ import re
 import sys
 
 import duckdb
+import pandas as pd
 import pytest
 import things
-from spark_setup import QUICK, named_people
+from msgspec.structs import replace
+from spark_setup import QUICK, named_people, tables
 
 import linkdb
 from linkdb.engines import DuckDB, start_engine
 from linkdb.engines.spark.dialect import parse, spark_sql
 from linkdb.errors import InputError
-from linkdb.model.model import Context, Field, Model
+from linkdb.model.model import Context, Field, Lookalike, Model
 from linkdb.model.spec import FieldSpec, Spec
 from linkdb.stages.prepare.expressions import blocks_sql, field_sql
 from linkdb.stages.prepare.tables import coded_records
@@ -33,6 +35,15 @@ def spark(tmp_path_factory):
         patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
         with builder.config(map=QUICK | CONTRARY).getOrCreate() as session:
             yield session
+
+
+@pytest.fixture
+def session(spark, request):
+    """For a script, which changes settings and leaves tables. It has an empty database of its own."""
+    session = spark.newSession()
+    session.sql(f"create database {request.node.name}")
+    session.sql(f"use {request.node.name}")
+    return session
 
 
 @pytest.fixture
@@ -63,9 +74,9 @@ def test_the_command_gives_duckdbs_links_without_names(spark, cli, tmp_path, mon
 def test_data_frames_give_duckdbs_run_with_names_and_the_session_is_left_alone(spark, write_csv):
     import pyarrow as pa
 
-    tables = [pa.Table.from_pylist(rows) for rows in named_people(2)]
-    frames, settings = [spark.createDataFrame(table).repartition(2) for table in tables], spark.conf.getAll
-    run, expected = linkdb.link(*frames), linkdb.link(*tables)
+    inputs = [pa.Table.from_pylist(rows) for rows in named_people(2)]
+    frames, settings = [spark.createDataFrame(table).repartition(2) for table in inputs], spark.conf.getAll
+    run, expected = linkdb.link(*frames), linkdb.link(*inputs)
     assert any(field.alike for field in run.model.fields) and run.summary.links > 50
     assert run.model.lookalikes and any(field.placeholders for field in run.model.fields)
     assert run.model == expected.model
@@ -96,7 +107,7 @@ def test_dedupe_gives_duckdbs_clusters(spark, write_csv):
     assert run.summary.clusters == expected.summary.clusters < 200
 
 
-def test_the_sql_for_free_text_gives_duckdbs_links(spark):
+def test_the_sql_for_free_text_gives_duckdbs_links(session):
     import pyarrow as pa
 
     left, right = things.firms(1, size=80)
@@ -118,12 +129,43 @@ def test_the_sql_for_free_text_gives_duckdbs_links(spark):
     links = expected.links.fetchall()
     assert len(links) > 15 and len(expected.sql("select distinct owner_level from candidates").fetchall()) == 3
 
-    session = spark.newSession()
     for name, table in zip("ab", (left, right), strict=True):
         session.createDataFrame(pa.Table.from_pandas(table)).createTempView(name)
     for statement in linkdb.sql(expected, left="a", right="b", dialect="spark").split(";\n")[:-1]:
         session.sql(statement)
     assert sorted(map(tuple, session.table("links").collect())) == sorted(links)
+
+
+def test_the_script_gives_pythons_links_on_other_tables(session, tmp_path):
+    fields = {"born": {"within": [2]}, "first": {"kind": "text", "levels": ["typo"]}, "area": {"kind": "category"}}
+    run = linkdb.link(*tables(1), spec={"fields": fields, "max_fdr": 0.2})
+    twins = Lookalike("twins", 0.05, {"born": 1.0, "area": 0.9}, {"first": (0.001, 0.5, 1.0)})
+    run = linkdb.link(*tables(1), model=replace(run.model, lookalikes=(twins,)), spec=run.spec)
+    assert all(field.own_u for field in run.model.fields if field.name != "area")
+    # Records that are all alike outlast the rounds of greedy linking.
+    alike = pd.DataFrame({"id": range(500, 508), "born": "1951-01-01", "first": "zzzzzz", "area": "A99"})
+    left, right = (pd.concat([table, alike]) for table in tables(2, size=170, missing=0.08))
+    statements = linkdb.sql(run, left="a", right="b", dialect="spark").split(";\n")[:-1]
+
+    def run_on(**inputs):
+        for name, table in inputs.items():
+            table.to_parquet(path := tmp_path / f"{name}.parquet")
+            session.read.parquet(str(path)).createOrReplaceTempView(name)
+        for statement in statements:
+            session.sql(statement)
+
+    with pytest.raises(Exception, match=r"left table, field born.*order the run never saw"):
+        run_on(a=right, b=right)
+    run_on(a=left)
+    expected = linkdb.link(left, right, model=run.model, spec=run.spec).links.fetchall()
+    assert (507, 507) in [link[:2] for link in expected]
+    assert sorted(map(tuple, session.table("links").collect())) == expected and len(expected) > 50
+    assert {row.tableName for row in session.sql("show tables").collect()} == {"a", "b", "links"}
+
+    session.sql("alter table links add column checked boolean")
+    session.sql(f"create table {statements[-1].split()[-1]} using parquet as select * except (checked) from links")
+    with pytest.raises(Exception, match="NUM_COLUMNS_MISMATCH"):
+        session.sql(statements[-3])
 
 
 def test_awkward_values_give_duckdbs_results(engines):

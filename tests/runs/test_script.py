@@ -1,18 +1,13 @@
 """An exported script gives the links of `link --model`, also on tables that the model was not fitted to."""
 
-import datetime
-import random
-import string
 from pathlib import Path
 
 import duckdb
 import pandas as pd
 import pytest
-from msgspec.structs import replace
-from spark_setup import QUICK, named_people
+from spark_setup import named_people, tables
 
 import linkdb
-from linkdb.model.model import Lookalike
 from linkdb.stages.search import tree
 
 KINDS = {
@@ -28,44 +23,6 @@ KINDS = {
     "sex": {},
 }
 PLAIN = ["region", "area", "doctor", "born", "sex"]
-
-
-def tables(seed, size=120, missing=0.0, doctors=3):
-    """The right table writes the day first. Areas and doctors lie within regions."""
-    draw = random.Random(seed)
-    names = ["".join(draw.choices(string.ascii_lowercase + "é", k=6)) for _ in range(size // 2)]
-
-    def person():
-        region, first, last = draw.randrange(4), *draw.sample(names, 2)
-        return {
-            "first": first,
-            "last": last,
-            "whole": f"{first} {draw.choice(names)} {last}",
-            "born": datetime.date(1950, 1, 1) + datetime.timedelta(draw.randrange(900)),
-            "height": f"{draw.gauss(170, 10):.1f}",
-            "email": f"{first}.{last}@{draw.choice('ab')}.org",
-            "drugs": ";".join(draw.sample(names[:12], 2)),
-            "place": f"{draw.uniform(51, 52):.3f}, {draw.uniform(-1, 0):.3f}",
-            "region": f"R{region}",
-            "area": f"A{region}{draw.randrange(4)}",
-            "doctor": f"D{region}{draw.randrange(doctors)}",
-            "sex": draw.choice("12"),
-        }
-
-    def record(number, true, form):
-        row = {
-            key: draw.choice([person()[key], value]) if draw.random() < 0.08 else value for key, value in true.items()
-        }
-        row["born"] = (row["born"] + datetime.timedelta(draw.choice([0] * 9 + [1, -2]))).strftime(form)
-        row["first"] = row["first"][: draw.choice([6] * 9 + [5, 1])]
-        row["whole"] = f"{row['first']} {true['whole'].split()[1]} {row['last']}"
-        blanks = {key: draw.choice([None, "NA"]) for key in row if key != "whole" and draw.random() < missing}
-        return {"id": number} | row | blanks
-
-    people = [person() for _ in range(size * 5 // 4)]
-    left = [record(n, each, "%Y-%m-%d") for n, each in enumerate(people[:size], 1)]
-    right = [record(n, each, "%d/%m/%Y") for n, each in enumerate(people[-size:], 1001)]
-    return pd.DataFrame(left), pd.DataFrame(right)
 
 
 def warehouse(left, right):
@@ -230,38 +187,3 @@ def test_spark_refuses_a_field_by_name(field):
     run = linkdb.link(*tables(1), spec={"fields": {"born": {}, "last": field}})
     with pytest.raises(linkdb.InputError, match="field last: plain Spark SQL"):
         linkdb.sql(run, left="a", right="b", dialect="spark")
-
-
-def test_the_spark_script_gives_pythons_links_on_other_tables(tmp_path, monkeypatch):
-    builder = pytest.importorskip("pyspark.sql").SparkSession.builder.master("local[1]")
-    fields = {"born": {"within": [2]}, "first": {"kind": "text", "levels": ["typo"]}, "area": {"kind": "category"}}
-    run = linkdb.link(*tables(1), spec={"fields": fields, "max_fdr": 0.2})
-    twins = Lookalike("twins", 0.05, {"born": 1.0, "area": 0.9}, {"first": (0.001, 0.5, 1.0)})
-    run = linkdb.link(*tables(1), model=replace(run.model, lookalikes=(twins,)), spec=run.spec)
-    assert all(field.own_u for field in run.model.fields if field.name != "area")
-    # Records that are all alike outlast the rounds of greedy linking.
-    alike = pd.DataFrame({"id": range(500, 508), "born": "1951-01-01", "first": "zzzzzz", "area": "A99"})
-    left, right = (pd.concat([table, alike]) for table in tables(2, size=170, missing=0.08))
-    statements = linkdb.sql(run, left="a", right="b", dialect="spark").split(";\n")[:-1]
-    monkeypatch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
-    with builder.config(map=QUICK | {"spark.sql.warehouse.dir": str(tmp_path / "warehouse")}).getOrCreate() as spark:
-
-        def run_on(**inputs):
-            for name, table in inputs.items():
-                table.to_parquet(path := tmp_path / f"{name}.parquet")
-                spark.read.parquet(str(path)).createOrReplaceTempView(name)
-            for statement in statements:
-                spark.sql(statement)
-
-        with pytest.raises(Exception, match=r"left table, field born.*order the run never saw"):
-            run_on(a=right, b=right)
-        run_on(a=left)
-        expected = linkdb.link(left, right, model=run.model, spec=run.spec).links.fetchall()
-        assert (507, 507) in [link[:2] for link in expected]
-        assert sorted(map(tuple, spark.table("links").collect())) == expected and len(expected) > 50
-        assert {row.tableName for row in spark.sql("show tables").collect()} == {"a", "b", "links"}
-
-        spark.sql("alter table links add column checked boolean")
-        spark.sql(f"create table {statements[-1].split()[-1]} using parquet as select * except (checked) from links")
-        with pytest.raises(Exception, match="NUM_COLUMNS_MISMATCH"):
-            spark.sql(statements[-3])
