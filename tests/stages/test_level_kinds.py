@@ -1,13 +1,13 @@
 """Each kind of level works in a spec, the fit, the search, explain and the script. A new kind needs a row below."""
 
 import random
+from itertools import batched
 from typing import NamedTuple
 
 import duckdb
 import jinja2
 import pandas as pd
 import pytest
-from msgspec.structs import replace
 
 import linkdb
 from linkdb.model.levels import LEVEL_KINDS, Join, LevelKind, parse_level
@@ -21,6 +21,14 @@ class Example(NamedTuple):
     value: str
     passes: str
     fails: str
+
+    @property
+    def name(self):
+        return self.level.split()[0]
+
+    @property
+    def field(self):
+        return f"x_{self.name}"
 
 
 EXAMPLES = [
@@ -56,75 +64,97 @@ EXAMPLES = [
     Example("less 0.25", "number", "100", "75", "101"),
     Example("more 0.25", "number", "75", "100", "74"),
     Example("km 1", "point", "51.5, -0.004", "51.5, 0.01", "51.5, 0.011"),
-    Example("sql length(l.x) = length(r.x)", "text", "smith", "jones", "li"),
+    Example("sql length(l.x_sql) = length(r.x_sql)", "text", "smith", "jones", "li"),
 ]
-each_example = pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.level.split()[0])
+JOINED = [example for example in EXAMPLES if parse_level(example.level).kind.join is not Join.NONE]
+UNJOINED = [example for example in EXAMPLES if example not in JOINED]
+IN_SPARK = [example for example in EXAMPLES if parse_level(example.level).kind.in_plain_spark]
 
 
-def tables(example):
-    left = pd.DataFrame({"id": ["value"], "x": [example.value], "other": ["left other"]})
-    right = pd.DataFrame({"id": ["passes", "fails"], "x": [example.passes, example.fails], "other": ["one", "two"]})
-    return left, right
+def in_groups(*lists):
+    """One run takes several examples, each as a field of its own."""
+    groups = [*batched(examples, 7, strict=False) for examples in lists]
+    return pytest.mark.parametrize("examples", groups, ids=lambda group: "-".join(each.name for each in group))
 
 
-def link(example):
-    """Under a model in which only a pair that passes the level weighs over 0."""
-    x = Field("x", "x", "x", example.field_kind, contexts=(Context((0.2, 0.79, 0.01), (0.001, 0.999)),))
+def tables(examples):
+    """Each example has one left record and two right ones, which lack the fields of the other examples."""
+    left = [{"id": each.name, each.field: each.value, "other": "left other"} for each in examples]
+    right = [
+        {"id": f"{each.name} {outcome}", each.field: value, "other": other}
+        for each in examples
+        for outcome, value, other in (("passes", each.passes, "one"), ("fails", each.fails, "two"))
+    ]
+    return pd.DataFrame(left), pd.DataFrame(right)
+
+
+def link(examples):
+    """Under a model in which only a pair that passes a level weighs over 0."""
+    contexts = (Context((0.2, 0.79, 0.01), (0.001, 0.999)),)
+    fields = (Field(*[each.field] * 3, each.field_kind, contexts=contexts, alike=(each.level,)) for each in examples)
     other = Field("other", "other", "other", "text", contexts=(Context((0.001, 0.999), (1.0,)),), fixed_u=0.001)
-    model = Model((replace(x, alike=(example.level,)), other), 0.5)
-    return linkdb.link(*tables(example), id="id", model=model, threshold=0.1)
+    return linkdb.link(*tables(examples), id="id", model=Model((*fields, other), 0.5), threshold=0.1)
 
 
 def linked(relation):
-    return relation.select("left_id, right_id").fetchall()
+    return sorted(relation.select("left_id, right_id").fetchall())
 
 
 def test_every_kind_has_an_example():
-    assert {example.level.split()[0] for example in EXAMPLES} == set(LEVEL_KINDS)
+    assert {example.name for example in EXAMPLES} == set(LEVEL_KINDS)
 
 
-def join_on_the_level(trees, floor, _budget):
+def join_on_each_level(trees, floor, _budget):
     """A plan that a table this small would never get."""
-    _, up_to_the_level = trees.space.joins(0)
-    return Plan([trees.child(trees.root(floor), 0, up_to_the_level)], floor, exact=False)
+    keys = []
+    for i in range(len(trees.space.model.fields) - 1):
+        _, up_to_the_level = trees.space.joins(i)
+        keys.append(trees.child(trees.root(floor), i, up_to_the_level))
+    return Plan(keys, floor, exact=False)
 
 
-@each_example
-def test_the_search_and_the_script_find_the_pair_that_passes_and_explain_names_its_level(example, monkeypatch):
-    level = parse_level(example.level)
-    if level.kind.join is not Join.NONE:
-        monkeypatch.setattr("linkdb.stages.search.search.covering_plan", join_on_the_level)
-    run = link(example)
-    assert linked(run.sql("from candidates")) == [("value", "passes")]
-    assert run.explain("value", "passes").fields[0].level.startswith(level.wording)
-    assert run.explain("value", "fails").fields[0].level == "differs"
+@in_groups(
+    [example for example in JOINED if example in IN_SPARK],
+    [example for example in UNJOINED if example in IN_SPARK],
+    *([example] for example in EXAMPLES if example not in IN_SPARK),
+)
+def test_the_search_and_the_script_find_the_pair_that_passes_and_explain_names_its_level(examples, monkeypatch):
+    if examples[0] in JOINED:
+        monkeypatch.setattr("linkdb.stages.search.search.covering_plan", join_on_each_level)
+    run, passing = link(examples), sorted((each.name, f"{each.name} passes") for each in examples)
+    assert linked(run.sql("from candidates")) == passing
+    for i, each in enumerate(examples):
+        assert run.explain(each.name, f"{each.name} passes").fields[i].level.startswith(parse_level(each.level).wording)
+        assert run.explain(each.name, f"{each.name} fails").fields[i].level == "differs"
 
     with duckdb.connect() as connection:
-        for name, table in zip("ab", tables(example), strict=True):
+        for name, table in zip("ab", tables(examples), strict=True):
             connection.from_df(table).create(name)
         connection.execute(linkdb.sql(run, left="a", right="b"))
-        assert linked(connection.table("links")) == [("value", "passes")]
-    if level.kind.in_plain_spark:
+        assert linked(connection.table("links")) == passing
+    if examples[0] in IN_SPARK:
         assert "duckdb_" not in linkdb.sql(run, left="a", right="b", dialect="spark")
     else:
         with pytest.raises(linkdb.InputError, match="cannot compute its level"):
             linkdb.sql(run, left="a", right="b", dialect="spark")
 
 
-@each_example
-def test_a_fit_learns_the_m_of_a_level_that_a_spec_lists(example):
-    """Of 60 matches, known by two other fields, 45 pass the level."""
+@in_groups(EXAMPLES)
+def test_a_fit_learns_the_m_of_a_level_that_a_spec_lists(examples):
+    """Of 200 matches, known by two other fields, 150 pass each level."""
     rng = random.Random(0)
-    keys = {name: [f"{rng.getrandbits(40):x}" for _ in range(60)] for name in ("key1", "key2")}
-    others = [f"other {word}" for word in ("a", "b") * 30]
-    left = pd.DataFrame({"x": example.value, "other": "left other", **keys})
-    right = pd.DataFrame({"x": [example.passes] * 45 + [example.fails] * 15, "other": others, **keys})
-    fields = {"x": {"kind": example.field_kind, "levels": [example.level], "role": "none"}, "other": {"kind": "text"}}
-    run = linkdb.link(left, right, spec={"fields": fields | {name: {"kind": "category"} for name in keys}})
-    assert run.model.fields[0].contexts[-1].m[1] == pytest.approx(0.75, abs=0.05)
+    keys = {name: [f"{rng.getrandbits(40):x}" for _ in range(200)] for name in ("key1", "key2")}
+    others = [f"other {word}" for word in ("a", "b") * 100]
+    left = pd.DataFrame({each.field: each.value for each in examples} | {"other": "left other", **keys})
+    right = {each.field: rng.sample([each.passes] * 150 + [each.fails] * 50, 200) for each in examples}
+    fields = {each.field: {"kind": each.field_kind, "levels": [each.level], "role": "none"} for each in examples}
+    spec = {"fields": fields | {"other": {"kind": "text"}} | {name: {"kind": "category"} for name in keys}}
+    run = linkdb.link(left, pd.DataFrame(right | {"other": others, **keys}), spec=spec)
+    learned = {field.name: field.contexts[-1].m[1] for field in run.model.fields if field.name in fields}
+    assert learned == pytest.approx(dict.fromkeys(fields, 0.75), abs=0.05)
 
 
 def test_a_kind_without_a_macro_is_an_error(monkeypatch):
     monkeypatch.setitem(LEVEL_KINDS, "rhymes", LevelKind("rhymes", "rhymes", cost=1))
     with pytest.raises(jinja2.UndefinedError, match="rhymes"):
-        link(Example("rhymes", "text", "ann", "dan", "bob"))
+        link([Example("rhymes", "text", "ann", "dan", "bob")])
