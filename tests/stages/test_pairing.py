@@ -36,8 +36,25 @@ def run(systems):
 
 
 @pytest.fixture(scope="module")
+def profiles_spec(systems, tmp_path_factory):
+    path = tmp_path_factory.mktemp("profile") / "spec.toml"
+    linkdb.profile(*systems[:2]).save(path)
+    return path
+
+
+@pytest.fixture(scope="module")
 def cohort(tmp_path_factory):
     return [read(path) for path in linkdb.synth("cohort", tmp_path_factory.mktemp("cohort"), scale=0.15)[:3]]
+
+
+@pytest.fixture(scope="module")
+def cohort_run(cohort):
+    return linkdb.link(*cohort[:2])
+
+
+@pytest.fixture(scope="module")
+def deduped(systems):
+    return linkdb.dedupe({"a": systems[0], "b": systems[1]})
 
 
 def twins(left_columns, right_columns, size=500):
@@ -68,12 +85,11 @@ def test_a_registry_links_to_a_hospital_with_no_spec(run, systems):
     assert set(run.summary.left_out) == {"Stage", "survival_days"}
 
 
-def test_the_profiles_spec_the_model_the_script_and_the_stored_run_repeat_it(run, systems, tmp_path):
+def test_the_profiles_spec_the_model_the_script_and_the_stored_run_repeat_it(run, systems, profiles_spec, tmp_path):
     left, right, _ = systems
-    linkdb.profile(left, right).save(tmp_path / "spec.toml")
     run.save(tmp_path / "run.duckdb", tmp_path / "model.json")
     links = run.links.fetchall()
-    assert linkdb.link(left, right, spec=tmp_path / "spec.toml").links.fetchall() == links
+    assert linkdb.link(left, right, spec=profiles_spec).links.fetchall() == links
     assert linkdb.link(left, right, model=tmp_path / "model.json").links.fetchall() == links
     assert "holds codes" in run.model.notice
 
@@ -94,7 +110,7 @@ def test_the_methods_paragraph_names_the_pairings(run, tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_other_headers_codes_and_further_columns_cost_few_errors(cohort, seed):
+def test_other_headers_codes_and_further_columns_cost_few_errors(cohort, cohort_run, seed):
     left, right, truth = cohort
     draw, disguised = random.Random(seed), right.drop(columns="id")
     for column in disguised:
@@ -108,11 +124,11 @@ def test_other_headers_codes_and_further_columns_cost_few_errors(cohort, seed):
 
     run = linkdb.link(left, disguised[order].rename(columns=names).assign(id=right.id))
     assert all(theirs == (names[ours[0]],) for ours, theirs in paired(run))
-    assert errors(run, truth) <= 1.2 * errors(linkdb.link(left, right), truth) + 2
+    assert errors(run, truth) <= 1.2 * errors(cohort_run, truth) + 2
 
 
-def test_the_demos_covariates_are_not_paired_with_its_outcomes(cohort):
-    summary = linkdb.link(*cohort[:2]).summary
+def test_the_demos_covariates_are_not_paired_with_its_outcomes(cohort_run):
+    summary = cohort_run.summary
     assert not summary.pairings and {"stage", "asa", "survival_days", "death_2y"} <= set(summary.left_out)
 
 
@@ -227,14 +243,13 @@ def test_a_name_in_no_fixed_order_is_compared_whole(systems):
     assert run.summary.roles["patient"] == "full_name" and errors(run, truth) <= 8
 
 
-@pytest.mark.parametrize(
-    ("language", "style"),
-    [("fr", "medium"), ("de", "long"), ("es", "long"), ("pl", "long"), ("ru", "long"), ("fi", "long")],
-)
-def test_month_names_are_read_in_other_languages(language, style):
-    left, right = twins({"x": DAYS}, {"x": [format_date(day, style, language) for day in DAYS]})
-    run = linkdb.link(left, right, fields="key,x")
-    assert run.model.fields[1].kind == "date" and agreement(run, "x") == 1
+def test_month_names_are_read_in_other_languages():
+    styles = {"fr": "medium", "de": "long", "es": "long", "pl": "long", "ru": "long", "fi": "long"}
+    days = {language: DAYS.sample(frac=1, random_state=n, ignore_index=True) for n, language in enumerate(styles)}
+    written = {name: [format_date(day, style, name) for day in days[name]] for name, style in styles.items()}
+    run = linkdb.link(*twins(days, written), fields=["key", *styles])
+    found = {field.name: (field.kind, agreement(run, field.name)) for field in run.model.fields[1:]}
+    assert found == dict.fromkeys(styles, ("date", 1))
 
 
 def test_a_spec_adds_or_drops_one_field_and_the_rest_is_paired(systems):
@@ -265,9 +280,8 @@ def test_a_code_that_a_side_does_not_list_is_missing_and_a_block_reads_the_trans
     assert blocked.summary.links == levels["agrees"]
 
 
-def test_dedupe_pairs_its_files_and_so_does_its_model(systems, tmp_path):
-    left, right, truth = systems
-    run = linkdb.dedupe({"a": left, "b": right})
+def test_dedupe_pairs_its_files_and_so_does_its_model(systems, deduped, tmp_path):
+    (left, right, truth), run = systems, deduped
     label = dict(run.clusters.select("id, cluster").fetchall())
     assert sum(label[one] != label[other] for one, other in read(truth).to_numpy()) <= 5
     assert run.summary.links <= len(read(truth)) + 5
@@ -284,9 +298,8 @@ def test_dedupe_notices_codes_that_are_the_other_way_round():
     assert paired(run) == {(("sex",), ("sex",)): "codes"} and agreement(run, "sex") == 1
 
 
-def test_a_saved_model_knows_each_file_by_its_columns(systems):
-    left, right = map(read, systems[:2])
-    run = linkdb.dedupe(left, right)
+def test_a_saved_model_knows_each_file_by_its_columns(systems, deduped):
+    (left, right), run = map(read, systems[:2]), deduped
     assert linkdb.dedupe(right[:500], left, right[500:], model=run.model).summary.clusters == run.summary.clusters
     with pytest.raises(linkdb.InputError, match="has no column gender"):
         linkdb.dedupe(left, right.drop(columns="gender"), model=run.model)
@@ -294,9 +307,8 @@ def test_a_saved_model_knows_each_file_by_its_columns(systems):
         linkdb.dedupe(left, right.assign(gender=right.gender.str[0]), model=run.model)
 
 
-def test_dedupe_follows_the_spec_that_profile_wrote_for_its_two_files(systems, run, tmp_path):
-    linkdb.profile(*systems[:2]).save(tmp_path / "spec.toml")
-    deduped = linkdb.dedupe({"a": systems[0], "b": systems[1]}, spec=tmp_path / "spec.toml")
+def test_dedupe_follows_the_spec_that_profile_wrote_for_its_two_files(systems, run, profiles_spec, tmp_path):
+    deduped = linkdb.dedupe({"a": systems[0], "b": systems[1]}, spec=profiles_spec)
     assert abs(deduped.summary.links - run.summary.links) <= 5
     deduped.save(tmp_path / "run.duckdb")
     assert "Sex" in str(linkdb.explain(tmp_path / "run.duckdb", "a:1", "a:2"))
