@@ -1,5 +1,6 @@
 """Two small tables whose true links are known, and the command line run in process."""
 
+import contextlib
 import csv
 import datetime
 import random
@@ -10,6 +11,7 @@ from types import SimpleNamespace
 
 import pytest
 
+import linkdb
 from linkdb.cli import main
 
 
@@ -41,24 +43,32 @@ def shared_people():
     return make_people()
 
 
+def write_rows(name, rows, encoding="utf-8", **dialect):
+    with Path(name).open("w", newline="", encoding=encoding) as file:
+        writer = csv.DictWriter(file, rows[0], **dialect)
+        writer.writeheader()
+        writer.writerows(rows)
+    return name
+
+
 @pytest.fixture
 def write_csv(tmp_path, monkeypatch):
     """Write rows to a file in the working folder, which is a new one."""
     monkeypatch.chdir(tmp_path)
-
-    def write(name, rows, encoding="utf-8", **dialect):
-        with Path(name).open("w", newline="", encoding=encoding) as file:
-            writer = csv.DictWriter(file, rows[0], **dialect)
-            writer.writeheader()
-            writer.writerows(rows)
-        return name
-
-    return write
+    return write_rows
 
 
 @pytest.fixture
 def files(people, write_csv):
     return write_csv("a.csv", people.left), write_csv("b.csv", people.right)
+
+
+@pytest.fixture(scope="session")
+def plain_run(tmp_path_factory):
+    """`linkdb.link(*files)`, made once. A test may read and save it, but must record no finding in it."""
+    people = make_people()
+    with contextlib.chdir(tmp_path_factory.mktemp("plain")):
+        return linkdb.link(write_rows("a.csv", people.left), write_rows("b.csv", people.right))
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Linking on the caller's connection: their database gains the results, whole or not at all, and nothing else."""
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import duckdb
@@ -20,6 +21,12 @@ def con(people, tmp_path, monkeypatch):
         for table, rows in (("audit", people.left), ("hospital", people.right)):
             connection.from_df(pd.DataFrame(rows)).select("* replace (id::int as id, dob::date as dob)").create(table)
         yield connection
+
+
+@pytest.fixture
+def link(plain_run):
+    """Under a saved model, where the fit is not what is tested."""
+    return partial(linkdb.link, model=plain_run.model)
 
 
 def state(con):
@@ -53,10 +60,10 @@ def test_tables_views_and_queries_link_into_a_schema(con, people, right):
 @pytest.mark.parametrize(
     "id", ["md5(id::text)::uuid", f"{10**38}::hugeint + id", "'00' || id", "id::decimal(9, 2)", "id::bignum"]
 )
-def test_ids_and_types_survive(con, id):
+def test_ids_and_types_survive(con, link, id):
     extras = "'x'::enum('x', 'y') as mood, '{}'::json as notes, [1, id] as codes, timestamptz '2020-01-01 01:00Z' as t"
     con.execute(f"set timezone = 'Asia/Tokyo'; create view l as select * replace ({id} as id), {extras} from audit")
-    linkdb.link("l", "hospital", connection=con, schema="linkage")
+    link("l", "hospital", connection=con, schema="linkage")
     given, back = con.sql("from l"), con.sql("select * exclude (left_id, right_id) from linkage.linked")
     back = back.select(", ".join(given.columns))
     assert back.types == given.types and con.table("linkage.links").types[0] == given.types[0]
@@ -71,21 +78,21 @@ def test_without_a_schema_nothing_is_written_and_files_are_read_exactly(con, peo
     assert pairs(run) == [("0" + left, right) for left, right in people.truth] and state(con) == before
 
 
-def test_it_joins_the_callers_transaction(con, people):
+def test_it_joins_the_callers_transaction(con, link, people):
     before = state(con)
     con.execute("begin; create table fresh as from hospital")
     with pytest.raises(linkdb.InputError, match="absent"):
-        linkdb.link("audit", "absent", connection=con, schema="linkage")
-    linkdb.link("audit", "fresh", connection=con, schema="linkage")
+        link("audit", "absent", connection=con, schema="linkage")
+    link("audit", "fresh", connection=con, schema="linkage")
     assert links(con) == people.truth and state(con.cursor())[0] == before[0]
     con.rollback()
     assert state(con) == before
 
 
-def test_it_replaces_only_what_it_made(con):
-    linkdb.link("audit", "hospital", connection=con, schema="linkage")
+def test_it_replaces_only_what_it_made(con, link):
+    link("audit", "hospital", connection=con, schema="linkage")
     con.execute("create table linkage.notes as select 1")
-    linkdb.link("from audit where id <= 20", "hospital", connection=con, schema="Linkage")
+    link("from audit where id <= 20", "hospital", connection=con, schema="Linkage")
     assert len(links(con)) == 20 and con.execute("from linkage.notes").fetchall() == [(1,)]
     for place, change in [
         ("linkage", "alter table linkage.links add column checked boolean"),
@@ -96,13 +103,13 @@ def test_it_replaces_only_what_it_made(con):
         con.execute(change)
         before = state(con)
         with pytest.raises(linkdb.InputError, match="not as linkdb made it"):
-            linkdb.link("audit", "hospital", connection=con, schema=place)
+            link("audit", "hospital", connection=con, schema=place)
         assert state(con) == before
 
 
 @pytest.mark.parametrize("fault", [KeyboardInterrupt, linkdb.InputError])
-def test_a_failure_while_writing_leaves_the_earlier_results(con, people, monkeypatch, fault):
-    linkdb.link("audit", "hospital", connection=con, schema="linkage")
+def test_a_failure_while_writing_leaves_the_earlier_results(con, link, people, monkeypatch, fault):
+    link("audit", "hospital", connection=con, schema="linkage")
     before = state(con)
 
     def fail(*_):
@@ -113,7 +120,7 @@ def test_a_failure_while_writing_leaves_the_earlier_results(con, people, monkeyp
     monkeypatch.setattr(schema, "macros", fail)
     for place in ("linkage", "other"):
         with pytest.raises(fault):
-            linkdb.link("from audit where id <= 20", "hospital", connection=con, schema=place)
+            link("from audit where id <= 20", "hospital", connection=con, schema=place)
     assert state(con) == before and links(con) == people.truth
 
 
@@ -154,10 +161,10 @@ def test_dedupe_into_an_attached_database(con):
         ("hospital", "", "needs a name"),
     ],
 )
-def test_bad_calls_change_nothing(con, right, place, message):
+def test_bad_calls_change_nothing(con, link, right, place, message):
     duckdb.connect(Path("shut.duckdb")).close()
     con.execute("attach 'shut.duckdb' (read_only)")
     before = state(con)
     with pytest.raises(linkdb.InputError, match=message):
-        linkdb.link("audit", right, connection=con, schema=place)
+        link("audit", right, connection=con, schema=place)
     assert state(con) == before

@@ -38,16 +38,16 @@ def test_the_macros_agree_with_linkdb(cohort, tmp_path, relation):
         assert sum(row[-1] for row in rows) == pytest.approx(weight)
 
 
-def test_columns_have_comments(files):
-    linkdb.link(*files).save("run.duckdb")
+def test_columns_have_comments(files, plain_run):
+    plain_run.save("run.duckdb")
     with duckdb.connect("run.duckdb", read_only=True) as con:
         bare = con.sql("select distinct table_name from duckdb_columns() where comment is null").fetchall()
     assert not {"links", "candidates", "unlinked", "weights", "clusters", "decisions", "linkdb_run"} & {*sum(bare, ())}
 
 
-def test_a_macro_of_the_users_own_is_kept_and_never_called(files, refused):
-    linkdb.link(*files).save("run.duckdb")
-    linkdb.link(*files).save("run.duckdb")
+def test_a_macro_of_the_users_own_is_kept_and_never_called(files, refused, plain_run):
+    plain_run.save("run.duckdb")
+    plain_run.save("run.duckdb")
     with duckdb.connect("run.duckdb") as con:
         con.execute("create or replace macro links_at(bits) as table select error('called')")
         con.execute("create macro duckdb_views() as table select error('called')")

@@ -65,8 +65,8 @@ def test_relations_outlive_their_run(files):
     assert (list(links.df()), len(links.df())) == (COLUMNS, 30)
 
 
-def test_no_output_replaces_an_input_a_spec_or_an_applied_model(files, refused):
-    linkdb.link(*files).save("model.json")
+def test_no_output_replaces_an_input_a_spec_or_an_applied_model(files, refused, plain_run):
+    plain_run.save("model.json")
     Path("spec.toml").write_text("seed = 1")
     Path("alias.csv").symlink_to("b.csv")
     Path("spec.csv").symlink_to("spec.toml")
@@ -78,24 +78,22 @@ def test_no_output_replaces_an_input_a_spec_or_an_applied_model(files, refused):
             run.save(output)
 
 
-def test_a_database_is_replaced_only_if_it_is_just_a_run(files, refused):
-    run = linkdb.link(*files)
-    run.save("run.duckdb")
-    run.save("run.duckdb")
+def test_a_database_is_replaced_only_if_it_is_just_a_run(files, refused, plain_run):
+    plain_run.save("run.duckdb")
+    plain_run.save("run.duckdb")
     for name in ("run.duckdb", "mine.duckdb"):
         with duckdb.connect(name) as database:
             database.execute("create table notes as select 1")
         assert "linkdb did not make" in refused("link", *files, "-o", name)
 
 
-def test_a_failed_write_leaves_every_old_file(files, monkeypatch):
+def test_a_failed_write_leaves_every_old_file(files, monkeypatch, plain_run):
     def full_disk(self):
         raise OSError(28, "No space left on device")
 
-    run = linkdb.link(*files)
     for name in ("l.csv", "m.json"):
         Path(name).write_text("old")
     monkeypatch.setattr(Model, "to_json", full_disk)
     with pytest.raises(linkdb.InputError, match=r"m\.json cannot be written: No space"):
-        run.save("l.csv", "m.json")
+        plain_run.save("l.csv", "m.json")
     assert {p.name: p.read_text() for p in Path().iterdir() if p.name not in files} == {"l.csv": "old", "m.json": "old"}

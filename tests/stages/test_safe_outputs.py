@@ -64,20 +64,18 @@ def test_a_table_of_the_users_is_never_replaced(files, refused):
     assert "twice" in refused("link", *files, "-o", "l.parquet", "-o", "alias.csv")
 
 
-def test_a_run_with_anything_of_the_users_is_never_replaced(files, refused):
-    run = linkdb.link(*files)
+def test_a_run_with_anything_of_the_users_is_never_replaced(files, refused, plain_run):
     things = ["view v as select 1", "macro m() as 1", "macro t() as table select 1", "schema s", "sequence q"]
     for thing in (*things, "type e as enum ('a')", "index i on links (left_id)"):
-        run.save("run.duckdb")
+        plain_run.save("run.duckdb")
         with duckdb.connect("run.duckdb") as database:
             database.execute(f"create {thing}")
         assert "linkdb did not make" in refused("link", *files, "-o", "run.duckdb")
         Path("run.duckdb").unlink()
 
 
-def test_a_run_that_is_open_elsewhere_and_its_log_are_safe(files, refused):
-    run = linkdb.link(*files)
-    run.save("run.duckdb")
+def test_a_run_that_is_open_elsewhere_and_its_log_are_safe(files, refused, plain_run):
+    plain_run.save("run.duckdb")
     script = "import duckdb; c = duckdb.connect('run.duckdb'); c.sql('create table mine as select 7'); print(); input()"
     with subprocess.Popen([sys.executable, "-uc", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as other:
         other.stdout.readline()
@@ -89,24 +87,23 @@ def test_a_run_that_is_open_elsewhere_and_its_log_are_safe(files, refused):
     with duckdb.connect("run.duckdb") as database:
         assert database.sql("from mine").fetchall() == [(7,)]
     Path("new.duckdb.wal").write_bytes(log)
-    run.save("new.duckdb")
+    plain_run.save("new.duckdb")
     assert not list(Path().glob("*.wal"))
 
 
-def test_a_full_disk_leaves_the_earlier_files(files):
+def test_a_full_disk_leaves_the_earlier_files(files, plain_run):
     names = ["l.csv", "l.parquet", "l.xlsx", "l.duckdb"]
-    run = linkdb.link(*files)
-    run.save(*names)
+    plain_run.save(*names)
     before, limits = {path: path.read_bytes() for path in Path().iterdir()}, resource.getrlimit(resource.RLIMIT_FSIZE)
     for name, room in [*((name, 200) for name in names), ("l.xlsx", 5000), ("l.duckdb", 100_000)]:
         with pytest.raises(linkdb.InputError, match=f"{name} cannot be written"):
             resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
             try:
-                run.save(name)
+                plain_run.save(name)
             finally:
                 resource.setrlimit(resource.RLIMIT_FSIZE, limits)
         assert {path: path.read_bytes() for path in Path().iterdir()} == before
-    run.save(*names)
+    plain_run.save(*names)
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
