@@ -51,12 +51,11 @@ def test_no_connection_fetches_or_loads_an_extension():
     )
 
 
-def test_a_new_run_is_private_and_a_replaced_one_keeps_its_permissions(files):
-    run, path = linkdb.link(*files), Path("run.duckdb")
-    run.save(path)
+def test_a_new_run_is_private_and_a_replaced_one_keeps_its_permissions(files, plain_run):
+    plain_run.save(path := Path("run.duckdb"))
     assert path.stat().st_mode & 0o777 == 0o600
     path.chmod(0o640)
-    run.save(path)
+    plain_run.save(path)
     assert path.stat().st_mode & 0o777 == 0o640
 
 
@@ -100,12 +99,11 @@ def test_everyday_sql_is_allowed(sql):
     assert parse_scalar(sql, "field x")
 
 
-def test_sql_is_checked_in_a_spec_a_model_and_a_run(files, refused):
+def test_sql_is_checked_in_a_spec_a_model_and_a_run(files, refused, plain_run):
     sql = "current_setting('threads')"
     Path("spec.toml").write_text(f'[fields.dob]\nleft = "{sql}"')
-    run = linkdb.link(*files)
-    run.save("run.duckdb")
-    model = json.loads(run.model.to_json())
+    plain_run.save("run.duckdb")
+    model = json.loads(plain_run.model.to_json())
     model["fields"][0]["left"] = sql
     Path("model.json").write_text(json.dumps(model))
     with duckdb.connect("run.duckdb") as database:
@@ -115,20 +113,19 @@ def test_sql_is_checked_in_a_spec_a_model_and_a_run(files, refused):
 
 
 @pytest.mark.parametrize("links", ["view links as from 'a.csv'", "table links (a int, left_id as (a + 1))"])
-def test_a_run_whose_tables_hold_sql_is_refused(files, refused, links):
-    linkdb.link(*files).save("run.duckdb")
+def test_a_run_whose_tables_hold_sql_is_refused(files, refused, links, plain_run):
+    plain_run.save("run.duckdb")
     with duckdb.connect("run.duckdb") as database:
         database.execute(f"drop table links; create {links}")
     assert "no plain table links" in refused("explain", "run.duckdb", "1")
 
 
-def test_a_runs_macros_are_never_called(files):
-    run = linkdb.link(*files)
-    run.save("run.duckdb")
+def test_a_runs_macros_are_never_called(files, plain_run):
+    plain_run.save("run.duckdb")
     with duckdb.connect("run.duckdb") as database:
         for function in ("lower", "trim", "abs", "ln", "round"):
             database.execute(f"create macro \"{function}\"(x) as error('called')")
-    assert str(linkdb.explain("run.duckdb", 1)) == str(run.explain(1))
+    assert str(linkdb.explain("run.duckdb", 1)) == str(plain_run.explain(1))
 
 
 def capped(*command):
@@ -202,8 +199,8 @@ def places(node):
         yield from places(node[key])
 
 
-def test_any_edit_of_a_model_gives_a_result_or_a_clear_error(files):
-    text = linkdb.link(*files).model.to_json()
+def test_any_edit_of_a_model_gives_a_result_or_a_clear_error(files, plain_run):
+    text = plain_run.model.to_json()
 
     @SEEDED
     @given(st.integers(0, len(list(places(json.loads(text)))) - 1), NUMBERS | VALUES)

@@ -1,6 +1,5 @@
 """A run against a reference, against the paper's figures and plain Python."""
 
-import contextlib
 import json
 import random
 import re
@@ -114,13 +113,9 @@ def test_every_figure_against_plain_python(cohort, pairs, seed):
 
 
 @pytest.fixture(scope="module")
-def stored_once(shared_people, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("people")
-    for name, rows in (("a.csv", shared_people.left), ("b.csv", shared_people.right)):
-        pd.DataFrame(rows).to_csv(folder / name, index=False)
-    with contextlib.chdir(folder):
-        linkdb.link("a.csv", "b.csv").save("run.duckdb")
-    return folder / "run.duckdb"
+def stored_once(plain_run, tmp_path_factory):
+    plain_run.save(path := tmp_path_factory.mktemp("people") / "run.duckdb")
+    return path
 
 
 @pytest.fixture

@@ -109,11 +109,11 @@ def test_an_encoding_for_one_file_does_not_garble_the_other(people, write_csv, c
     assert "clé" in cli("link", *files, "--encoding", "cp1252,utf-8").err
 
 
-def test_every_kind_of_input_gives_the_same_links(people, files, pairs):
+def test_every_kind_of_input_gives_the_same_links(people, files, pairs, plain_run):
     def weights(run):
         return [row[2:] for row in run.links.fetchall()]
 
-    expected, connection = linkdb.link(*files), duckdb.connect()
+    connection = duckdb.connect()
     frames = [pd.DataFrame(rows) for rows in (people.left, people.right)]
     for file in files:
         connection.read_csv(file).to_parquet(f"{file}.parquet")
@@ -128,7 +128,7 @@ def test_every_kind_of_input_gives_the_same_links(people, files, pairs):
     ):
         run = linkdb.link(*inputs)
         assert pairs(run) == people.truth
-        assert weights(run) == weights(expected)
+        assert weights(run) == weights(plain_run)
 
 
 @pytest.mark.parametrize("source", [None, 3, [{"a": 1}]])

@@ -148,17 +148,17 @@ def test_real_dates_beside_a_placeholder_typed_as_text_are_not_called_swapped():
     assert codes([*map(str, DAYS), *["31/12/9999"] * 20], DAYS)[0] == days_since_1970(DAYS) + [None] * 20
 
 
-def test_fields_that_cannot_agree_are_named_and_can_be_recoded(people, write_csv):
-    clean = linkdb.link(write_csv("a.csv", people.left), write_csv("b.csv", people.right))
+def test_fields_that_cannot_agree_are_named_and_can_be_recoded(people, write_csv, plain_run):
+    write_csv("a.csv", people.left)
     write_csv("b.csv", [row | {"sex": "12"[row["sex"] == "F"]} for row in people.right])
     notes = linkdb.link("a.csv", "b.csv", spec={"pairing": "names"}).summary.notes
     assert any(note.startswith("sex: ") and "recode" in note for note in notes)
-    assert linkdb.link("a.csv", "b.csv").links.fetchall() == clean.links.fetchall()
+    assert linkdb.link("a.csv", "b.csv").links.fetchall() == plain_run.links.fetchall()
     run = linkdb.link(
         "a.csv", "b.csv", spec={"fields": {"dob": {}, "area": {}, "code": {}, "sex": {"recode": {"1": "M", "2": "F"}}}}
     )
-    assert run.links.fetchall() == clean.links.fetchall()
-    assert linkdb.link("a.csv", "b.csv", model=run.model).links.fetchall() == clean.links.fetchall()
+    assert run.links.fetchall() == plain_run.links.fetchall()
+    assert linkdb.link("a.csv", "b.csv", model=run.model).links.fetchall() == plain_run.links.fetchall()
 
 
 def test_blocks_and_expressions_read_values_as_fields_do(people, write_csv, pairs):
