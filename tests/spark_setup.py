@@ -13,7 +13,9 @@ JAVA = (
     *("-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseTransparentHugePages"),  # only Linux has them
 )
 QUICK = {
+    "spark.broadcast.blockSize": "64k",
     "spark.broadcast.compress": "false",
+    "spark.buffer.pageSize": "256k",  # or each sort and aggregate would clear 64MB
     "spark.driver.extraJavaOptions": " ".join(JAVA),
     "spark.driver.memory": "2g",
     "spark.log.level": "OFF",
