@@ -27,7 +27,7 @@ STAGES = (
     "write",
 )
 LAYERS = [
-    *("version", "errors", "terminal", "progress", "model", "engines"),
+    *("version", "errors", "terminal", "notebook", "progress", "model", "engines"),
     *(f"stages.{stage}" for stage in STAGES),
     *("stages", "runs", "evaluate", "present", "api", "datasets", "__init__", "cli", "__main__"),
 ]

@@ -14,11 +14,13 @@ from linkdb.model.model import Model, load_model
 from linkdb.model.plans import SearchPlan
 from linkdb.model.spec import Spec
 from linkdb.model.summary import Summary
+from linkdb.notebook import html_lines, page, weight_chart
 from linkdb.runs.explanation import Explanation, explain_pair
 from linkdb.runs.index.finding import find_one, find_person, find_table
 from linkdb.runs.index.found import Found
 from linkdb.runs.index.macros import index_macros, stored_macros
 from linkdb.runs.index.people import publish_people
+from linkdb.runs.index.weighing import any_pair
 from linkdb.runs.results import Results
 from linkdb.stages.read import Source
 from linkdb.stages.score.scorer import Scorer
@@ -42,12 +44,15 @@ if TYPE_CHECKING:  # not lazy: a dataclass reads its annotations, and pyspark is
 TABLE_ENDINGS = (".csv", ".parquet", ".xlsx")
 ENDINGS = (*TABLE_ENDINGS, ".duckdb", ".html", ".json")
 PEOPLE_TABLES = re.compile(r"\b(people|changes)\b", re.IGNORECASE)
+MACROS = re.compile(r"\b(links_at|candidates_of|why)\b", re.IGNORECASE)
 INDEX_MACROS = re.compile(r"\b(person|find)\s*\(", re.IGNORECASE)
 """These are made only for a query that may read them."""
 
 
 class Run(Results):
     """The links, the tables around them, and the summary, spec, model and findings behind them."""
+
+    _weighs_any_pair = False
 
     def save(self, *paths: str | Path, people: str | Path | None = None) -> None:
         """Write the links or clusters (.csv, .parquet, .xlsx), the run (.duckdb), report (.html) or model (.json).
@@ -87,6 +92,11 @@ class Run(Results):
         >>> linkdb.open_run("run.duckdb").sql("select mode(reason) from unlinked").fetchall()
         [('no candidate',)]
         """
+        if MACROS.search(query):  # made afresh: those in a stored run are never called
+            # Once `why` has its tables it keeps them, since an earlier query may not have been read yet.
+            self._weighs_any_pair |= "why" in query.lower()
+            weighing = any_pair(self) if self._weighs_any_pair else None
+            self.engine.connection.execute(";".join(macros(self.engine, self.model, self.summary, weighing=weighing)))
         if self.summary.command == "dedupe" and PEOPLE_TABLES.search(query):
             publish_people(self)
         if self.summary.command == "dedupe" and INDEX_MACROS.search(query):
@@ -131,6 +141,12 @@ class Run(Results):
 
     def __repr__(self) -> str:
         return str(self.summary)
+
+    def _repr_html_(self) -> str:
+        weights = dict(self.engine.execute("select field, [min(weight), max(weight)] from weights group by field"))
+        by_weight = dict(sorted(weights.items(), key=lambda item: -item[1][1]))
+        chart = weight_chart("What each field can weigh against and for a match, in bits", by_weight)
+        return page(html_lines(self.summary.lines()), chart)
 
     @property
     def _main_table(self) -> str:

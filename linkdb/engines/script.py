@@ -32,6 +32,8 @@ class Script:
     def __init__(self) -> None:
         self.heading, self.subject = "", ""
         self.published: dict[str, Table] = {}
+        self.results: dict[str, Table] = {}
+        """By the names that they take at the end."""
         self._catalogue = Catalogue(PREFIX)
         self._statements: list[Statement] = []
 
@@ -52,9 +54,10 @@ class Script:
         return list(map(function, items))
 
     def finish(self) -> list[Statement]:
-        """The last statement makes the result, and every other table is dropped by the end."""
+        """Every table but the results is dropped by the end."""
         dropped = {name for statement in self._statements for name in statement.last_uses}
-        self._note_last_uses(each.table for each in self._statements[:-1] if each.table not in dropped)
+        kept = {table.name for table in self.results.values()}
+        self._note_last_uses(each.table for each in self._statements if each.table not in dropped | kept)
         return self._statements
 
     def _note_last_uses(self, tables: Iterable[str]) -> None:

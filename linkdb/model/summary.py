@@ -11,6 +11,7 @@ from linkdb.model.notes import Note
 from linkdb.model.pairings import Pairing, Suggestion
 from linkdb.model.spec import KEY, ROW, Method, Role, Value
 from linkdb.model.vitals import Change, Vital
+from linkdb.notebook import html_lines, page
 from linkdb.terminal import counted, labelled_lines
 
 
@@ -119,9 +120,15 @@ class Summary(Value, frozen=True):
         return _keys_by_value(self.left_out)
 
     def __str__(self) -> str:
+        return labelled_lines(self.lines())
+
+    def _repr_html_(self) -> str:
+        return page(html_lines(self.lines()))
+
+    def lines(self) -> Iterator[tuple[str, str]]:
         warning = ("Warning", self.notes[0] if self.doubted else "")
         sections = self._inputs(), self._fields(), self._choices(), self._steps(), self._results()
-        return labelled_lines(chain([warning], *sections))
+        return chain([warning], *sections)
 
     def _inputs(self) -> Iterator[tuple[str, str]]:
         if self.clusters is None:

@@ -26,16 +26,14 @@ from linkdb.stages.score.counts import count_values
 from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.write import (
     FORMAT,
-    INDEX_TABLES,
     TABLES,
     attach_run,
     check_whole,
     keep_findings,
-    macros,
     not_a_run,
     publish_findings,
 )
-from linkdb.stages.write.macros import MACROS
+from linkdb.stages.write.database import OPTIONAL
 
 
 @dataclass(repr=False, eq=False)
@@ -68,7 +66,7 @@ class Results:
             version, spec, model, summary, *plans = engine.execute("from stored.main.linkdb_run")[0]
             if version > FORMAT:
                 raise InputError(f"{path} has format {version}, and this linkdb reads up to {FORMAT}. Upgrade linkdb.")
-            for table in (*TABLES, "relinks", *(name for name in INDEX_TABLES if name in tables)):
+            for table in (*TABLES, "relinks", *(name for name in OPTIONAL if name in tables)):
                 engine.publish(table, engine.public(f"stored.main.{table}"))
             ((findings,),) = engine.execute("from stored.main.linkdb_findings")
             return cls(
@@ -96,8 +94,6 @@ class Results:
 
     def sql(self, query: str) -> duckdb.DuckDBPyRelation:
         self.show_findings()
-        if any(macro in query.lower() for macro in MACROS):  # made afresh: those in a stored run are never called
-            self.engine.connection.execute(";".join(macros(self.engine, self.model, self.summary)))
         return self.engine.connection.sql(query)
 
     def here(self) -> Self:

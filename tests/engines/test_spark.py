@@ -145,7 +145,7 @@ def test_the_script_gives_pythons_links_on_other_tables(session, tmp_path):
     # Records that are all alike outlast the rounds of greedy linking.
     alike = pd.DataFrame({"id": range(500, 508), "born": "1951-01-01", "first": "zzzzzz", "area": "A99"})
     left, right = (pd.concat([table, alike]) for table in tables(2, size=170, missing=0.08))
-    statements = linkdb.sql(run, left="a", right="b", dialect="spark").split(";\n")[:-1]
+    statements = linkdb.sql(run, left="a", right="b", dialect="spark", checks=False).split(";\n")[:-1]
 
     def run_on(**inputs):
         for name, table in inputs.items():
@@ -160,12 +160,18 @@ def test_the_script_gives_pythons_links_on_other_tables(session, tmp_path):
     expected = linkdb.link(left, right, model=run.model, spec=run.spec).links.fetchall()
     assert (507, 507) in [link[:2] for link in expected]
     assert sorted(map(tuple, session.table("links").collect())) == expected and len(expected) > 50
-    assert {row.tableName for row in session.sql("show tables").collect()} == {"a", "b", "links"}
+    assert {row.tableName for row in session.sql("show tables").collect()} == {
+        "a",
+        "b",
+        "links",
+        "unlinked",
+        "linkdb_summary",
+    }
 
     session.sql("alter table links add column checked boolean")
     session.sql(f"create table {statements[-1].split()[-1]} using parquet as select * except (checked) from links")
     with pytest.raises(Exception, match="NUM_COLUMNS_MISMATCH"):
-        session.sql(statements[-3])
+        session.sql(statements[-7])
 
 
 def test_awkward_values_give_duckdbs_results(engines):

@@ -35,19 +35,27 @@ def warehouse(left, right):
 
 
 def export(run, **options):
-    return linkdb.sql(run, left="pairs", right='raw."the texts"', **options)
+    """Without the checks, since the tables here differ from the run's on purpose."""
+    return linkdb.sql(run, left="pairs", right='raw."the texts"', checks=False, **options)
 
 
 def assert_same_links(script, run, left, right):
     con = warehouse(left, right)
     con.execute(script)
-    expected = linkdb.link(left, right, model=run.model, spec=run.spec).links
+    again = linkdb.link(left, right, model=run.model, spec=run.spec)
+    expected, (summary,) = again.links, con.table("linkdb_summary").fetchall()
+    assert summary[:3] == (len(left), len(right), len(expected))
+    if not run.spec.rules:
+        assert con.table("unlinked").fetchall() == again.sql("from unlinked").fetchall()
+        assert summary[3] == pytest.approx(sum(1 - link[3] for link in expected.fetchall()), abs=0.001)
     assert con.table("links").columns == expected.columns and con.table("links").types == expected.types
     assert con.table("links").fetchall() == expected.fetchall() and len(expected) > len(left) / 4
     assert set(con.sql("select table_name from information_schema.tables").fetchall()) == {
         ("pairs",),
         ("the texts",),
         ("links",),
+        ("unlinked",),
+        ("linkdb_summary",),
     }
 
 
@@ -137,6 +145,22 @@ def test_the_script_stops_where_a_table_plainly_differs(exported, change, messag
         con.execute(exported[1])
     con.rollback()
     assert con.execute("show all tables").fetchall() == before
+
+
+def test_the_script_obeys_a_table_of_decisions(exported):
+    run, (left, right) = exported[0], tables(1)
+    (first, partner, *_), (second, *_) = run.links.fetchall()[:2]
+    decided = pd.DataFrame(
+        {"left_id": [first, second], "right_id": [partner, 1120], "decision": ["non-match", "Match"]}
+    )
+    con, script = warehouse(left, right), export(run, decisions="reviewed")
+    con.from_df(decided).create("reviewed")
+    expected = linkdb.link(left, right, model=run.model, decisions=decided).links.fetchall()
+    assert con.execute(script).table("links").fetchall() == expected != run.links.fetchall()
+    for row, message in [((first, 1120, "match"), "contradict"), ((999, 1120, "match"), "names no record")]:
+        with pytest.raises(duckdb.Error, match=message):
+            con.execute("insert into reviewed values (?, ?, ?)", row).execute(script)
+        con.rollback()
 
 
 def test_row_numbers_serve_as_ids_and_whole_numbers_stay_whole():

@@ -93,7 +93,7 @@ def test_compare_counts_the_links_gained_lost_and_moved(sound, cli, tmp_path, mo
     sound.save("old.duckdb")
     new.save("new.duckdb")
     was, now = ({left: right for left, right, *_ in run.links.fetchall()} for run in (sound, new))
-    expected = {id: "gained" for id in now.keys() - was.keys()} | {id: "lost" for id in was.keys() - now.keys()}
+    expected = dict.fromkeys(now.keys() - was.keys(), "gained") | dict.fromkeys(was.keys() - now.keys(), "lost")
     expected |= {id: "moved" for id in was.keys() & now.keys() if was[id] != now[id]}
     assert set(expected.values()) == {"gained", "lost", "moved"}
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import duckdb
 import pandas as pd
 import pytest
+from patients import records, repeated
 
 import linkdb
 
@@ -92,3 +93,23 @@ def test_episodes_reduce_to_patients():
             expected.add((patient, first.age, major[0].episode))
     found = duckdb.connect().register("episodes", episodes).sql(RECIPES[-1]).select("id, age, episode").fetchall()
     assert sorted(found) == sorted(expected) and len(found) > 50
+
+
+@pytest.mark.parametrize("command", ["link", "dedupe"])
+def test_why_weighs_a_pair_that_was_no_candidate_as_explain_does(command, tmp_path):
+    table = records(repeated(range(60), most=2), slips=0.5)
+    spec = {"fields": {"forename": {"levels": ["typo", "prefix 2"]}, "born": {"levels": ["year"]}, "postcode": {}}}
+    tables = [table] if command == "dedupe" else [table.iloc[::2], table.iloc[1::2]]
+    run = getattr(linkdb, command)(*tables, spec=spec)
+    run.save(tmp_path / "run.duckdb")
+    pairs = [(left, right) for left in ("1", "5") for right in ("2", "4", "10", "20", "30", "40")]
+    with duckdb.connect(tmp_path / "run.duckdb", read_only=True) as plain:
+        explained = [run.explain(*pair) for pair in pairs]
+        for pair, each in zip(pairs, explained, strict=True):
+            expected = [(field.field, field.left, field.right, field.level, field.weight) for field in each.fields]
+            assert plain.execute("from why(?, ?)", pair).fetchall() == expected
+    assert any(
+        each.probability is None and {"agrees", "differs"} < {"agrees", *(f.level for f in each.fields)}
+        for each in explained
+    )
+    assert linkdb.open_run(tmp_path / "run.duckdb").sql("from why('5', '40')").fetchall() == expected

@@ -9,6 +9,7 @@ from linkdb.model.levels import STARTING_LEVELS
 from linkdb.model.model import Field
 from linkdb.model.pairings import Pairing
 from linkdb.model.spec import Kind, Value
+from linkdb.notebook import html_lines, html_table, page, weight_chart
 from linkdb.present.profile.spec_text import spec_text
 from linkdb.stages.blake import Quality
 from linkdb.stages.pair import Paired
@@ -82,10 +83,20 @@ class Survey:
         save(paths, dict(zip(ENDINGS, (spec, text_writer(self._page)), strict=True)), self._inputs)
 
     def __repr__(self) -> str:
+        return paragraphs(text_table(*self._table()), labelled_lines(self._lines()))
+
+    def _repr_html_(self) -> str:
+        weights = {row.field: [row.differ or 0, row.agree or 0] for row in self.rows}
+        chart = weight_chart("What each field weighs if it differs, and if it agrees, in bits", weights)
+        return page(html_table(*self._table()), chart, html_lines(self._lines()))
+
+    def _table(self) -> tuple[Sequence[str], list[tuple[str, ...]], range]:
         missing = ["Missing"] if self._data.is_one_table else ["Missing left", "Missing right"]
         header = "Field", "Kind", "Values", *missing, "m", "u", "Agrees", "Differs", "Difference"
-        table = text_table(header, (_cells(row, len(missing)) for row in self.rows), range(2, len(header)))
-        return paragraphs(table, labelled_lines([*self._remarks(), *(("Note", note) for note in self._notes())]))
+        return header, [_cells(row, len(missing)) for row in self.rows], range(2, len(header))
+
+    def _lines(self) -> list[tuple[str, str]]:
+        return [*self._remarks(), *(("Note", note) for note in self._notes())]
 
     def _remarks(self) -> Iterator[tuple[str, str]]:
         rows, built = self.rows, [field for field in self._fields if field.without]

@@ -4,19 +4,13 @@ import math
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from linkdb.engines import Table
 from linkdb.engines.templates import name, render
 from linkdb.model.model import BIT
-from linkdb.runs.index.newcomers import for_any_values
 from linkdb.runs.index.people import publish_people
 from linkdb.runs.index.stored import Index
+from linkdb.runs.index.weighing import any_pair, plain_weighing
 from linkdb.runs.results import Results
 from linkdb.stages.prepare.dates import DEFAULT_LAST_YEAR
-from linkdb.stages.score.counts import text_fields
-from linkdb.stages.score.levels import Binder
-from linkdb.stages.score.weights import class_terms, comparisons
-from linkdb.stages.score.words import reads_words
-from linkdb.stages.words.spelling import accents, nickname_text
 from linkdb.stages.write import macros
 from linkdb.stages.write.macros import INDEX_MACROS, macro_statements
 
@@ -31,7 +25,7 @@ NEAREST, LEAST_SHARE = 200, 0.4
 
 def stored_macros(run: Results) -> list[str]:
     """The statements that make all of a run's macros, in the database `saved`."""
-    statements = list(macros(run.engine, run.model, run.summary, "saved.main."))
+    statements = list(macros(run.engine, run.model, run.summary, "saved.main.", weighing=any_pair(run)))
     if run.summary.command == "dedupe":
         statements += index_macros(run, "saved.main.")
     return statements
@@ -63,29 +57,9 @@ def find_sql(run: Results, index: Index, wanted: str, given: Collection[int]) ->
 
     The index's record is on the left of each pair, since it already knows how rare its values are.
     """
-    model, profiles = run.model, tuple(map(for_any_values, index.state.profiles))
-    own_levels = {level.condition: "false" for field in model.fields for level in field.similarities if level.condition}
-
-    has_nicknames = any(level.kind.name == "nickname" for field in model.fields for level in field.similarities)
-    return render(
-        "runs/index/find",
-        wanted=wanted,
-        given=given,
-        data={"profiles": profiles},
-        texts=text_fields(model, profiles),
-        respelled=[i for i, field in enumerate(model.fields) if reads_words(field)],
-        accents=accents(),
-        nicknames=nickname_text() if has_nicknames else None,
-        bits=[round(-BIT * math.log2(profile.u or 1e-9)) + 1 for profile in profiles],
-        scorer={
-            "comparisons": comparisons(Binder(model, profiles, own_levels, Table("nicknames", int))),
-            "lookalikes": class_terms(model),
-            "neighbours": {i: f"words{i}" for i, field in enumerate(model.fields) if field.word_levels},
-        },
-        nearest=NEAREST,
-        least_share=LEAST_SHARE,
-        **ranking(run),
-    )
+    bits = [round(-BIT * math.log2(profile.u or 1e-9)) + 1 for profile in index.state.profiles]
+    options = {"wanted": wanted, "given": given, "bits": bits, "nearest": NEAREST, "least_share": LEAST_SHARE}
+    return render("runs/index/find", **options, **plain_weighing(run.model, index.state.profiles), **ranking(run))
 
 
 def ranking(run: Results) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """What a run keeps, so that new records can be weighed without preparing the old ones again."""
 
 import dataclasses
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, Self
 
@@ -86,13 +87,17 @@ def check_is_dedupe(run: Results, user: str) -> None:
 
 def publish_index(run: Results, members: Table) -> State:
     engine, scorer = run.engine, run.scorer()
-    profiles = tuple(dataclasses.replace(profile, commonest=(), labels={}) for profile in scorer.data.profiles)
+
     ((last,),) = engine.execute("select max(linkdb_row) from left_rows")
     readings = tuple(Reading.of(run, *each) for each in zip(run.model.fields, scorer.data.encodings, strict=True))
-    state = State(profiles, readings, last, scorer.data.left.rows)
+    state = State(without_values(scorer.data.profiles), readings, last, scorer.data.left.rows)
     engine.publish("linkdb_index", index_rows(run, scorer, members))
     publish_state(run, state)
     return state
+
+
+def without_values(profiles: Iterable[Profile]) -> tuple[Profile, ...]:
+    return tuple(dataclasses.replace(profile, commonest=(), labels={}) for profile in profiles)
 
 
 def publish_state(run: Results, state: State) -> None:

@@ -47,7 +47,8 @@ class Fault(NamedTuple):
     side: int
     sign: str
     limit: float
-    message: str
+    table: str
+    text: str
 
 
 def spelling_faults(engine: Engine, texts: Table, subject: str, spelled: Spelled, plain: bool) -> list[Fault]:
@@ -58,8 +59,5 @@ def spelling_faults(engine: Engine, texts: Table, subject: str, spelled: Spelled
     for number, side in enumerate(spelled.encoding.readings):
         for sign, (limit, text) in SIGNS.items():
             if sign in seen and not (seen[sign][seen["side"] == number] > KNOWN * limit).any():
-                fault = f"The {side} table, {subject}: it has {text.format(kind=spelled.encoding.kind)}."
-                faults.append(
-                    Fault(number, sign, limit, f"{fault} Convert them, or make the script from a run on these.")
-                )
+                faults.append(Fault(number, sign, limit, side, text.format(kind=spelled.encoding.kind)))
     return faults

@@ -17,10 +17,14 @@ def sql(
     *,
     left: str,
     right: str,
+    decisions: str | None = None,
+    checks: bool = True,
     dialect: Literal["duckdb", "spark"] = "duckdb",
     output: str | Path | None = None,
 ) -> str:
     """A script that applies a run's model and spec to two tables, and creates the table `links`.
+
+    It obeys the table of `decisions`. With `checks`, it stops if the tables are far unlike the run's.
 
     >>> script = linkdb.sql("run.duckdb", left="audit", right="hospital")
     >>> connection = duckdb.connect().execute("create view audit as from 'a.csv'; create view hospital as from 'b.csv'")
@@ -31,8 +35,8 @@ def sql(
         raise InputError(f"The dialect cannot be {dialect}. Give {' or '.join(DIALECTS)}.")
     opened, outputs = as_results(run), [] if output is None else [output]
     check_outputs(outputs, ENDINGS, opened.inputs)
-    wording = ScriptText(dialect, left, right)
-    script, is_exact = write_stages(opened, plain=dialect == "spark")
+    wording = ScriptText(dialect, {"left": left, "right": right} | ({"decisions": decisions} if decisions else {}))
+    script, is_exact = write_stages(opened, plain=dialect == "spark", has_decisions=bool(decisions), checks=checks)
     text = wording.text(script, opened.summary, is_exact, opened.model.notice)
     save(outputs, {".sql": text_writer(lambda: text)}, opened.inputs)
     return text

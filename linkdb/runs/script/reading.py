@@ -105,7 +105,9 @@ class Reader:
         run_texts = distinct_texts(self.engine, [self.run_inputs[side] for side in source.sql], source)
         faults = spelling_faults(self.engine, run_texts, subject, spelled, self.plain)
         texts = distinct_texts(self.script, [self.inputs[side] for side in source.sql], source)
-        self.script.table("runs/script/spelling_check", texts=texts, faults=faults, spelled=spelled, plain=self.plain)
+        self.script.table(
+            "runs/script/spelling_check", texts=texts, subject=subject, faults=faults, spelled=spelled, plain=self.plain
+        )
         return texts
 
     def _sql(self, side: str) -> Iterator[ValueSql]:

@@ -11,9 +11,11 @@ from linkdb.model.model import BIT, LEAST_MATCHES
 from linkdb.model.pairings import with_pairings
 from linkdb.model.plans import JoinPlan, Region, SearchPlan
 from linkdb.model.relation import Relation
+from linkdb.runs.expecting import with_vitals
 from linkdb.runs.results import Results, of_records
 from linkdb.runs.script.plain import check_plain
 from linkdb.runs.script.reading import Reader
+from linkdb.stages.assess.vitals import Limits
 from linkdb.stages.prepare import PreparedTables, Rules, prepare_rules
 from linkdb.stages.resolve import resolve, take_decisions
 from linkdb.stages.resolve.linker import Linker, greedy
@@ -27,12 +29,12 @@ ROUNDS = 5
 SELDOM = 1e-9
 
 
-def write_stages(run: Results, plain: bool) -> tuple[Script, bool]:
+def write_stages(run: Results, plain: bool, has_decisions: bool, checks: bool) -> tuple[Script, bool]:
     """From the tables `left_input` and `right_input` to `links`, and whether its searches are exact.
 
     A `plain` script does without DuckDB's own functions.
     """
-    _refuse(run)
+    _refuse(run, has_decisions)
     model, spec, found = run.model, with_pairings(run.spec, run.model.pairings), run.scorer().data
     with run.engine.working():
         found_rules = prepare_rules(run.engine, found.left, found.right, spec)
@@ -57,28 +59,42 @@ def write_stages(run: Results, plain: bool) -> tuple[Script, bool]:
     script.heading = "Count the values: agreeing on a rare one weighs more"
     scorer = count_values(script, _in_general(data, run, labels), model)
 
-    script.heading = "Link by the rules"
+    script.heading = "Link by the decisions and the rules"
     linker = Linker(script, scorer, spec, _greedy_in_rounds if plain else greedy)
-    links = _by_rules(linker, rules) if rules else None
+    decisions = _decisions(script, data, model.relation) if has_decisions else None
+    links = candidates = None
+    if rules or decisions:
+        links = _certain_links(linker, rules, decisions or script.table("stages/resolve/no_decisions"))
+        candidates = script.table("stages/resolve/certain_candidates", links=links)
 
     for number, (block, plan) in enumerate(zip(linker.blocks, plans, strict=True), 1):
         script.heading = ("Search and score" + f", pass {number}" * bool(spec.passes)) + _caveat(plan.main)
-        joins = Joins(script, scorer, *linker.free_records(links), block)
+        joins = Joins(script, scorer, *linker.free_records(links), block, decisions)
         pairs = _search(joins, plan, floor, found, near_best=spec.threshold is None)
-        links = linker.by_pass(links, probabilities(script, pairs, model, prior), number)
+        scored = probabilities(script, pairs, model, prior)
+        candidates, links = linker.candidates(scored, number, candidates, links), linker.by_pass(links, scored, number)
+    assert links and candidates
 
-    assert links
-    script.heading = "The links"
-    script.publish("result", link_table(script, data, links, spec))
+    if checks:
+        script.heading = "Check that these tables, and their links, are like the run's"
+        seen = script.table("stages/assess/vitals", data=data, links=links)
+        script.table("runs/script/change_check", seen=seen, vitals=with_vitals(run).vitals, limits=Limits())
+
+    script.heading = "The results"
+    script.results = {
+        "linkdb_summary": script.table("runs/script/summary", inputs=reader.rows, links=links, candidates=candidates),
+        "unlinked": linker.unlinked(links, candidates),
+        "links": link_table(script, data, links, spec),
+    }
     return script, all(not plan.main or plan.main.exact for plan in plans)
 
 
-def _refuse(run: Results) -> None:
+def _refuse(run: Results, has_decisions: bool) -> None:
     if run.summary.command != "link":
         raise InputError("This run is from `dedupe`, which has no script. Give a run from `link`.")
     of_records(run, "A script")
-    if run.engine.public("decisions").size:
-        raise InputError("This run has a reviewer's decisions, which a script cannot hold. Link with only --model.")
+    if run.engine.public("decisions").size and not has_decisions:
+        raise InputError("This run has a reviewer's decisions, and a script holds no ids. Give --decisions TABLE.")
 
 
 def _plans(run: Results, rules: Rules | None) -> tuple[SearchPlan, ...]:
@@ -99,11 +115,18 @@ def _in_general(data: PreparedTables, run: Results, labels: dict[int, Table]) ->
     return dataclasses.replace(data, profiles=tuple(profiles))
 
 
-def _by_rules(linker: Linker, rules: Rules) -> Table:
-    decisions = linker.engine.table("stages/resolve/no_decisions")
+def _decisions(script: Script, data: PreparedTables, relation: Relation) -> Table:
+    given: dict[str, Any] = {"file": "decisions_input", "data": data, "dispute": None}
+    decisions = script.table("stages/resolve/decided_pairs", **given)
+    script.table("runs/script/decision_check", decisions=decisions, records=relation.limited_records, **given)
+    return decisions
+
+
+def _certain_links(linker: Linker, rules: Rules | None, decisions: Table) -> Table:
     settled = linker.by_decisions(decisions)
-    for rank in range(1, len(rules.ranked) + 1):
-        settled = linker.by_rule(settled, rules, rank, decisions)
+    if rules:
+        for rank in range(1, len(rules.ranked) + 1):
+            settled = linker.by_rule(settled, rules, rank, decisions)
     return linker.as_links(settled)
 
 

@@ -1,27 +1,39 @@
 """A script's statements as text in one dialect, with comments."""
 
+import re
 import textwrap
+from collections.abc import Mapping
 from itertools import takewhile
 
 import sqlglot
-from sqlglot import exp
+from sqlglot import TokenType, exp
 
 from linkdb.engines.script import PREFIX, Script, Statement
 from linkdb.engines.spark.dialect import PLANNING, SETTINGS, spark_sql
 from linkdb.engines.templates import render
 from linkdb.errors import BREAKS_A_LINE, InputError
 from linkdb.model.summary import Summary
+from linkdb.runs.script.factoring import Call, factored
 from linkdb.stages.write.replacing import SCRIPT_START
 from linkdb.version import VERSION
 
 WIDTH = 120
 
 
-def _duckdb(tree: exp.Expr, _: Statement) -> str:
-    return tree.sql("duckdb", pretty=True, comments=False, normalize_functions="lower", max_text_width=WIDTH)
+DIALECTS = ("duckdb", "spark")
+COLUMNS = {
+    "linkdb_summary": ("left_records", "right_records", "links", "expected_false", "expected_missed"),
+    "unlinked": ("left_id", "reason", "candidates", "best_weight", "best_probability"),
+    "links": ("left_id", "right_id", "weight", "probability", "pass", "rank"),
+}
+"""Of the tables that a script may replace. One with any other column is someone else's."""
 
 
-def _spark(tree: exp.Expr, statement: Statement) -> str:
+def _spark(query: str, statement: Statement, names: Mapping[str, exp.Table]) -> str:
+    tree = sqlglot.parse_one(query, dialect=statement.dialect)
+    for table in list(tree.find_all(exp.Table)):
+        if table.name in names:
+            table.replace(names[table.name].as_(table.alias, table=True) if table.alias else names[table.name].copy())
     if statement.dialect == "spark":
         return tree.sql("spark", pretty=True, comments=False, normalize_functions="lower")
     for node in list(tree.walk()):
@@ -34,17 +46,46 @@ def _spark(tree: exp.Expr, statement: Statement) -> str:
     return spark_sql(tree, pretty=True)
 
 
-DIALECTS = {"duckdb": _duckdb, "spark": _spark}
+def _duckdb(query: str, names: Mapping[str, exp.Table]) -> str:
+    """In the templates' own layout, without the comments on other templates' rows."""
+    tokens = sqlglot.tokenize(query, "duckdb")
+    parts: list[str] = []
+    end = tokens[0].start
+    for before, token in zip([tokens[0], *tokens], tokens, strict=False):
+        is_table = before.token_type in (TokenType.FROM, TokenType.JOIN) and token.text in names
+        space = re.sub(r"\n\s*(-- One row.*\n(--.*\n)*|\n)", "\n", query[end : token.start])
+        if (
+            token.text in (",", "+", "and", "on")
+            and space.isspace()
+            and _fits(parts, query[token.start :].partition("\n")[0])
+        ):
+            space = " " * (token.text != ",")
+        end = token.end + 1
+        parts += space, names[token.text].sql("duckdb", comments=False) if is_table else query[token.start : end]
+    return "".join(parts)
+
+
+def _fits(parts: list[str], line: str) -> bool:
+    """Whether the next item of a list can go on the last line."""
+    return len("".join(parts[-WIDTH:]).rpartition("\n")[2] + line) < WIDTH
 
 
 class ScriptText:
-    def __init__(self, dialect: str, left: str, right: str) -> None:
+    def __init__(self, dialect: str, tables: Mapping[str, str]) -> None:
+        """The user's names for the `left` and `right` tables, and for any of `decisions`."""
         self.dialect = dialect
-        self.inputs = {"left_input": self._table(left, "left"), "right_input": self._table(right, "right")}
+        self.inputs = {f"{option}_input": self._table(text, option) for option, text in tables.items()}
 
     def text(self, script: Script, summary: Summary, is_exact: bool, notice: str | None) -> str:
+        statements = script.finish()
+        names = self.inputs | {name: exp.table_(table.name) for name, table in script.published.items()}
+        if self.dialect == "spark":
+            calls = [Call(_spark(each.query, each, names)) for each in statements]
+        else:
+            calls = factored(statements, [_duckdb(each.query, names) for each in statements])
+
         parts, heading = [], None
-        for statement in script.finish():
+        for statement, call in zip(statements, calls, strict=True):
             about = " ".join(
                 line[3:] for line in takewhile(lambda x: x.startswith("-- "), statement.query.splitlines())
             )
@@ -52,25 +93,22 @@ class ScriptText:
             parts.append(
                 {
                     "heading": _comment(statement.heading) if statement.heading != heading else "",
-                    "comment": _comment(subject + about),
+                    "about_macro": _comment(about),
+                    "comment": _comment(subject if call.macro else subject + about),
                     "name": statement.table,
-                    "query": self._translated(statement, script),
+                    "call": call,
                     "last_uses": statement.last_uses,
                 }
             )
             heading = statement.heading
-        header = self._header(summary, is_exact, notice)
-        return render(f"runs/script/{self.dialect}", header=header, parts=parts, settings=SETTINGS | PLANNING)
-
-    def _translated(self, statement: Statement, script: Script) -> str:
-        """With the user's names for the inputs, and the script's own for the tables that the user's SQL reads."""
-        tree = sqlglot.parse_one(statement.query, dialect=statement.dialect)
-        for table in list(tree.find_all(exp.Table)):
-            if table.name in self.inputs:
-                table.replace(self.inputs[table.name].copy())
-            elif table.name in script.published:
-                table.set("this", exp.to_identifier(script.published[table.name].name))
-        return DIALECTS[self.dialect](tree, statement)
+        return render(
+            f"runs/script/{self.dialect}",
+            header=self._header(summary, is_exact, notice),
+            parts=parts,
+            results=script.results,
+            columns=COLUMNS,
+            settings=SETTINGS | PLANNING,
+        )
 
     def _table(self, text: str, side: str) -> exp.Table:
         try:
@@ -80,14 +118,15 @@ class ScriptText:
         named = {key for key, value in table.args.items() if value} <= {"this", "db", "catalog"}
         if not (named and isinstance(table.this, exp.Identifier)) or ";" in text.rpartition(table.name)[2]:
             raise InputError(f"--{side} must name a table or view, as in schema.table. Make a view of {text}.")
-        if table.name.lower() == "links" or table.name.lower().startswith(PREFIX):
-            raise InputError(f"--{side} cannot be {text}: the script makes links and {PREFIX}*. Rename it, by a view.")
+        if table.name.lower() in COLUMNS or table.name.lower().startswith(PREFIX):
+            raise InputError(f"--{side} cannot be {text}: the script makes links, unlinked and {PREFIX}*. Rename it.")
         return table
 
     def _header(self, summary: Summary, is_exact: bool, notice: str | None) -> str:
-        left, right = (table.sql(self.dialect, comments=False) for table in self.inputs.values())
+        left, right, *_ = (table.sql(self.dialect, comments=False) for table in self.inputs.values())
         paragraphs = [
-            f"{SCRIPT_START[3:]}{VERSION}. It links {left} to {right} by a fitted model, and creates the table links.",
+            f"{SCRIPT_START[3:]}{VERSION}. It links {left} to {right} by a fitted model, and creates the tables"
+            " links, unlinked and linkdb_summary.",
             *([notice] if notice else []),
             *(f"Field {pairing.field}: {pairing.with_codes}." for pairing in summary.pairings),
             "Values are counted afresh. How they are spelled is fixed, and it stops if a table plainly differs.",

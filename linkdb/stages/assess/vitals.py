@@ -19,7 +19,9 @@ class Limits(NamedTuple):
     errors: float = 4
     records_ratio: float = 4 / 3
     sharing_ratio: float = 3
-    share_gap: float = 0.05
+    field_gap: float = 0.1
+    linked_gap: float = 0.05
+    """The least differences between two shares."""
     share_effect: float = 0.25
     """Cohen's h, which takes 99% to 94% for as large a change as 50% to 38%."""
 

@@ -58,6 +58,24 @@ class Linker:
             )
         return left, right
 
+    def candidates(self, scored: Table, number: int | None, earlier: Table | None, links: Table | None) -> Table:
+        """All the pairs that have been scored, once the pass of this number has."""
+        return self.engine.table(
+            "stages/resolve/candidates", scored=scored, number=number, earlier=earlier, links=links
+        )
+
+    def unlinked(self, links: Table, candidates: Table) -> Table:
+        reasons = self.engine.table(
+            "stages/resolve/reasons",
+            links=links,
+            candidates=candidates,
+            exclusive=self.scorer.model.relation.is_exclusive,
+            has_passes=bool(self.blocks),
+            by_weight=self.spec.threshold is not None,
+            has_max_fdr=self.spec.max_fdr is not None,
+        )
+        return self.engine.view("stages/resolve/unlinked", data=self.scorer.data, reasons=reasons, links=links)
+
     def by_pass(self, links: Table | None, probabilities: Table, number: int) -> Table:
         """The links so far, and those that the pass of this number adds."""
         engine, rate = self.engine, self.spec.max_fdr

@@ -40,10 +40,7 @@ def resolve(
         narrowed = search.among(left=left, right=right, block=block)
         found = narrowed.near_best() if spec.threshold is None else narrowed.everything()
         scored = probabilities(engine, between_people(engine, scorer.data, found.pairs, decisions), model, scorer.prior)
-        so_far = engine.table(
-            "stages/resolve/candidates", scored=scored, number=number, earlier=candidates, links=links
-        )
-        return found, scored, so_far
+        return found, scored, linker.candidates(scored, number, candidates, links)
 
     searches, counts = [], []
     for number, block in enumerate(linker.blocks, 1):
@@ -68,7 +65,7 @@ def resolve(
     return Outcome(
         links=links,
         candidates=candidates,
-        unlinked=_unlinked(engine, scorer, spec, links, candidates, has_passes=bool(counts)),
+        unlinked=linker.unlinked(links, candidates),
         decisions=decisions,
         decided=decided,
         rules=by_rule,
@@ -121,16 +118,3 @@ def _check_rule(engine: Engine, scorer: Scorer, settled: Table, rules: Rules, ra
             f"rule {rank}: {pairs:,.0f} pairs agree on its columns, far too many to tell people apart."
             " Add a column to its `agree`."
         )
-
-
-def _unlinked(engine: Engine, scorer: Scorer, spec: Spec, links: Table, candidates: Table, has_passes: bool) -> Table:
-    reasons = engine.table(
-        "stages/resolve/reasons",
-        links=links,
-        candidates=candidates,
-        exclusive=scorer.model.relation.is_exclusive,
-        has_passes=has_passes,
-        by_weight=spec.threshold is not None,
-        has_max_fdr=spec.max_fdr is not None,
-    )
-    return engine.view("stages/resolve/unlinked", data=scorer.data, reasons=reasons, links=links)

@@ -14,16 +14,17 @@ from linkdb.errors import InputError, cause
 from linkdb.stages.write.findings import FINDINGS
 from linkdb.stages.write.macros import INDEX_MACROS, MACROS, MARK
 from linkdb.stages.write.meanings import comments
-from linkdb.stages.write.tables import INDEX_TABLES, TABLES
+from linkdb.stages.write.tables import INDEX_TABLES, RECORD_TABLES, TABLES
 
 STORED = (*TABLES, *FINDINGS)
+OPTIONAL = (*INDEX_TABLES, *RECORD_TABLES)
 OUR_MACROS = {"macros": [*MACROS, *INDEX_MACROS], "mark": MARK}
 
 
 def write_run(engine: DuckDB, path: Path, statements: Iterable[str]) -> None:
     """The `statements` make its macros."""
     with attached(engine, path):
-        store(engine, filter(engine.is_published, (*TABLES, *INDEX_TABLES)), statements)
+        store(engine, filter(engine.is_published, (*TABLES, *OPTIONAL)), statements)
         store(engine, FINDINGS)
     path.chmod(0o600)  # it holds the records
 
@@ -50,9 +51,7 @@ def log_of(database: Path) -> Path:
 
 def is_only_a_run(path: Path) -> bool:
     held = _contents(path) or []
-    return ("linkdb_run", True) in held and all(
-        name in (*STORED, *INDEX_TABLES) and is_plain for name, is_plain in held
-    )
+    return ("linkdb_run", True) in held and all(name in (*STORED, *OPTIONAL) and is_plain for name, is_plain in held)
 
 
 def attach_run(engine: DuckDB, path: Path) -> tuple[str, ...]:
@@ -66,7 +65,7 @@ def attach_run(engine: DuckDB, path: Path) -> tuple[str, ...]:
         raise not_a_run(path, cause(error)) from None
     if lacking := [table for table in STORED if table not in plain]:
         raise not_a_run(path, f"it has no plain table {lacking[0]}")
-    return (*STORED, *INDEX_TABLES) if plain.issuperset(INDEX_TABLES) else STORED
+    return STORED + next((group for group in (INDEX_TABLES, RECORD_TABLES) if plain.issuperset(group)), ())
 
 
 def not_a_run(path: str | Path, reason: str) -> InputError:

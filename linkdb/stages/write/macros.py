@@ -12,7 +12,7 @@ MARK = "Made by linkdb."
 MACROS = {
     "links_at": ("bits", "The links at another threshold."),
     "candidates_of": ("of_left", "One left record's candidates."),
-    "why": ("of_left, of_right", "What each field adds to a candidate pair's weight."),
+    "why": ("of_left, of_right", "What each field adds to a pair's weight."),
 }
 INDEX_MACROS = {
     "find": "The people whom these values may describe, the likeliest first.",
@@ -21,11 +21,22 @@ INDEX_MACROS = {
 }
 
 
-def macros(engine: DuckDB, model: Model, summary: Summary, place: str = "", schema: str = "") -> Iterator[str]:
-    """The statements that make them in `place`. They read the tables of `schema`, which has no copy of the inputs."""
+def macros(
+    engine: DuckDB, model: Model, summary: Summary, place: str = "", schema: str = "", weighing: object = None
+) -> Iterator[str]:
+    """The statements that make them in `place`. They read the tables of `schema`, which has no copy of the inputs.
+
+    Without a `weighing`, `why` knows only the candidates.
+    """
     columns = {side: engine.columns(f"{side}_rows") for side in ("left", "right")}
     shown = [{side: spelling(getattr(f, side), columns[side]) for side in columns} for f in model.fields]
-    values = {"schema": schema, "model": model, "summary": summary, "shown": None if schema else shown}
+    values = {
+        "schema": schema,
+        "model": model,
+        "summary": summary,
+        "shown": None if schema else shown,
+        "weighing": weighing,
+    }
     for macro, (parameters, meaning) in MACROS.items():
         yield from macro_statements(
             place + macro, parameters, render(f"stages/write/macros/{macro}", **values), meaning

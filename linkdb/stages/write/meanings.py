@@ -18,6 +18,9 @@ TABLES = {
     "people": "One row for each person, with the best of their values.",
     "changes": "One row for each thing that an update did to a person's id.",
     "linkdb_index": "One row for each record, as `find` and `update` read it.",
+    "linkdb_left": "One row for each left record, as `why` reads it.",
+    "linkdb_right": "One row for each right record, as `why` reads it.",
+    "linkdb_profiles": "One row: how to read those.",
     "linkdb_index_state": "One row: how to read that.",
 }
 PAIR = {"left_id": "The left record.", "right_id": "The right record."}

@@ -31,6 +31,8 @@ TABLES = (
 )
 INDEX_TABLES = ("people", "changes", "linkdb_index", "linkdb_index_state")
 """Those of a saved run of `dedupe` too, since format 3."""
+RECORD_TABLES = ("linkdb_left", "linkdb_right", "linkdb_profiles")
+"""And those of a saved run of `link`, from which `why` weighs any pair."""
 DESCRIPTIONS = ("linkdb_run", "weights")
 """These are made from Python's values, so they need no cluster."""
 

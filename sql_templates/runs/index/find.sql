@@ -2,18 +2,12 @@
 {% from "runs/index/_found.sql" import held_value, key, people_found %}
 
 {% from "stages/score/_texts.sql" import text %}
-{% from "stages/score/_weights.sql" import scored %}
+{% from "stages/score/_plainly.sql" import weighed_plainly %}
 {% macro agrees(i) %}{{ "left_text" if data.profiles[i].form == "text" else "l" }}{{ i }} = wanted{{ i }}{% endmacro %}
 {% set fields = range(model.fields | length) %}
 with wanted as materialized (
 {{ wanted }}
 ),
-{% if nicknames %}
-nicknames as (
-{% with pairs = nicknames %}{% include "stages/words/nicknames.sql" %}{% endwith %}
-
-),
-{% endif %}
 keys as materialized (
     select {% for i in given %}{{ key("wanted" ~ i) if data.profiles[i].form == "text" else "wanted" ~ i }} as key{{ i }}, {% endfor %} from wanted
 ),
@@ -59,21 +53,7 @@ both_sides as materialized (
     {% endfor %}
     from coded
 ),
-{% for i in scorer.neighbours %}
--- Here all words weigh the same, since their rarities are not stored.
-words{{ i }} as (
-    select
-        left_code, right_code, cast({{ SIMILARITY }} * len(list_intersect(ours, theirs)) / sqrt(len(ours) * len(theirs)) as integer) as similarity,
-        cast(not list_has_all(theirs, ours) as integer) + cast(not list_has_all(ours, theirs) as integer) as difference,
-        count(*) over (order by len(list_intersect(ours, theirs)) desc) as rivals
-    from (
-        select distinct l{{ i }} as left_code, r{{ i }} as right_code,
-            string_split(left_respelled{{ i }}, ' ') as ours, string_split(right_respelled{{ i }}, ' ') as theirs
-        from both_sides
-    ) as texts
-),
-{% endfor %}
-{{ scored("both_sides", scorer) }},
+{{ weighed_plainly(scorer, nicknames) }},
 weighed_records as (
     select 0 as asked, cluster, left_id as record, weight
     {% for i in fields %}

@@ -1,31 +1,45 @@
 {{ header }}
 --
--- It is one transaction, and its work tables are temporary. After an error, ROLLBACK leaves everything as it was.
+-- It is one transaction, and its work tables and macros are temporary. After an error, ROLLBACK leaves everything as it was.
 
-BEGIN;
+begin;
 
--- Stops if a table called links has other columns, and so is not from an earlier run of this script.
-CREATE TEMP TABLE linkdb_links_check AS
-SELECT error('The table links has a column ' || column_name || ', and would be lost. Rename it.') AS fault
-FROM information_schema.columns
-WHERE table_catalog = current_database() AND table_schema = current_schema() AND lower(table_name) = 'links'
-  AND column_name NOT IN ('left_id', 'right_id', 'weight', 'probability', 'pass', 'rank');
-DROP TABLE linkdb_links_check;
+-- Stops if a table that it makes has other columns, and so is not from an earlier run of this script.
+create temp table linkdb_results_check as
+select error('The table ' || table_name || ' has a column ' || column_name || ', and would be lost. Rename it.') as fault
+from information_schema.columns
+where table_catalog = current_database() and table_schema = current_schema() and case lower(table_name)
+    {% for name in results %}
+    when '{{ name }}' then column_name not in ({{ columns[name] | map("literal") | join(", ") }})
+    {% endfor %}
+    end;
+drop table linkdb_results_check;
 {% for part in parts %}
-
 {% if part.heading %}
+
 {{ "-" * 120 }}
 {{ part.heading }}
 {{ "-" * 120 }}
-
 {% endif %}
+{% if part.call.definition %}
+
+{{ part.about_macro }}
+create temp macro {{ part.call.definition }};
+{% endif %}
+{% if part.comment and (loop.first or part.comment != loop.previtem.comment) %}
+
 {{ part.comment }}
-CREATE {{ "OR REPLACE TABLE links" if loop.last else "TEMP TABLE " ~ part.name }} AS
-{{ part.query }};
-{% for table in part.last_uses %}
-DROP TABLE {{ table }};
-{% endfor %}
+{% endif %}
+create temp table {{ part.name }} as{{ " " if part.call.macro else "\n" }}{{ part.call.query }};
+{%- for table in part.last_uses %}{{ "\n" if loop.first and not part.call.macro else " " }}drop table {{ table }};{% endfor +%}
 {% endfor %}
 
-COMMIT;
+{% for name, table in results.items() %}
+create or replace table {{ name }} as from {{ table }}; drop table {{ table }};
+{% endfor %}
+{% for part in parts if part.call.definition %}
+drop macro table {{ part.call.macro }};
+{% endfor %}
+
+commit;
 

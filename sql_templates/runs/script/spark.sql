@@ -17,16 +17,20 @@ SET {{ key }} = {{ value }};
 {{ part.comment }}
 DROP TABLE IF EXISTS {{ part.name }};
 CREATE TABLE {{ part.name }} USING parquet AS
-{{ part.query }};
+{{ part.call.query }};
 {% for table in part.last_uses %}
 DROP TABLE {{ table }};
 {% endfor %}
 {% endfor %}
 
--- This stops if a table called links has other columns, and so is not from an earlier run of this script.
-CREATE TABLE IF NOT EXISTS links USING parquet AS SELECT * FROM {{ parts[-1].name }} WHERE FALSE;
-SELECT left_id, right_id, weight, probability, pass
-FROM (SELECT * FROM links UNION ALL SELECT * FROM {{ parts[-1].name }}) WHERE FALSE;
-INSERT OVERWRITE links SELECT * FROM {{ parts[-1].name }};
-DROP TABLE {{ parts[-1].name }};
+-- This stops if a table that it makes has other columns, and so is not from an earlier run of this script.
+{% for name, table in results.items() %}
+CREATE TABLE IF NOT EXISTS {{ name }} USING parquet AS SELECT * FROM {{ table }} WHERE FALSE;
+SELECT {{ columns[name][:5] | join(", ") }}
+FROM (SELECT * FROM {{ name }} UNION ALL SELECT * FROM {{ table }}) WHERE FALSE;
+{% endfor %}
+{% for name, table in results.items() %}
+INSERT OVERWRITE {{ name }} SELECT * FROM {{ table }};
+DROP TABLE {{ table }};
+{% endfor %}
 

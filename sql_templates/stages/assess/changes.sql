@@ -6,12 +6,14 @@ with expected as (
 
 ),
 -- Values are shared by chance, which does not depend on a table's size, and by relatives and duplicates, which does.
+-- Between the tables, each record may share them with a partner too, or not.
+{% set partner = "case when seen.side = 'both' then 1 / least(seen.records, expected.records) else 0 end" %}
 both_runs as (
     select
         seen.*, expected.value as usual, least(seen.records, expected.records) as fewer,
         sqrt(1 / seen.records + 1 / expected.records) as error_of_share,
-        expected.value * least(expected.records / seen.records, 1) as least_sharing,
-        expected.value * greatest(expected.records / seen.records, 1) as most_sharing,
+        greatest(expected.value * least(expected.records / seen.records, 1) - {{ partner }}, 0) as least_sharing,
+        expected.value * greatest(expected.records / seen.records, 1) + {{ partner }} as most_sharing,
         2 * abs(asin(sqrt(least(seen.value, 1))) - asin(sqrt(least(expected.value, 1)))) as effect,
         {% if vitals | selectattr("side", "eq", "right") | list %}concat('the ', seen.side, ' table'){% else %}'the table'{% endif %} as its_table
     from {{ seen }} as seen
@@ -33,7 +35,7 @@ where case measure
     when 'sharing' then
         value > {{ limits.sharing_ratio }} * most_sharing and (sqrt(value) - sqrt(most_sharing)) * fewer / 2 > {{ limits.errors }}
         or value < least_sharing / {{ limits.sharing_ratio }} and (sqrt(least_sharing) - sqrt(value)) * fewer / 2 > {{ limits.errors }}
-    else abs(value - usual) >= {{ limits.share_gap | literal }} and effect >= {{ limits.share_effect | literal }}
-        and effect > {{ limits.errors }} * error_of_share
+    else abs(value - usual) >= case when measure = 'linked' then {{ limits.linked_gap }} else {{ limits.field_gap }} end
+        and effect >= {{ limits.share_effect }} and effect > {{ limits.errors }} * error_of_share
     end
 order by measure <> 'records', field, measure, side

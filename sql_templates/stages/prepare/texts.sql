@@ -19,14 +19,11 @@ select old, min(new) as new from (
 {%- endmacro %}
 with raw as (
 {% for side, expression in source.sql.items() %}
-    select
-        {{ loop.index0 }} as side,
-        {% for other in source.sql %}{{ "raw" if other == side else "null" }} as {{ other }}_raw, {% endfor %}
-
-        {{ "regexp_replace(cast(raw as varchar), '[.]?0+$', '', 'g')" if side in source.padded else "cast(raw as varchar)" }} as written,
-        count(*) as n
+    {% set raws %}{% for other in source.sql %}{{ "raw" if other == side else "null" }} as {{ other }}_raw, {% endfor %}{% endset %}
+    {% set written = "regexp_replace(cast(raw as varchar), '[.]?0+$', '', 'g')" if side in source.padded else "cast(raw as varchar)" %}
+    {{ "union all " if not loop.first }}select {{ loop.index0 }} as side, {{ raws }}{{ written }} as written, count(*) as n
     from (select {{ expression }} as raw from {{ inputs[side] }}) as source group by raw
-    {{ "union all" if not loop.last }}
+
 {% endfor %}
 ),
 normals as (

@@ -25,12 +25,11 @@ agreeing as (
     from {{ data.left_records }} as l
     {% for i, field in frequencies.items() %}
     left join {{ field.shares }} as own{{ i }}
-        on own{{ i }}.r{{ i }} = l{{ i }}{% for j in field.parents %} and own{{ i }}.r{{ j }} = l{{ j }}{% endfor +%}
+        on own{{ i }}.code = l{{ i }}{% for j in field.parents %} and own{{ i }}.parent{{ loop.index0 }} = l{{ j }}{% endfor +%}
     {% if field.parents %}
-    left join (
-        select r{{ i }}, sum(n * share) / sum(n) as share from {{ field.shares }} group by r{{ i }}
-    ) as elsewhere{{ i }} on elsewhere{{ i }}.r{{ i }} = l{{ i }}
-    left join {{ field.marginal_shares }} as marginal{{ i }} on marginal{{ i }}.r{{ i }} = l{{ i }}
+    left join (select code, sum(n * share) / sum(n) as share from {{ field.shares }} group by code) as elsewhere{{ i }}
+        on elsewhere{{ i }}.code = l{{ i }}
+    left join {{ field.marginal_shares }} as marginal{{ i }} on marginal{{ i }}.code = l{{ i }}
     {% endif %}
     {% endfor %}
     cross join sizes
