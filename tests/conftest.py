@@ -14,6 +14,18 @@ import pytest
 import linkdb
 from linkdb.cli import main
 
+SLOWEST = """
+    test_spark test_pairing test_search test_carry_over test_docs test_stored test_update test_robustness
+    test_shell_examples test_report test_hidden_counts test_script test_free_text test_right_answers test_lookalikes
+    test_fit test_machine test_review_decisions test_safety test_demo test_expected_errors test_values test_review
+"""
+
+
+def pytest_collection_modifyitems(items):
+    """A worker takes a whole file at a time. If the slowest go first, the workers finish together."""
+    places = {name: place for place, name in enumerate(SLOWEST.split())}
+    items.sort(key=lambda item: places.get(item.path.stem, len(places)))
+
 
 def make_people():
     """Left records 1 to 30 are right records 101 to 130. The last five on each side have no partner."""
