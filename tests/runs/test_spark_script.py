@@ -6,7 +6,7 @@ import linkdb
 
 
 def script(files, sql):
-    spec = {"fields": {"dob": {}, "code": {}, "part": {"left": sql, "right": sql}}}
+    spec = {"fields": {"code": {}, "part": {"left": sql, "right": sql}}}
     return linkdb.sql(linkdb.link(*files, spec=spec), left="a", right="b", dialect="spark")
 
 

@@ -86,7 +86,7 @@ def test_a_sqlite_file_is_named_as_one():
 def test_a_query_is_not_shown_in_the_report(files, query):
     with duckdb.connect("w.duckdb") as database:
         database.execute("create table t as from read_csv('a.csv', all_varchar = true)")
-    linkdb.link(f"w.duckdb::{query}", "b.csv").save("report.html")
+    linkdb.link(f"w.duckdb::{query}", "b.csv", fields="code").save("report.html")
     assert "w.duckdb::(a query)" in (page := Path("report.html").read_text()) and "secret" not in page
 
 
@@ -102,7 +102,7 @@ def test_decisions_name_records_whatever_a_spreadsheet_did_to_the_ids(people, wr
         ("31.0,131,match\n031,131,non-match", "both a match and a non-match"),
     ]:
         Path("d.csv").write_text(f"left_id,right_id,decision\n{rows}\n")
-        assert fault in refused("link", *files, "--decisions", "d.csv")
+        assert fault in refused("link", *files, "--fields", "code", "--decisions", "d.csv")
 
 
 def test_line_ends_that_change_late():

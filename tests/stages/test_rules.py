@@ -142,7 +142,7 @@ def test_a_file_with_no_decisions_changes_nothing(files, people, pairs):
     ],
 )
 def test_faulty_decisions_are_refused(files, refused, rows, message):
-    assert message in refused("link", *files, "--decisions", decide(*rows))
+    assert message in refused("link", *files, "--fields", "code", "--decisions", decide(*rows))
 
 
 def test_the_deterministic_method_needs_rules(files, refused):
