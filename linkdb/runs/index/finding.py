@@ -1,5 +1,6 @@
 """Who a record is."""
 
+import json
 from collections.abc import Mapping
 from itertools import batched
 from typing import Any
@@ -15,7 +16,7 @@ from linkdb.model.spec import ROW
 from linkdb.runs.explanation.result import FieldWeight
 from linkdb.runs.index.arrivals import as_the_run_has_them
 from linkdb.runs.index.found import Found, Person
-from linkdb.runs.index.macros import find_sql, ranking, wanted_sql
+from linkdb.runs.index.macros import find_sql, nearest_sql, ranking, wanted_sql
 from linkdb.runs.index.newcomers import weighing
 from linkdb.runs.index.people import publish_people
 from linkdb.runs.index.stored import Index
@@ -27,7 +28,7 @@ from linkdb.stages.search import Search, negligible_weight
 
 
 def find_one(run: Results, record: Mapping[str, object]) -> Found:
-    """In two statements, unless a field needs more than its own value to be compared."""
+    """In plain SQL, unless a field needs more than its own value to be compared."""
     engine, fields, index, held = run.engine, run.model.fields, Index.of(run, "`find`"), run.input_table("left")
     values = _as_text(run, record)
     written = [values.get(str(held.column(field.left))) for field in fields]
@@ -35,7 +36,7 @@ def find_one(run: Results, record: Mapping[str, object]) -> Found:
         given = [i for i, value in enumerate(written) if value is not None]
         if not given:
             raise InputError(f"Give a value for one of the compared fields: {', '.join(f.name for f in fields)}.")
-        rows = engine.execute(find_sql(run, index, _wanted(run, index, written), given))
+        rows = _weighed_plainly(run, index, written, given)
     else:
         columns = {ROW: np.array([1])} | {name: np.array([value]) for name, value in values.items()}
         found = _people_found(run, describe(engine, "left", "the record", engine.copy_in(columns)))
@@ -83,16 +84,27 @@ def find_person(run: Results, id: str) -> dict[str, Any] | None:
     return None
 
 
-def _wanted(run: Results, index: Index, written: list[str | None]) -> str:
-    """The values, once they are read, as a query of constants. DuckDB keeps a plan only if it reads no table."""
+def _weighed_plainly(run: Results, index: Index, written: list[str | None], given: list[int]) -> list[tuple[Any, ...]]:
+    """As the macro does. Most of its time is planning, and DuckDB keeps the plan of a statement that reads no table.
+
+    So the first and the last of its three steps are prepared, and get their rows as a parameter.
+    """
     engine = run.engine
-    if not engine.execute("from duckdb_prepared_statements() where name = 'linkdb_wanted'"):
+    is_prepared = engine.execute("from duckdb_prepared_statements() where name = 'linkdb_weighed'")
+    if not is_prepared:
         engine.execute(f"prepare linkdb_wanted as {wanted_sql(run, index, '$1::varchar[]')}")
     try:
         (values,) = engine.execute(f"execute linkdb_wanted([{', '.join(map(literal, written))}])")
     except InvalidInputException as error:
         raise InputError(cause(error).removeprefix("Invalid Input Error: ") + ".") from None
-    return render("runs/index/constants", values=values, profiles=index.state.profiles)
+
+    near = nearest_sql(index, render("runs/index/constants", values=values, profiles=index.state.profiles), given)
+    if not is_prepared:
+        types = {column: kind for column, kind, *_ in engine.execute(f"describe {near}")}
+        from_json = f"select unnest(from_json($1::varchar, {literal(json.dumps([types]))}), max_depth := 2)"
+        engine.execute(f"prepare linkdb_weighed as {find_sql(run, index, from_json)}")
+    ((rows,),) = engine.execute(f"select json_group_array(near) from ({near}) as near")
+    return engine.execute(f"execute linkdb_weighed({literal(rows)})")
 
 
 def _as_text(run: Results, record: Mapping[str, object]) -> dict[str, str]:

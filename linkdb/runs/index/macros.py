@@ -34,11 +34,9 @@ def stored_macros(run: Results) -> list[str]:
 def index_macros(run: Results, place: str = "") -> Iterator[str]:
     publish_people(run)
     index, fields = Index.of(run, "`find`"), [name(field.name) for field in run.model.fields]
+    near = nearest_sql(index, wanted_sql(run, index, "linkdb_values"), range(len(fields)))
     bodies = {
-        "linkdb_find": (
-            "linkdb_values",
-            find_sql(run, index, wanted_sql(run, index, "linkdb_values"), range(len(fields))),
-        ),
+        "linkdb_find": ("linkdb_values", find_sql(run, index, near)),
         "find": (", ".join(f"{field} := null" for field in fields), render("runs/index/find_by_name", fields=fields)),
         "person": ("linkdb_id", render("runs/index/person", id="linkdb_id")),
     }
@@ -52,14 +50,20 @@ def wanted_sql(run: Results, index: Index, values: str) -> str:
     return render("runs/index/wanted", values=values, model=run.model, **known)
 
 
-def find_sql(run: Results, index: Index, wanted: str, given: Collection[int]) -> str:
-    """`wanted` is a query for the record, as from `wanted_sql`. Only the fields that are `given` may have a value.
+def nearest_sql(index: Index, wanted: str, given: Collection[int]) -> str:
+    """`wanted` is a query for the record, as from `wanted_sql`. Only the fields that are `given` may have a value."""
+    profiles = index.state.profiles
+    bits = [round(-BIT * math.log2(profile.u or 1e-9)) + 1 for profile in profiles]
+    limits = {"nearest": NEAREST, "least_share": LEAST_SHARE}
+    return render("runs/index/nearest", wanted=wanted, given=given, data={"profiles": profiles}, bits=bits, **limits)
+
+
+def find_sql(run: Results, index: Index, near: str) -> str:
+    """`near` is a query for the records to weigh, as from `nearest_sql`.
 
     The index's record is on the left of each pair, since it already knows how rare its values are.
     """
-    bits = [round(-BIT * math.log2(profile.u or 1e-9)) + 1 for profile in index.state.profiles]
-    options = {"wanted": wanted, "given": given, "bits": bits, "nearest": NEAREST, "least_share": LEAST_SHARE}
-    return render("runs/index/find", **options, **plain_weighing(run.model, index.state.profiles), **ranking(run))
+    return render("runs/index/find", near=near, **plain_weighing(run.model, index.state.profiles), **ranking(run))
 
 
 def ranking(run: Results) -> dict[str, Any]:

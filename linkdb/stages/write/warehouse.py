@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any
 
-from duckdb import DuckDBPyRelation
 lazy import adbc_driver_manager
 lazy import pyarrow as pa
 
@@ -31,6 +30,7 @@ IN_POSTGRESQL = (
 )
 """Any other type travels as text."""
 LONGEST_NAME = 63
+BATCH = 20_000
 
 
 class Warehouse:
@@ -104,10 +104,10 @@ class _Writer:
             _execute(self.connection, f"delete from {self._place(table)}")
         else:
             _execute(self.connection, f"drop table if exists {self._place(table)}")
-            self._ingest(table, rows.limit(0), "create")
+            self._ingest(table, rows.limit(0).to_arrow_reader(), "create")
             for statement in self._finishing(table, types) if self.is_postgresql else ():
                 _execute(self.connection, statement)
-        self._ingest(table, rows, "append")
+        self._ingest(table, rows.to_arrow_reader(BATCH), "append")
         self.made[table] = types
 
     def _sent_as(self, kind: str) -> str:
@@ -121,9 +121,9 @@ class _Writer:
                 yield f"alter table {self._place(table)} alter {name(column)} type {kind} using null"
         yield from comments(name(self.schema), table, list(types))
 
-    def _ingest(self, table: str, rows: DuckDBPyRelation | pa.Table, mode: str) -> None:
+    def _ingest(self, table: str, rows: pa.RecordBatchReader | pa.Table, mode: str) -> None:
         with self.connection.cursor() as cursor:
-            cursor.adbc_ingest(table, rows.__arrow_c_stream__(), mode, **{f"{self.level}_name": self.schema})
+            cursor.adbc_ingest(table, rows, mode, **{f"{self.level}_name": self.schema})
 
     def _kept(self, column: str) -> str:
         """PostgreSQL cuts a longer name short."""

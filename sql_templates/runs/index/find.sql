@@ -1,27 +1,12 @@
 -- One row for each person whom a list of values may describe, with their record that is most like it.
-{% from "runs/index/_found.sql" import held_value, key, people_found %}
+{% from "runs/index/_found.sql" import held_value, people_found %}
 
 {% from "stages/score/_texts.sql" import text %}
 {% from "stages/score/_plainly.sql" import weighed_plainly %}
 {% macro agrees(i) %}{{ "left_text" if data.profiles[i].form == "text" else "l" }}{{ i }} = wanted{{ i }}{% endmacro %}
 {% set fields = range(model.fields | length) %}
-with wanted as materialized (
-{{ wanted }}
-),
-keys as materialized (
-    select {% for i in given %}{{ key("wanted" ~ i) if data.profiles[i].form == "text" else "wanted" ~ i }} as key{{ i }}, {% endfor %} from wanted
-),
-agreeing as (
-    select left_record, 0
-        {% for i in given %}
-        + case when {{ "left_key" if data.profiles[i].form == "text" else "l" }}{{ i }} = key{{ i }} then {{ bits[i] }} else 0 end
-        {% endfor %}
-        as bits
-    from linkdb_index cross join keys
-),
-nearest as materialized (
-    select left_record from (select * from agreeing where bits > 0 order by bits desc, left_record limit {{ nearest }}) as most
-    qualify bits >= {{ least_share }} * max(bits) over ()
+with near as (
+{{ near }}
 ),
 coded as (
     select *
@@ -32,7 +17,7 @@ coded as (
     , wanted{{ i }} as r{{ i }}
     {% endif %}
     {% endfor %}
-    from (select * from linkdb_index where left_record in (from nearest)) as held cross join wanted
+    from near
 ),
 both_sides as materialized (
     select *
@@ -45,7 +30,7 @@ both_sides as materialized (
     {% endfor %}
     {% for i in respelled %}
     , (select text from (
-        {% with vocabulary = "(select 0 as code, wanted%d as text from wanted)" % i, spellings = model.fields[i].spellings, is_list = model.fields[i].kind == "list" %}
+        {% with vocabulary = "(select 0 as code, wanted%d as text from near limit 1)" % i, spellings = model.fields[i].spellings, is_list = model.fields[i].kind == "list" %}
         {% include "stages/words/respelled.sql" %}
         {% endwith %}
 
