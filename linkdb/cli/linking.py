@@ -186,14 +186,15 @@ def explain(run: str, left_id: str, right_id: str | None, as_json: bool) -> None
 
 @commands.command()
 @click.argument("run")
-@click.option("--left", required=True, metavar="TABLE", help="The left table or view, as the script will name it.")
-@click.option("--right", required=True, metavar="TABLE")
+@click.option("--left", metavar="TABLE", help="The left table or view, as the script will name it.")
+@click.option("--right", metavar="TABLE")
+@click.option("--table", metavar="TABLE", help="In their place, for a run of dedupe.")
 @click.option("--decisions", metavar="TABLE", help="A table of left_id, right_id and decision, to obey.")
 @click.option("--checks/--no-checks", default=True, help="Stop if the tables are far unlike the run's.  [default: on]")
 @click.option("--dialect", type=click.Choice(["duckdb", "spark"]), default="duckdb", show_default=True)
 @click.option("-o", "--output", metavar="FILE", help="A .sql file.  [default: print it]")
 def sql(run: str, output: str | None, **options: Any) -> None:
-    """Write a run's linkage as a SQL script that creates the table links."""
+    """Write a run's linkage as a SQL script that creates the table links, or clusters."""
     if output is None or output == "-":
         click.echo(linkdb.sql(run, **options).encode(), nl=False)
     else:

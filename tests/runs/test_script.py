@@ -5,6 +5,7 @@ from pathlib import Path
 import duckdb
 import pandas as pd
 import pytest
+from patients import records, repeated
 from spark_setup import named_people, tables
 
 import linkdb
@@ -161,6 +162,30 @@ def test_the_script_obeys_a_table_of_decisions(exported):
         with pytest.raises(duckdb.Error, match=message):
             con.execute("insert into reviewed values (?, ?, ?)", row).execute(script)
         con.rollback()
+
+
+def test_the_script_links_people_who_are_known_by_an_entity():
+    def two(people, seed):
+        numbers = repeated(people)
+        return records(people[20:], slips=0.2, seed=seed), records(numbers, 1000, 0.4, seed).assign(number=numbers)
+
+    run = linkdb.link(*two(range(80), 1), spec={"entity": "number"})
+    assert run.summary.people.links < run.summary.links
+    assert_same_links(linkdb.sql(run, left="pairs", right='raw."the texts"'), run, *two(range(100, 180), 2))
+
+
+def test_the_script_gives_pythons_clusters_on_another_table():
+    fitted, other = (pd.DataFrame([row for rows in named_people(3, seed) for row in rows]) for seed in (2, 3))
+    run, con = linkdb.dedupe(fitted), duckdb.connect()
+    expected = linkdb.dedupe(other, model=run.model)
+    con.from_df(other).create("patients")
+    con.execute(script := linkdb.sql(run, table="patients"))
+    for table in ("clusters", "unlinked"):
+        assert con.table(table).fetchall() == expected.sql(f"from {table}").fetchall()
+    figures = expected.summary.clusters, expected.summary.links
+    assert con.sql("select clusters, links from linkdb_summary").fetchall() == [figures] and figures[0] < len(other) / 2
+    with pytest.raises(duckdb.Error, match="records in the table"):
+        con.execute("delete from patients where rowid % 2 = 0").execute(script)
 
 
 def test_row_numbers_serve_as_ids_and_whole_numbers_stay_whole():

@@ -47,7 +47,7 @@ def weighing(run: Results, index: Index, table: InputTable, id: str, gone: Table
         right_ids=engine.view("runs/index/everyones_ids", index=index, new=own.left_ids if gone is not None else None),
         counted=engine.view("runs/index/counted", records=right),
         vocabularies=vocabularies,
-        counts=dict.fromkeys(("left", "right"), right.size),
+        firsts=dict.fromkeys(("left", "right"), right),
     )
     return count_values(engine, data, run.model)
 

@@ -9,6 +9,8 @@ from linkdb.engines.templates import Sql, render
 from linkdb.model.model import Model
 from linkdb.model.spec import ROW, Spec
 from linkdb.runs.script.checks import Spelled, spelling_faults
+from linkdb.stages.fit.free_text import title_of
+from linkdb.stages.people.finding import by_entity
 from linkdb.stages.prepare import PreparedTables, Rules
 from linkdb.stages.prepare.encoding import NEARLY_ALL, Encoding, ValueSql
 from linkdb.stages.prepare.fields import code_table
@@ -26,10 +28,17 @@ class Reader:
     """`found` and `found_rules` are the run's own, in `engine`."""
 
     def __init__(
-        self, script: Script, engine: DuckDB, found: PreparedTables, found_rules: Rules | None, plain: bool
+        self,
+        script: Script,
+        engine: DuckDB,
+        found: PreparedTables,
+        found_rules: Rules | None,
+        plain: bool,
+        entities: Mapping[str, Encoding],
     ) -> None:
         self.script, self.engine, self.found, self.found_rules, self.plain = script, engine, found, found_rules, plain
-        self.run_inputs = {"left": found.left, "right": found.right}
+        self.run_inputs = {table.side: table for table in (found.left, found.right) if table.side in found.sides}
+        self.entities = entities
         self.inputs: dict[str, InputTable] = {}
 
     @property
@@ -73,21 +82,32 @@ class Reader:
             self._codes(f"field {field.name}", encoding, field.kind == "category" and not field.alike): encoding
             for field, encoding in zip(model.fields, found.encodings, strict=True)
         }
-        left, right = self._records(codes, found.block_columns)
-        by_field, worded = list(codes), sorted(text_fields(model, found.profiles) & found.vocabularies.keys())
+        records = self._records(codes, found.block_columns)
+        left, right = records[0], records[-1]
+        ids = {side: id_table(script, side, self.rows.get(side) or self.rows["left"], ID) for side in ("left", "right")}
+        wanted = text_fields(model, found.profiles) | {title_of(found) if found.is_one_table else None}
+        by_field, worded = list(codes), [i for i in found.vocabularies if i in wanted]
         data = dataclasses.replace(
             found,
             left=self.inputs["left"],
-            right=self.inputs["right"],
+            right=self.inputs.get("right") or dataclasses.replace(self.inputs["left"], side="right"),
             left_records=left,
             right_records=right,
             counted=right,
-            left_ids=id_table(script, "left", self.rows["left"], ID),
-            right_ids=id_table(script, "right", self.rows["right"], ID),
+            left_ids=ids["left"],
+            right_ids=ids["right"],
             vocabularies={i: script.table("stages/prepare/vocabulary", codes=by_field[i]) for i in worded},
         )
         labelled = (i for i, field in enumerate(model.fields) if field.category_m)
         return data, {i: script.table("stages/prepare/labels", codes=by_field[i]) for i in labelled}
+
+    def people(self, data: PreparedTables) -> dict[str, Table]:
+        people = {}
+        for side, encoding in self.entities.items():
+            codes = {self._codes(f"column {encoding.name}", encoding, may_be_text=True): encoding}
+            people[side] = by_entity(self.script, data, side, coded_records(self.script, self.inputs[side], codes, []))
+        self.script.subject = ""
+        return people
 
     def _records(self, codes: Mapping[Table, Encoding], block_columns: Mapping[str, Sequence[str]]) -> list[Table]:
         self.script.subject = ""
@@ -112,6 +132,8 @@ class Reader:
 
     def _sql(self, side: str) -> Iterator[ValueSql]:
         """All that is computed on a side's columns."""
+        if side in self.entities:
+            yield self.entities[side].source.sql[side]
         both: list[PreparedTables | Rules | None] = [self.found, self.found_rules]
         for prepared in filter(None, both):
             yield from (encoding.source.sql[side] for encoding in prepared.encodings)

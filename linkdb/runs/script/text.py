@@ -22,7 +22,16 @@ WIDTH = 120
 
 DIALECTS = ("duckdb", "spark")
 COLUMNS = {
-    "linkdb_summary": ("left_records", "right_records", "links", "expected_false", "expected_missed"),
+    "linkdb_summary": (
+        "left_records",
+        "right_records",
+        "links",
+        "expected_false",
+        "expected_missed",
+        "records",
+        "clusters",
+    ),
+    "clusters": ("id", "cluster"),
     "unlinked": ("left_id", "reason", "candidates", "best_weight", "best_probability"),
     "links": ("left_id", "right_id", "weight", "probability", "pass", "rank"),
 }
@@ -119,19 +128,21 @@ class ScriptText:
         if not (named and isinstance(table.this, exp.Identifier)) or ";" in text.rpartition(table.name)[2]:
             raise InputError(f"--{side} must name a table or view, as in schema.table. Make a view of {text}.")
         if table.name.lower() in COLUMNS or table.name.lower().startswith(PREFIX):
-            raise InputError(f"--{side} cannot be {text}: the script makes links, unlinked and {PREFIX}*. Rename it.")
+            raise InputError(f"--{side} cannot be {text}: the script has tables of that name. Rename it.")
         return table
 
     def _header(self, summary: Summary, is_exact: bool, notice: str | None) -> str:
-        left, right, *_ = (table.sql(self.dialect, comments=False) for table in self.inputs.values())
+        left, *others = (table.sql(self.dialect, comments=False) for table in self.inputs.values())
+        is_link = summary.command == "link"
+        work, result = (f"links {left} to {others[0]}", "links") if is_link else (f"clusters {left}", "clusters")
+        sizes = " by ".join(_roughly(table.records) for table in (summary.left, summary.right)[: 1 + is_link])
         paragraphs = [
-            f"{SCRIPT_START[3:]}{VERSION}. It links {left} to {right} by a fitted model, and creates the tables"
-            " links, unlinked and linkdb_summary.",
+            f"{SCRIPT_START[3:]}{VERSION}. It {work} by a fitted model, and creates the tables {result}, unlinked and"
+            " linkdb_summary.",
             *([notice] if notice else []),
             *(f"Field {pairing.field}: {pairing.with_codes}." for pairing in summary.pairings),
             "Values are counted afresh. How they are spelled is fixed, and it stops if a table plainly differs.",
-            f"The joins were planned for about {_roughly(summary.left.records)} by {_roughly(summary.right.records)}"
-            " records, and may be slow on far more. "
+            f"The joins were planned for about {sizes} records, and may be slow on far more. "
             + (
                 "They find every pair that reaches the floor, in any tables."
                 if is_exact

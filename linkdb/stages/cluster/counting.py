@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 
 from msgspec.structs import replace
 
-from linkdb.engines import Engine, Table
+from linkdb.engines import Builder, Engine, Table
 from linkdb.model.model import BIT, Context, Model
 from linkdb.model.relation import Relation
 from linkdb.model.spec import KEY, Spec
@@ -18,6 +18,7 @@ from linkdb.stages.prepare import PreparedTables, prepare
 from linkdb.stages.read import InputTable
 from linkdb.stages.score.counts import count_values
 from linkdb.stages.score.sample import value_hash
+from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.search import Search
 from linkdb.stages.words.neighbours import find_neighbours
 from linkdb.stages.words.spelling import respelled
@@ -53,23 +54,18 @@ def prepare_duplicates(
     spec = replace(spec, id=KEY) if KEY in table.types else spec
     data = on_both_sides(engine, prepare(engine, table, None, spec, model, without), spec)
     comparable = engine.rows("stages/cluster/comparable", data=data)[0][0] if spec.unique else 1.0
-    if model and spec.personal is None and not personal_fields(data, spec):  # it was fitted with `personal`
-        spec = replace(spec, personal=model.personal)
     start = Model((), 1, relation=Relation.DUPLICATES, comparable=comparable)
-    witnesses = find_witnesses(engine, data, spec)
-
-    title = title_of(data)
-    compared = data if title is None else _with_usual_titles(engine, data, title)
-    copies = _find_copies(engine, compared, start, witnesses, is_strict=bool(model and model.strict_copies))
-    further = None if title is None else _further_of_a_title(engine, compared, title, witnesses)
-    counted = engine.table("stages/cluster/counted", data=data, copies=copies, further=further)
+    plain = Copies.for_model(engine, data, spec, model, comparable)
+    rough = plain.scorer(engine, data)
+    copies = plain.among(engine, rough, plain.search(engine, rough).by_strong_keys(PAIRS_PER_COPY))
+    counted = plain.counted(engine, data, rough, copies)
     surplus = engine.table("stages/cluster/surplus", copies=copies, most=MAX_COPIES)
     pairs = engine.rows("stages/cluster/fitted_copies", copies=copies, surplus=surplus)[0][0]
     data = dataclasses.replace(data, counted=counted, surplus=surplus if surplus.size else None)
-    return Start(data, replace(start, match_rate=2 * max(pairs, 1) / table.rows), witnesses)
+    return Start(data, replace(start, match_rate=2 * max(pairs, 1) / table.rows), plain.witnesses)
 
 
-def on_both_sides(engine: Engine, data: PreparedTables, spec: Spec) -> PreparedTables:
+def on_both_sides(engine: Builder, data: PreparedTables, spec: Spec) -> PreparedTables:
     source_bits = {source: 2**k for k, source in enumerate(spec.unique)}
     left = engine.table(
         "stages/cluster/ordered", data=data, hash=value_hash(data.by_values, 0), source_bits=source_bits
@@ -79,7 +75,7 @@ def on_both_sides(engine: Engine, data: PreparedTables, spec: Spec) -> PreparedT
     return dataclasses.replace(data, left_records=left, right_records=right, counted=right, blocks=blocks)
 
 
-def mirrored(engine: Engine, records: Table, columns: Iterable[str]) -> Table:
+def mirrored(engine: Builder, records: Table, columns: Iterable[str]) -> Table:
     """Left records as right ones."""
     return engine.table("stages/cluster/mirrored", records=records, columns={c: _on_the_right(c) for c in columns})
 
@@ -89,7 +85,7 @@ def _on_the_right(column: str) -> str:
     return f"right_{column.removeprefix('left_')}" if column.startswith("left_") else f"r{column.removeprefix('l')}"
 
 
-def _with_usual_titles(engine: Engine, data: PreparedTables, i: int) -> PreparedTables:
+def _with_usual_titles(engine: Builder, data: PreparedTables, i: int) -> PreparedTables:
     """Copies of a title seldom agree exactly, so those that are nearly the same are made to."""
     field = replace(data.fields[i], alike=(f"more_words {LIKE_COPIES}",), spellings={})
     difference = 0 if is_address(data, i) else 1
@@ -101,7 +97,7 @@ def _with_usual_titles(engine: Engine, data: PreparedTables, i: int) -> Prepared
     return dataclasses.replace(data, left_records=left, right_records=right, counted=right)
 
 
-def _further_of_a_title(engine: Engine, data: PreparedTables, title: int, witnesses: Witnesses) -> Table:
+def _further_of_a_title(engine: Builder, data: PreparedTables, title: int, witnesses: Witnesses) -> Table:
     """A thing with hundreds of records makes its title so common that no pair of them would seem a plain copy."""
     others = (i for i in data.by_values if i != title and i not in witnesses.uncorroborated)
     return engine.table(
@@ -114,30 +110,64 @@ def _further_of_a_title(engine: Engine, data: PreparedTables, title: int, witnes
     )
 
 
-def _find_copies(engine: Engine, data: PreparedTables, start: Model, witnesses: Witnesses, is_strict: bool) -> Table:
-    """The pairs that are plain copies, by a rough model.
+@dataclasses.dataclass(frozen=True)
+class Copies:
+    """Finds the pairs that are plain copies, by a rough model.
 
     It counts equal records once, or one person's many would look like chance. A strict search
     counts them all, and takes a pair only if it agrees on a personal field, or on several alone.
     """
-    fields = []
-    for i, (field, profile) in enumerate(zip(data.fields, data.profiles, strict=True)):
-        m = profile.u if i in witnesses.uncorroborated else ROUGH_M
-        context = Context((m, max(1 - m, 1e-9)), (1.0,))
-        fields.append(replace(field, bands=(), alike=(), contexts=(context,), fixed_m=None, fixed_u=None))
-    rough = replace(start, fields=tuple(fields))
-    informative = [i for i in data.by_values if i not in witnesses.uncorroborated]
-    counted = data.counted if is_strict else engine.table("stages/cluster/distinct", data=data, fields=informative)
-    scorer = count_values(engine, dataclasses.replace(data, counted=counted), rough)
 
-    search = Search.of_all_pairs(engine, scorer, Spec(), floor=round(-scorer.prior) * BIT).among(block=once_each(data))
-    return engine.table(
-        "stages/cluster/copies",
-        scorer=scorer,
-        pairs=search.by_strong_keys(PAIRS_PER_COPY),
-        fields=informative,
-        share=MIN_AGREEING_SHARE,
-        personal=witnesses.personal,
-        telling=0 if is_strict else telling_count(data, witnesses.personal),
-        personal_suffice=is_strict and len(witnesses.personal) > 1,
-    )
+    witnesses: Witnesses
+    is_strict: bool
+    comparable: float
+
+    @classmethod
+    def for_model(
+        cls, engine: Engine, data: PreparedTables, spec: Spec, model: Model | None, comparable: float = 1
+    ) -> Copies:
+        if model and spec.personal is None and not personal_fields(data, spec):  # it was fitted with `personal`
+            spec = replace(spec, personal=model.personal)
+        return cls(find_witnesses(engine, data, spec), bool(model and model.strict_copies), comparable)
+
+    def scorer(self, engine: Builder, data: PreparedTables) -> Scorer:
+        data = dataclasses.replace(data, counted=data.right_records)
+        if (title := title_of(data)) is not None:
+            data = _with_usual_titles(engine, data, title)
+        if not self.is_strict:
+            distinct = engine.table("stages/cluster/distinct", data=data, fields=self._informative(data))
+            data = dataclasses.replace(data, counted=distinct)
+        fields = []
+        for i, (field, profile) in enumerate(zip(data.fields, data.profiles, strict=True)):
+            m = profile.u if i in self.witnesses.uncorroborated else ROUGH_M
+            context = Context((m, max(1 - m, 1e-9)), (1.0,))
+            fields.append(replace(field, bands=(), alike=(), contexts=(context,), fixed_m=None, fixed_u=None))
+        return count_values(
+            engine, data, Model(tuple(fields), 1, relation=Relation.DUPLICATES, comparable=self.comparable)
+        )
+
+    def search(self, engine: Engine, rough: Scorer) -> Search:
+        search = Search.of_all_pairs(engine, rough, Spec(), floor=round(-rough.prior) * BIT)
+        return search.among(block=once_each(rough.data))
+
+    def among(self, engine: Builder, rough: Scorer, pairs: Table) -> Table:
+        """The later record of each of these pairs that is a plain copy."""
+        personal = self.witnesses.personal
+        return engine.table(
+            "stages/cluster/copies",
+            scorer=rough,
+            pairs=pairs,
+            fields=self._informative(rough.data),
+            share=MIN_AGREEING_SHARE,
+            personal=personal,
+            telling=0 if self.is_strict else telling_count(rough.data, personal),
+            personal_suffice=self.is_strict and len(personal) > 1,
+        )
+
+    def counted(self, engine: Builder, data: PreparedTables, rough: Scorer, copies: Table) -> Table:
+        title = title_of(data)
+        further = None if title is None else _further_of_a_title(engine, rough.data, title, self.witnesses)
+        return engine.table("stages/cluster/counted", data=data, copies=copies, further=further)
+
+    def _informative(self, data: PreparedTables) -> list[int]:
+        return [i for i in data.by_values if i not in self.witnesses.uncorroborated]

@@ -4,8 +4,10 @@ from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
-from linkdb.engines import Engine, Table
+from linkdb.engines import Builder, Engine, Table
+from linkdb.engines.templates import Sql
 from linkdb.model.model import BIT
 from linkdb.model.spec import Spec
 from linkdb.model.summary import PassCount
@@ -47,6 +49,36 @@ class Clustering(Outcome):
     """All those within clusters."""
     false: float
     missed: float
+
+
+class Merging(NamedTuple):
+    """The clusters after some rounds. Nothing here looks at a result, so a script can do the same."""
+
+    members: Table
+    edges: Table
+    ties: Table
+
+    @classmethod
+    def start(cls, engine: Builder, data: Places, candidates: Table, floor: int | Sql) -> Merging:
+        members = engine.table("stages/cluster/singletons", data=data)
+        edges = _edges(engine, data, candidates, floor)
+        return cls(members, edges, _ties(engine, members, edges, singletons=True))
+
+    def moves(self, engine: Builder, has_unique: bool = False, least_tie: float | None = None) -> Table:
+        return engine.table(
+            "stages/cluster/moves",
+            ties=self.ties,
+            members=self.members,
+            has_unique=has_unique,
+            least_tie=least_tie,
+            record_density=MIN_RECORD_DENSITY,
+            cluster_density=MIN_CLUSTER_DENSITY,
+        )
+
+    def after(self, engine: Builder, moves: Table) -> Merging:
+        members = engine.table("stages/cluster/moved_members", members=self.members, moves=moves)
+        edges = engine.table("stages/cluster/moved_edges", edges=self.edges, moves=moves)
+        return Merging(members, edges, _ties(engine, members, edges))
 
 
 def find_clusters(
@@ -134,25 +166,10 @@ def merge(
 
     The candidates under `floor` are look-alikes. `has_unique` if an input is free of duplicates.
     """
-    members = engine.table("stages/cluster/singletons", data=data)
-    edges = _edges(engine, data, candidates, floor)
-    ties = _ties(engine, members, edges, singletons=True)
-    while ties.size:
-        moves = engine.table(
-            "stages/cluster/moves",
-            ties=ties,
-            members=members,
-            has_unique=has_unique,
-            least_tie=least_tie,
-            record_density=MIN_RECORD_DENSITY,
-            cluster_density=MIN_CLUSTER_DENSITY,
-        )
-        if not moves.size:
-            break
-        members = engine.table("stages/cluster/moved_members", members=members, moves=moves)
-        edges = engine.table("stages/cluster/moved_edges", edges=edges, moves=moves)
-        ties = _ties(engine, members, edges)
-    return members, ties
+    merging = Merging.start(engine, data, candidates, floor)
+    while merging.ties.size and (moves := merging.moves(engine, has_unique, least_tie)).size:
+        merging = merging.after(engine, moves)
+    return merging.members, merging.ties
 
 
 def apply_decisions(engine: Engine, data: Places, candidates: Table, members: Table, floor: int) -> tuple[Table, Table]:
@@ -166,7 +183,7 @@ def apply_decisions(engine: Engine, data: Places, candidates: Table, members: Ta
     return members, _ties(engine, members, edges)
 
 
-def _edges(engine: Engine, data: Places, candidates: Table, floor: int) -> Table:
+def _edges(engine: Builder, data: Places, candidates: Table, floor: int | Sql) -> Table:
     return engine.table(
         "stages/cluster/edges",
         data=data,
@@ -177,7 +194,7 @@ def _edges(engine: Engine, data: Places, candidates: Table, floor: int) -> Table
     )
 
 
-def _ties(engine: Engine, members: Table, edges: Table, singletons: bool = False) -> Table:
+def _ties(engine: Builder, members: Table, edges: Table, singletons: bool = False) -> Table:
     """While the clusters are `singletons`, their edges need no grouping."""
     return engine.table(
         "stages/cluster/ties",

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from linkdb.engines import Engine, Table
+from linkdb.engines import Builder, Engine, Table
 from linkdb.errors import InputError
 from linkdb.model.model import Model
 from linkdb.model.relation import REPEATING
@@ -14,7 +14,8 @@ from linkdb.stages.cluster import find_clusters, prepare_duplicates
 from linkdb.stages.fit import Start, fit, rough_fit
 from linkdb.stages.fit.repeats import repeating_sides
 from linkdb.stages.prepare import PreparedTables
-from linkdb.stages.prepare.fields import encode, source_sql
+from linkdb.stages.prepare.encoding import Encoding
+from linkdb.stages.prepare.fields import Coded, encode, source_sql
 from linkdb.stages.prepare.pairing import MAX_FIELDS
 from linkdb.stages.prepare.tables import coded_records
 from linkdb.stages.read import InputTable
@@ -43,10 +44,22 @@ def find_people(engine: Engine, data: PreparedTables, side: str, spec: Spec) -> 
     """Each record's person, who is known by the record with the first id, and its chance of belonging there."""
     table = data.left if side == "left" else data.right
     if column := _entity(data, side, spec):
-        members = _by_entity(engine, table, column, spec)
-    else:
-        members = _by_clustering(engine, data, table, spec)
+        coded = _coded_entity(engine, table, column, spec)
+        return by_entity(engine, data, side, coded_records(engine, table, {coded.codes: coded.encoding}, []))
+    members = _by_clustering(engine, data, table, spec)
     return engine.table("stages/people/people", side=side, members=members, ids=data.ids_of(side))
+
+
+def by_entity(engine: Builder, data: PreparedTables, side: str, records: Table) -> Table:
+    """The `records` have the entity as their one field."""
+    members = engine.table("stages/people/by_entity", side=side, records=records)
+    return engine.table("stages/people/people", side=side, members=members, ids=data.ids_of(side))
+
+
+def entity_encodings(engine: Engine, data: PreparedTables, spec: Spec) -> dict[str, Encoding]:
+    """For each side that has one."""
+    columns = {table: _entity(data, table.side, spec) for table in (data.left, data.right)}
+    return {table.side: _coded_entity(engine, table, name, spec).encoding for table, name in columns.items() if name}
 
 
 def stored_people(engine: Engine, data: PreparedTables, sides: Collection[str]) -> PreparedTables:
@@ -64,11 +77,9 @@ def _entity(data: PreparedTables, side: str, spec: Spec) -> str | None:
     return table.column(name) if name else None
 
 
-def _by_entity(engine: Engine, table: InputTable, column: str, spec: Spec) -> Table:
+def _coded_entity(engine: Engine, table: InputTable, column: str, spec: Spec) -> Coded:
     field_spec = spec.with_spelling(FieldSpec(column, column, kind="category"))
-    coded = encode(engine, column, field_spec, source_sql(engine, [table], column, field_spec))
-    records = coded_records(engine, table, {coded.codes: coded.encoding}, [])
-    return engine.table("stages/people/by_entity", side=table.side, records=records)
+    return encode(engine, column, field_spec, source_sql(engine, [table], column, field_spec))
 
 
 def _by_clustering(engine: Engine, data: PreparedTables, table: InputTable, spec: Spec) -> Table:

@@ -45,13 +45,18 @@ class PreparedTables:
     """The records that a fit passes over."""
     people: Mapping[str, Table] = field(default_factory=dict)
     """For each side that repeats people, each record's person, who is known by the number of their first record."""
-    counts: Mapping[str, int] = field(default_factory=dict)
-    """The number of those people."""
+    firsts: Mapping[str, Table] = field(default_factory=dict)
+    """Those records."""
 
     @property
     def sizes(self) -> tuple[int, int]:
         """The people on each side."""
-        return self.counts.get("left", self.left.rows), self.counts.get("right", self.right.rows)
+        sizes = {side: records.size for side, records in self.firsts.items()}
+        return sizes.get("left", self.left.rows), sizes.get("right", self.right.rows)
+
+    def one_each(self, side: str) -> Table:
+        """One record for each person."""
+        return self.firsts.get(side) or self.records(side)
 
     @property
     def is_one_table(self) -> bool:
@@ -84,11 +89,11 @@ class PreparedTables:
         fields = (msgspec.structs.replace(own, role=role) for own, role in zip(self.fields, roles, strict=True))
         return replace(self, fields=tuple(fields))
 
-    def with_people(self, engine: Engine, people: Mapping[str, Table]) -> Self:
+    def with_people(self, engine: Builder, people: Mapping[str, Table]) -> Self:
         """Values are counted on one record for each."""
         firsts = {side: self._first_records(engine, side, table) for side, table in people.items()}
-        counts = {side: records.size for side, records in firsts.items()}
-        return replace(self, people=people, counts=counts, counted=firsts.get("right", self.counted))
+
+        return replace(self, people=people, firsts=firsts, counted=firsts.get("right", self.counted))
 
     def one_record_each(self, engine: Engine, people: Mapping[str, Table]) -> Self:
         """As if the tables held each of these people once."""
@@ -102,7 +107,7 @@ class PreparedTables:
             return replace(self, left=replace(self.left, rows=records.size), left_records=records)
         return replace(self, right=replace(self.right, rows=records.size), right_records=records, counted=records)
 
-    def _first_records(self, engine: Engine, side: str, people: Table) -> Table:
+    def _first_records(self, engine: Builder, side: str, people: Table) -> Table:
         return engine.table("stages/prepare/first_records", side=side, records=self.records(side), people=people)
 
     def records(self, side: str) -> Table:

@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Callable
 
-from linkdb.engines import Engine, Table
+from linkdb.engines import Builder, Engine, Table
 from linkdb.errors import InputError
 from linkdb.model.model import BIT
 from linkdb.model.spec import Spec
@@ -28,8 +28,8 @@ def resolve(
     candidates: Table | None = None
     by_rule: tuple[RuleCount, ...] = ()
     decided = 0
-    if rules and scorer.data.people:
-        rules = _on_people(engine, scorer.data, rules)
+    if rules:
+        rules = on_people(engine, scorer.data, rules)
     if rules or decisions.size:
         links, decided, by_rule = _certain_links(engine, linker, rules, decisions)
         candidates = engine.table("stages/resolve/certain_candidates", links=links)
@@ -77,14 +77,14 @@ def resolve(
     )
 
 
-def between_people(engine: Engine, data: PreparedTables, pairs: Table, decisions: Table) -> Table:
+def between_people(engine: Builder, data: PreparedTables, pairs: Table, decisions: Table) -> Table:
     """Two people weigh as their best pair of records, so an old address or an alias still links."""
     if not data.people:
         return pairs
     return engine.table("stages/resolve/between_people", people=data.people, pairs=pairs, decisions=decisions)
 
 
-def _on_people(engine: Engine, data: PreparedTables, rules: Rules) -> Rules:
+def on_people(engine: Builder, data: PreparedTables, rules: Rules) -> Rules:
     def records(side: str, own: Table) -> Table:
         if side not in data.people:
             return own

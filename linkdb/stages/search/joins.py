@@ -30,7 +30,7 @@ class Joins:
     """Pairs to leave out, as a reviewer has decided them."""
     gaps: Sequence[int] | None = None
     """For a fit: the pairs keep their levels, and their gaps in these fields."""
-    even_odds: int | None = None
+    even_odds: int | Sql | None = None
     """Look-alikes are kept too, although under the floor, if their fields alone weigh this much."""
 
     @cached_property

@@ -145,6 +145,11 @@ class Search:
         eligible = self.joins.eligible(self.floor)
         return self.joins.gathered(self._strong_keys(eligible, worth).pairs if eligible.size else [])
 
+    def strong_plan(self, worth: float) -> JoinPlan | None:
+        """The joins that `by_strong_keys` makes."""
+        eligible = self.joins.eligible(self.floor)
+        return self._joins_of(self._strong_keys(eligible, worth).plan) if eligible.size else None
+
     def _strong_keys(self, eligible: Table, worth: float) -> _Round:
         return self._round(eligible, lambda trees, budget: best_within(trees, self.floor, budget.most / 2, worth))
 

@@ -5,7 +5,7 @@ select person, resembles, partner, odds / (1 + sum(odds) over (partition by pers
 from (
     select
         c.{{ side }}_record as person, c.{{ other }}_record as resembles, links.{{ side }}_record as partner,
-        power(2, least(c.weight / {{ BIT }} + {{ prior | literal }}, {{ MOST_BITS }})) as odds
-    from {{ outcome.candidates }} as c join {{ outcome.links }} as links on links.{{ other }}_record = c.{{ other }}_record
-    where c.{{ side }}_record not in (select {{ side }}_record from {{ outcome.links }})
+        power(2, least(c.weight / {{ BIT }} + ln({{ odds | literal }} / (select count(*) from {{ others }})) / ln(2), {{ MOST_BITS }})) as odds
+    from {{ candidates }} as c join {{ links }} as links on links.{{ other }}_record = c.{{ other }}_record
+    where c.{{ side }}_record not in (select {{ side }}_record from {{ links }})
 ) as resembling
