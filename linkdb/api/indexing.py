@@ -79,7 +79,9 @@ def find(
     ['id', 'cluster', 'probability']
     """
     opened = as_run(run)
-    return find_one(opened, records) if isinstance(records, Mapping) else find_table(opened, records, encoding)
+    if isinstance(records, Mapping):
+        return find_one(opened, records)
+    return find_table(opened, read(opened.engine, records, "left", encoding))
 
 
 def _run_again(stored: Run, batch: Batch, decided: InputTable | None, refit: bool, stage: Stage) -> Run:

@@ -22,7 +22,7 @@ from linkdb.runs.index.macros import index_macros, stored_macros
 from linkdb.runs.index.people import publish_people
 from linkdb.runs.index.weighing import any_pair
 from linkdb.runs.results import Results
-from linkdb.stages.read import Source
+from linkdb.stages.read import Source, read
 from linkdb.stages.score.scorer import Scorer
 from linkdb.stages.write import (
     DESCRIPTIONS,
@@ -116,7 +116,7 @@ class Run(Results):
             return find_one(self.here(), {**(record or {}), **values})
         if values:
             raise InputError("Give either a table of records or the values of one, and not both.")
-        return find_table(self.here(), record)
+        return find_table(self.here(), read(self.engine, record, "left"))
 
     def person(self, id: object) -> dict[str, Any] | None:
         """The row of `people` for an id, even one that a merge has retired. None if they have been removed.

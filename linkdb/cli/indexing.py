@@ -9,7 +9,10 @@ from linkdb.cli.group import AS_JSON, commands, print_json, print_result, tell, 
 from linkdb.cli.linking import DECISIONS, PEOPLE
 from linkdb.errors import InputError
 lazy from linkdb.api.run import ENDINGS, TABLE_ENDINGS
+lazy from linkdb.engines.adbc import is_url
+lazy from linkdb.runs.index.arrivals import compared_columns
 lazy from linkdb.runs.index.finding import find_table
+lazy from linkdb.stages.read import read
 lazy from linkdb.stages.read.sources import ENDINGS as INPUT_ENDINGS
 lazy from linkdb.stages.write import input_files, save, table_writer
 lazy from linkdb.terminal import counted
@@ -93,7 +96,10 @@ def find(
 
 def _find_file(run: linkdb.Run, file: str, output: str, encoding: str | None, as_json: bool) -> None:
     with writing([output], TABLE_ENDINGS, run.path, file, as_json=as_json):
-        found = find_table(run, file, encoding)
+        given = read(run.engine, file, "left", encoding)
+        found = find_table(run, given)
+        if not run.model.layouts and (lacking := [name for name in compared_columns(run) if not given.column(name)]):
+            tell("Not given", f"{', '.join(lacking)}. A column counts only under the index's name for it.")
         save([output], dict.fromkeys(TABLE_ENDINGS, table_writer(run.engine, found.alias)), run.inputs)
         ((records, known),) = found.aggregate("count(*), count(cluster)").fetchall()
         tell("Found", f"{known:,} of {counted(records, 'record')}")
@@ -107,4 +113,4 @@ def _removals(text: str) -> str | list[str]:
 
 
 def _is_table(text: str) -> bool:
-    return bool(input_files(text))
+    return is_url(text) or bool(input_files(text))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from typing import Any, Self
@@ -64,6 +64,8 @@ class Database:
             else:
                 yield self.connection
         except (adbc_driver_manager.Error, OSError) as error:
+            if self.connection and not is_autocommit(self.connection):
+                remedy += " The connection's open transaction may be lost, so roll it back."
             raise InputError(f"{self.label} {failure}: {self._reason(error)}. {remedy}") from None
 
     def _reason(self, error: Exception) -> str:
@@ -73,6 +75,33 @@ class Database:
             for secret in (password, unquote(password), password.partition("&")[0]):
                 reason = reason.replace(secret, "***") if secret else reason
         return reason
+
+
+@contextmanager
+def committing(connection: Any) -> Iterator[None]:
+    """One transaction, even on a connection that commits each statement."""
+    own, autocommit = connection.adbc_connection, is_autocommit(connection)
+    if autocommit:
+        own.set_autocommit(False)
+    try:
+        yield
+        own.commit()
+    except BaseException:
+        with suppress(adbc_driver_manager.Error):  # the server has rolled back a connection that was cut
+            own.rollback()
+        raise
+    finally:
+        if autocommit:
+            own.set_autocommit(True)
+
+
+def execute(connection: Any, sql: str) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(sql)
+
+
+def is_autocommit(connection: Any) -> bool:
+    return bool(connection.adbc_connection.get_option("adbc.connection.autocommit") == "true")
 
 
 def is_postgresql(connection: Any) -> bool:

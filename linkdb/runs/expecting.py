@@ -6,11 +6,14 @@ import msgspec
 from msgspec.structs import replace
 
 from linkdb.engines import DuckDB
+from linkdb.engines.adbc import Database, is_url
+from linkdb.engines.templates import name
 from linkdb.errors import InputError
 from linkdb.model.summary import Summary
 from linkdb.runs.results import Results, as_results
 from linkdb.stages.assess.vitals import take_vitals
 from linkdb.stages.read import read
+from linkdb.stages.read.relations import Remote
 from linkdb.stages.write import named_by
 
 
@@ -38,7 +41,11 @@ def expected_summary(run: Results | str | Path, command: str) -> Summary:
 
 def _from_schema(schema: str) -> Summary:
     engine = DuckDB()
-    stored = read(engine, f"{schema}.linkdb_run", "expected")
+    if is_url(schema):
+        database, given = Database.at(schema)
+        stored = read(engine, Remote(database, f"select * from {name(given)}.linkdb_run"), "expected")
+    else:
+        stored = read(engine, f"{schema}.linkdb_run", "expected")
     summary = msgspec.json.decode(engine.execute(f"select summary from {stored.table}")[0][0], type=Summary)
     if not summary.vitals:
         raise InputError(f"{schema} holds no figures to check against. Write a run there, with no --expect, first.")

@@ -30,6 +30,7 @@ from linkdb.stages.write import (
     attach_run,
     check_whole,
     keep_findings,
+    named_by,
     not_a_run,
     publish_findings,
 )
@@ -57,6 +58,8 @@ class Results:
     @classmethod
     def open(cls, path: str | Path, engine: DuckDB | None = None) -> Self:
         file = Path(path).expanduser()
+        if named_by(path):
+            raise InputError(f"{path} is a schema, which has no copy of the inputs. Give a run's .duckdb file.")
         if not file.is_file():
             raise InputError(f"{path}: no such file. Make one with `linkdb link LEFT RIGHT -o run.duckdb`.")
         engine = engine or DuckDB()

@@ -72,7 +72,7 @@ KEPT = {
     **{"double precision": "id / 3.0", "boolean": "id > 9", "text": "'Zoë''s'", "bytea": "'a\\000'", "date": "dob"},
     **{"timestamp without time zone": "dob || ' 10:30'", "timestamp with time zone": "dob || ' 23:30+02'"},
     **{"time without time zone": "'10:30'", "interval": "'1 mon 2 days'", "uuid": "md5(code)", "json": "'[1]'"},
-    **{"integer[]": "array[1, null]", "text[]": "array['a,b', 'c']"},
+    **{"smallint[]": "array[1]", "integer[]": "array[1, null]", "text[]": "array['a,b', 'c']"},
 }
 CHANGED = {
     "'10.0.0.1'::inet": "10.0.0.1/32",
@@ -83,6 +83,8 @@ CHANGED = {
     "'low'::grade": "low",
     "'ab'::varchar(5)": "ab",
     "array[1.5]": "{1.5}",
+    "4000000000::oid": "4000000000",
+    "array['infinity'::date]": "{infinity}",
 }
 
 
@@ -128,7 +130,7 @@ def test_a_wrong_password_is_refused_and_not_shown(url, files, refused, cli, pas
     ("part", "message"),
     [
         ("", "names no table"),
-        ("::absent", '"absent" does not exist'),
+        ("::absent", "absent does not exist"),
         ("::audit; drop table audit", "does not exist"),
         ("::with gone as (delete from audit returning *) select * from gone", "cannot be read"),
         ("::select id / (id - 30) from audit", "division by zero"),
@@ -144,9 +146,13 @@ def test_a_later_run_keeps_views_and_never_replaces_the_users_table(url, sql, ru
     sql("create view again.mine as select * from again.links")
     run.save(f"{url}::again")
     assert sql("select count(*) from again.mine") == [(30,)]
-    for change in ("alter table again.unlinked add note text", "create schema own create table links (n int)"):
-        sql(change)
-    for schema in ("again", "own"):
+    run.save(f"{url}::My copy")
+    assert linkdb.link(*tables(shared_people), model=run.model, expect=f"{url}::My copy").summary.links == 30
+    sql('alter table "My copy".links rename to old')
+    sql('create table "My copy".links as select * from "My copy".old limit 3')
+    sql("alter table again.unlinked add note text")
+    sql("create schema own create table links (n int)")
+    for schema in ("again", "own", "My copy"):
         with pytest.raises(linkdb.InputError, match="is not as linkdb made it"):
             run.save(f"{url}::{schema}")
 
@@ -178,6 +184,20 @@ def test_a_callers_connection_to_sqlite_is_read_and_written(run, shared_people, 
             linkdb.link("audit", "audit", connection=connection, schema="linkage")
     with adbc_driver_sqlite.dbapi.connect(str(tmp_path / "data.db")) as connection, connection.cursor() as cursor:
         assert cursor.execute("select * from links order by 1").fetchall() == run.links.fetchall()
+
+
+def test_a_refusal_leaves_the_callers_tables_and_pending_work(url, sql, shared_people):
+    with adbc_driver_postgresql.dbapi.connect(url) as connection:
+        connection.execute("create table pending as select 1 as n").close()
+        with pytest.raises(linkdb.InputError, match="does not exist"):
+            linkdb.link("audit", "mistyped", connection=connection)
+        connection.commit()
+    assert sql("select * from pending") == [(1,)]
+
+    with adbc_driver_sqlite.dbapi.connect() as connection:
+        connection.execute("create table Links as select 1 as n").close()
+        with pytest.raises(linkdb.InputError, match="links is not as linkdb made it"):
+            linkdb.link(*tables(shared_people), connection=connection, schema="main")
 
 
 def test_a_duckdb_file_holds_the_inputs_and_takes_the_results(run, files, cli, refused, shared_people):

@@ -23,7 +23,7 @@ from linkdb.runs.index.stored import Index
 from linkdb.runs.results import Results
 from linkdb.stages.prepare.ids import find_id
 from linkdb.stages.prepare.values import LONGEST_VALUE
-from linkdb.stages.read import InputTable, Source, describe, read
+from linkdb.stages.read import InputTable, describe
 from linkdb.stages.search import Search, negligible_weight
 
 
@@ -51,9 +51,9 @@ def find_one(run: Results, record: Mapping[str, object]) -> Found:
     return Found(people[0].cluster if probability > LIKELY else None, probability, tuple(people))
 
 
-def find_table(run: Results, records: Source, encoding: str | None = None) -> DuckDBPyRelation:
+def find_table(run: Results, given: InputTable) -> DuckDBPyRelation:
     """One row for each record. The relation's alias names a table that lasts as long as the run."""
-    engine, given = run.engine, read(run.engine, records, "left", encoding)
+    engine = run.engine
     compared = [name for field in run.model.fields if (name := given.column(field.left))]
     with advising("Give each record an id of its own, or drop that column."):
         id = find_id(engine, given, given, given.column(run.summary.left.id), compared)

@@ -14,6 +14,7 @@ from linkdb.stages.read.storing import Stored
 
 IDENTIFIER = r'(\w+|"[^"]+")'
 TABLE_NAME = re.compile(rf"{IDENTIFIER}(\.{IDENTIFIER}){{0,2}}")
+PLAIN_ARRAYS = ("_int2", "_int4", "_int8", "_float8", "_text", "_varchar")
 DECIMAL_WIDTHS = (18, 38)
 
 
@@ -24,9 +25,12 @@ def store_remote(engine: DuckDB, remote: Remote) -> Stored:
             cursor.execute("set transaction read only")
         as_text: dict[int, str] = {}
         if is_postgresql(connection):
+            # Any error aborts the caller's transaction, and the driver cannot go back to a savepoint.
+            if (table_name := _table_name(remote)) and not _exists(cursor, table_name):
+                raise InputError(f"{remote} cannot be read: the table {table_name} does not exist. Check its name.")
             fields = cursor.adbc_execute_schema(f"select * from ({query}\n) as given")
             columns = [(each.name, each.metadata[b"POSTGRESQL:type"].decode()) for each in fields]
-            as_text = {i: kind for i, (_, kind) in enumerate(columns) if kind == "money" or _is_opaque(fields[i].type)}
+            as_text = {i: kind for i, (_, kind) in enumerate(columns) if _is_garbled(kind, fields[i].type)}
             query = render("stages/read/remote", query=query, columns=columns, as_text=as_text)
         batches = cursor.execute(query).fetch_record_batch()
         header = batches.schema.names
@@ -45,15 +49,24 @@ def store_remote(engine: DuckDB, remote: Remote) -> Stored:
 def _query(remote: Remote) -> str:
     if not remote.text:
         raise InputError(f"{remote} names no table. Add one, or a query, as in {remote}::patients.")
+    return f"select * from {table}" if (table := _table_name(remote)) else remote.text.rstrip("; \n")
+
+
+def _table_name(remote: Remote) -> str | None:
     if QUERY.match(remote.text):
-        return remote.text.rstrip("; \n")
-    return f"select * from {remote.text if TABLE_NAME.fullmatch(remote.text) else name(remote.text)}"
+        return None
+    return remote.text if TABLE_NAME.fullmatch(remote.text) else name(remote.text)
 
 
-def _is_opaque(arrow_type: Any) -> bool:
-    """Whether Arrow lacks the type. The driver would give most such values as the server's own bytes."""
-    element = getattr(arrow_type, "value_type", arrow_type)
-    return getattr(element, "extension_name", None) == "arrow.opaque"
+def _exists(cursor: Any, table: str) -> bool:
+    return bool(cursor.execute("select to_regclass($1) is not null", [table]).fetchall()[0][0])
+
+
+def _is_garbled(kind: str, arrow_type: Any) -> bool:
+    """Whether the driver would give other values than the server holds. An array's type starts with an underscore."""
+    if kind.startswith("_"):
+        return kind not in PLAIN_ARRAYS
+    return kind in ("money", "oid") or getattr(arrow_type, "extension_name", None) == "arrow.opaque"
 
 
 def _decimal(engine: DuckDB, table: Table, column: str) -> str:

@@ -1,14 +1,13 @@
 """The run's tables in a schema of another database, through ADBC."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager
 from typing import Any
 
-lazy import adbc_driver_manager
 lazy import pyarrow as pa
 
 from linkdb.engines import DuckDB
-from linkdb.engines.adbc import Database, is_postgresql
+from linkdb.engines.adbc import Database, committing, execute, is_postgresql
 from linkdb.engines.templates import literal, name, render
 from linkdb.errors import InputError
 from linkdb.model.model import Model
@@ -26,7 +25,7 @@ WIDENED = {
 }
 IN_POSTGRESQL = (
     *("TIMESTAMP WITH TIME ZONE", "TIME", "INTERVAL", "DECIMAL", "UUID"),
-    *("INTEGER[]", "BIGINT[]", "DOUBLE[]", "VARCHAR[]"),
+    *("SMALLINT[]", "INTEGER[]", "BIGINT[]", "DOUBLE[]", "VARCHAR[]"),
 )
 """Any other type travels as text."""
 LONGEST_NAME = 63
@@ -44,9 +43,9 @@ class Warehouse:
             _Writer(connection, self.schema).tables(has_people=False)
 
     def write(self, engine: DuckDB, model: Model, summary: Summary) -> None:
-        with self._connected() as connection, _transaction(connection):
+        with self._connected() as connection, committing(connection):
             if is_postgresql(connection):  # two runs at once would each delete only the rows that they saw
-                _execute(connection, f"select 1 from pg_advisory_xact_lock(hashtext({literal(self.schema)}))")
+                execute(connection, f"select 1 from pg_advisory_xact_lock(hashtext({literal(self.schema)}))")
             _Writer(connection, self.schema).write(engine)
 
     def _connected(self) -> AbstractContextManager[Any]:
@@ -64,7 +63,10 @@ class _Writer:
         if not found and self.level == "catalog":
             raise InputError(f'This database has no schemas, and none is attached as {schema}. Give schema="main".')
         self.held = {
-            table["table_name"]: {column["column_name"] for column in table["table_columns"]}
+            # Other databases may take `Links` for `links`.
+            table["table_name"] if self.is_postgresql else table["table_name"].lower(): {
+                column["column_name"] for column in table["table_columns"]
+            }
             for each in found
             if each["db_schema_name"] in (schema, "")
             for table in each["db_schema_tables"]
@@ -79,11 +81,11 @@ class _Writer:
     def write(self, engine: DuckDB) -> None:
         tables = self.tables(engine.is_published("people"))
         if not self.exists:
-            _execute(self.connection, f"create schema {name(self.schema)}")
+            execute(self.connection, f"create schema {name(self.schema)}")
         for table in tables:
             self._replace(engine, table)
         listed = [(table, *column) for table, types in self.made.items() for column in types.items()]
-        _execute(self.connection, f"drop table if exists {self._place(MADE)}")
+        execute(self.connection, f"drop table if exists {self._place(MADE)}")
         self._ingest(MADE, pa.table(list(map(list, zip(*listed, strict=True))), LISTED), "create")
 
     def _made(self) -> dict[str, dict[str, str]]:
@@ -93,6 +95,9 @@ class _Writer:
             with self.connection.cursor() as cursor:
                 for table, column, kind in cursor.execute(f"select * from {self._place(MADE)}").fetchall():
                     listed.setdefault(table, {})[column] = kind
+                if self.is_postgresql:  # a copy that the user made has the columns too, but not the comment
+                    marked = cursor.execute(render("stages/write/marked", schema=self.schema)).fetchall()
+                    listed = {table: listed[table] for (table,) in marked if table in listed}
         return {table: types for table, types in listed.items() if self.held.get(table) == set(map(self._kept, types))}
 
     def _replace(self, engine: DuckDB, table: str) -> None:
@@ -101,17 +106,18 @@ class _Writer:
         sent = {column: self._sent_as(kind) for column, kind in types.items()}
         rows = engine.connection.sql(render("stages/write/sent", table=table, types=sent))
         if self.made.get(table) == types:
-            _execute(self.connection, f"delete from {self._place(table)}")
+            execute(self.connection, f"delete from {self._place(table)}")
         else:
-            _execute(self.connection, f"drop table if exists {self._place(table)}")
+            execute(self.connection, f"drop table if exists {self._place(table)}")
             self._ingest(table, rows.limit(0).to_arrow_reader(), "create")
             for statement in self._finishing(table, types) if self.is_postgresql else ():
-                _execute(self.connection, statement)
+                execute(self.connection, statement)
         self._ingest(table, rows.to_arrow_reader(BATCH), "append")
         self.made[table] = types
 
     def _sent_as(self, kind: str) -> str:
         is_known = kind in PORTABLE or (self.is_postgresql and kind.partition("(")[0] in IN_POSTGRESQL)
+
         return kind if is_known and not kind.endswith(")[]") else WIDENED.get(kind, "VARCHAR")
 
     def _finishing(self, table: str, types: Mapping[str, str]) -> Iterator[str]:
@@ -133,29 +139,6 @@ class _Writer:
         return f"{name(self.schema)}.{name(table)}"
 
 
-@contextmanager
-def _transaction(connection: Any) -> Iterator[None]:
-    own = connection.adbc_connection
-    autocommit = own.get_option("adbc.connection.autocommit") == "true"
-    if autocommit:
-        own.set_autocommit(False)
-    try:
-        yield
-        own.commit()
-    except BaseException:
-        with suppress(adbc_driver_manager.Error):  # the server has rolled back a connection that was cut
-            own.rollback()
-        raise
-    finally:
-        if autocommit:
-            own.set_autocommit(True)
-
-
 def _schemas(connection: Any, **options: str) -> list[dict[str, Any]]:
     catalogues = connection.adbc_get_objects(**options).read_all().to_pylist()
     return [schema for catalogue in catalogues for schema in catalogue["catalog_db_schemas"]]
-
-
-def _execute(connection: Any, sql: str) -> None:
-    with connection.cursor() as cursor:
-        cursor.execute(sql)

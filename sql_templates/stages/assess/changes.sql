@@ -6,22 +6,24 @@ with expected as (
 
 ),
 -- Values are shared by chance, which does not depend on a table's size, and by relatives and duplicates, which does.
--- Between the tables, each record may share them with a partner too, or not.
-{% set partner = "case when seen.side = 'both' then 1 / least(seen.records, expected.records) else 0 end" %}
+-- A record may also share them with a partner or a few duplicates, or not.
+{% set is_link = vitals | selectattr("side", "eq", "right") | list %}
+{% set each_record = "least(seen.records, expected.records)" %}
+{% macro angle(share) %}asin(sqrt((least({{ share }}.value, 1) * {{ share }}.records + 0.375) / ({{ share }}.records + 0.75))){% endmacro %}
 both_runs as (
     select
         seen.*, expected.value as usual, least(seen.records, expected.records) as fewer,
         sqrt(1 / seen.records + 1 / expected.records) as error_of_share,
-        greatest(expected.value * least(expected.records / seen.records, 1) - {{ partner }}, 0) as least_sharing,
-        expected.value * greatest(expected.records / seen.records, 1) + {{ partner }} as most_sharing,
-        2 * abs(asin(sqrt(least(seen.value, 1))) - asin(sqrt(least(expected.value, 1)))) as effect,
-        {% if vitals | selectattr("side", "eq", "right") | list %}concat('the ', seen.side, ' table'){% else %}'the table'{% endif %} as its_table
+        greatest(expected.value * least(expected.records / seen.records, 1) - case when seen.side = 'both' then 1 else 3 end / {{ each_record }}, 0) as least_sharing,
+        expected.value * greatest(expected.records / seen.records, 1) + {{ "case when seen.side = 'both' then 1 else 0 end" if is_link else 1 }} / {{ each_record }} as most_sharing,
+        2 * abs({{ angle("seen") }} - {{ angle("expected") }}) as effect,
+        {% if is_link %}concat('the ', seen.side, ' table'){% else %}'the table'{% endif %} as its_table
     from {{ seen }} as seen
     join expected on expected.measure = seen.measure and expected.field = seen.field and expected.side = seen.side
 )
 select measure, field, case measure
     when 'records' then concat('There are about ', {{ whole("value") }}, ' records in ', its_table, ', and ', {{ whole("usual") }}, ' were expected.')
-    when 'linked' then concat({{ shares[0] }}, ' of the records in ', its_table, ' have a link, and ', {{ shares[1] }}, ' were expected to.')
+    when 'linked' then concat({{ shares[0] }}, ' of the records in ', its_table, ' {{ "have a link" if is_link else "repeat another" }}, and ', {{ shares[1] }}, ' were expected to.')
     when 'missing' then concat(field, ' is missing in ', {{ shares[0] }}, ' of ', its_table, ', and ', {{ shares[1] }}, ' was expected.')
     when 'agreeing' then concat(field, ' agrees in ', {{ shares[0] }}, ' of the links, and ', {{ shares[1] }}, ' was expected.')
     else case when side = 'both'
