@@ -18,6 +18,7 @@ SLOWEST = """
     test_spark test_pairing test_search test_carry_over test_docs test_stored test_update test_robustness
     test_shell_examples test_report test_hidden_counts test_script test_free_text test_right_answers test_lookalikes
     test_fit test_machine test_review_decisions test_safety test_demo test_expected_errors test_values test_review
+    test_levels test_level_kinds test_blake test_estimates test_clusters test_connection test_people test_checks
 """
 
 

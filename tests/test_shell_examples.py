@@ -20,6 +20,7 @@ from linkdb.cli.group import commands
 NOT_RUN = {
     "installs something": r"pip install |python3 start\.py ",
     "needs Spark": r"linkdb .*--engine spark",
+    "needs a server": r"linkdb .*postgresql://",
     "needs dbt": r"cd examples/dbt|dbt ",
     "is a benchmark": r"python benchmarks/",
 }
@@ -63,7 +64,7 @@ def shell(cli, cohort, tmp_path, monkeypatch):
         waiting.remove(line)
         program, name, *arguments = shlex.split(line, comments=True)
         assert program == "linkdb", f"Run it, or give the reason in NOT_RUN: {line}"
-        outputs = [path for flag, path in pairwise(arguments) if flag == "-o"]
+        outputs = [path.partition("::")[0] for flag, path in pairwise(arguments) if flag == "-o"]
         if not outputs and name in DEFAULT_OUTPUTS:
             outputs = [DEFAULT_OUTPUTS[name]]
         before = {path: Path(path).stat().st_mtime_ns for path in outputs if Path(path).exists()}
@@ -161,6 +162,16 @@ def test_analysis(shell, cohort):
     assert "Forest plot" in text("report.html")
 
 
+def test_checks(shell, cohort):
+    link, compare = shell("docs/checks.md")
+    write(audit=cohort.a, hospital=cohort.b)
+    copy(cohort, "run.duckdb")
+    shutil.copy("run.duckdb", "january.duckdb")
+    link()
+    shutil.copy("run.duckdb", "february.duckdb")
+    assert "0 gained one, 0 lost theirs" in compare()
+
+
 def test_dedupe(shell, cohort):
     dedupe, dedupe_several, review, dedupe_again, validate = shell("docs/dedupe.md")
     patients = pd.concat([cohort.a, cohort.copies])
@@ -245,8 +256,14 @@ def test_review(shell, files, people):
     assert "1 conflict" in merge()
 
 
-def test_sql(shell):
-    (synth,) = shell("docs/sql.md")
+def test_sql(shell, people):
+    link, synth = shell("docs/sql.md")
+    write(stays=pd.DataFrame(people.right))
+    with duckdb.connect("warehouse.duckdb") as warehouse:
+        warehouse.from_df(pd.DataFrame(people.left)).create("audit")
+    link()
+    with duckdb.connect("warehouse.duckdb") as warehouse:
+        assert warehouse.sql("select left_id, right_id from linkage.links").fetchall() == people.truth
     synth()
     assert {"a.csv", "b.csv"} <= {path.name for path in Path("data").iterdir()}
 

@@ -26,6 +26,7 @@ CALLS = [
     "explain run.duckdb 17 --json",
     "validate run.duckdb --reference truth.csv --name Łódź",
     "bias run.duckdb",
+    "compare run.duckdb run.duckdb -o Łódź.csv",
     "analyse run.duckdb --formula 'death_2y ~ age + sex' --compare Łódź=truth.csv --imputations 2 --unlinked missing",
     "simulate run.duckdb --simulations 20",
     "blocks run.duckdb sex --simulations 20",

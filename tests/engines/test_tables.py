@@ -65,7 +65,7 @@ def test_a_script_drops_each_table_after_its_last_use():
     second = script.table(COPY, query=f"from {first}", width=1)
     names = first.name, second.name
     del first
-    result = script.table(COPY, query=f"from {second}", width=1)
+    result = script.results["links"] = script.table(COPY, query=f"from {second}", width=1)
     statements = script.finish()
     assert [statement.last_uses for statement in statements] == [(), names[:1], names[1:]]
     connection = duckdb.connect()

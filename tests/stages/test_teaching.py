@@ -5,6 +5,7 @@ from itertools import combinations
 import pandas as pd
 import pytest
 import things
+from msgspec.structs import replace
 
 import linkdb
 
@@ -46,7 +47,8 @@ def test_answers_that_the_model_expected_leave_it_as_it_is_even_with_a_slip(pape
     slip, *rest = editions(records)
     copies = [(*ids.iloc[:2], True) for _, ids in records.groupby("entity")["id"]]
     labels = decisions([(*slip, True), *((a, b, False) for a, b in rest), *copies])
-    assert linkdb.dedupe(records.drop(columns="entity"), decisions=labels).model == run.model
+    again = linkdb.dedupe(records.drop(columns="entity"), decisions=labels)
+    assert replace(again.model, vitals=run.model.vitals) == run.model  # those are of the links, which hold the slip
 
 
 def test_a_link_learns_that_a_new_venture_is_another_firm_but_not_from_corrections_alone():

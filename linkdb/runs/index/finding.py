@@ -103,7 +103,7 @@ def _weighed_plainly(run: Results, index: Index, written: list[str | None], give
         types = {column: kind for column, kind, *_ in engine.execute(f"describe {near}")}
         from_json = f"select unnest(from_json($1::varchar, {literal(json.dumps([types]))}), max_depth := 2)"
         engine.execute(f"prepare linkdb_weighed as {find_sql(run, index, from_json)}")
-    ((rows,),) = engine.execute(f"select json_group_array(near) from ({near}) as near")
+    ((rows,),) = engine.execute(f"select coalesce(json_group_array(near), '[]') from ({near}) as near")
     return engine.execute(f"execute linkdb_weighed({literal(rows)})")
 
 

@@ -26,6 +26,7 @@ class Limits(NamedTuple):
     """Cohen's h, which takes 99% to 94% for as large a change as 50% to 38%."""
 
 
+SHARES = ("linked", "missing", "agreeing")
 INFORMATIVE = 0.3
 """A fit may or may not keep a field whose links agree less than this beyond chance."""
 
@@ -33,7 +34,7 @@ INFORMATIVE = 0.3
 def take_vitals(engine: Engine, data: PreparedTables, links: Table) -> tuple[Vital, ...]:
     rows = sorted(engine.rows("stages/assess/vitals", data=data, links=links))
     return tuple(
-        Vital(measure, field, side, float(f"{value:.3g}"), round(float(f"{records:.2g}")))
+        Vital(measure, field, side, round(value, 3) if measure in SHARES else _roughly(value), round(_roughly(records)))
         for measure, field, side, value, records in rows
     )
 
@@ -59,6 +60,10 @@ def with_drift(engine: DuckDB, run: Summary, model: Model, saved_rate: float) ->
 def departures(engine: DuckDB, run: Summary, expected: Summary) -> tuple[Change, ...]:
     """A fit mends much of a changed feed by pairing its columns anew, so that is a change too."""
     return (*changes(engine, run.vitals, expected.vitals), *_changed_fields(run, expected))
+
+
+def _roughly(figure: float) -> float:
+    return float(f"{figure:.2g}")
 
 
 def _from_m(model: Model) -> list[Vital]:
