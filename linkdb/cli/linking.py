@@ -190,7 +190,7 @@ def explain(run: str, left_id: str, right_id: str | None, as_json: bool) -> None
 @click.option("--right", metavar="TABLE")
 @click.option("--table", metavar="TABLE", help="In their place, for a run of dedupe.")
 @click.option("--decisions", metavar="TABLE", help="A table of left_id, right_id and decision, to obey.")
-@click.option("--checks/--no-checks", default=True, help="Stop if the tables are far unlike the run's.  [default: on]")
+@click.option("--no-checks", "checks", flag_value=False, default=True, help="Allow tables far unlike those of the run.")
 @click.option("--dialect", type=click.Choice(["duckdb", "spark"]), default="duckdb", show_default=True)
 @click.option("-o", "--output", metavar="FILE", help="A .sql file.  [default: print it]")
 def sql(run: str, output: str | None, **options: Any) -> None:
