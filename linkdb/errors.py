@@ -25,7 +25,11 @@ class InputError(ValueError):
 
 
 class CheckFailed(Exception):
-    """A run differs from the one that was expected, and nothing was written. `changes` has a sentence for each way."""
+    """A run differs from the one that was expected, and nothing was written. `changes` has a sentence for each way.
+
+    >>> linkdb.CheckFailed(["sex is no longer compared."]).changes
+    ('sex is no longer compared.',)
+    """
 
     def __init__(self, changes: Sequence[str]) -> None:
         super().__init__(changes)

@@ -136,6 +136,7 @@ def test_columns_may_have_types_and_categories_may_be_new(exported):
         ("update pairs set id = 1 where id = 2", "id is empty or repeated"),
         ("delete from pairs", "no records"),
         ("create table links as select 1 as left_id, 'mine' as notes", "would be lost"),
+        ("create table unlinked as select 1 as left_id", "would be lost"),
     ],
 )
 def test_the_script_stops_where_a_table_plainly_differs(exported, change, message):

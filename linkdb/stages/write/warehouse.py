@@ -117,7 +117,6 @@ class _Writer:
 
     def _sent_as(self, kind: str) -> str:
         is_known = kind in PORTABLE or (self.is_postgresql and kind.partition("(")[0] in IN_POSTGRESQL)
-
         return kind if is_known and not kind.endswith(")[]") else WIDENED.get(kind, "VARCHAR")
 
     def _finishing(self, table: str, types: Mapping[str, str]) -> Iterator[str]:

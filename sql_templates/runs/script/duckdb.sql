@@ -6,11 +6,14 @@ begin;
 
 -- Stops if a table that it makes has other columns, and so is not from an earlier run of this script.
 create temp table linkdb_results_check as
-select error('The table ' || table_name || ' has a column ' || column_name || ', and would be lost. Rename it.') as fault
+select error('The table ' || table_name || ' has other columns than this script gives it, and would be lost. Rename it.') as fault
 from information_schema.columns
-where table_catalog = current_database() and table_schema = current_schema() and case lower(table_name)
+where table_catalog = current_database() and table_schema = current_schema()
+group by table_name
+having case lower(table_name)
     {% for name in results %}
-    when '{{ name }}' then column_name not in ({{ columns[name] | map("literal") | join(", ") }})
+    when '{{ name }}' then bool_or(column_name not in ({{ columns[name] | map("literal") | join(", ") }}))
+        {{- " or count(*) < %d" % (columns[name][:5] | length) if name != "links" }}
     {% endfor %}
     end;
 drop table linkdb_results_check;
