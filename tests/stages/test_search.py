@@ -10,8 +10,6 @@ from itertools import product
 import duckdb
 import oracle
 import pytest
-from hypothesis import Phase, given, settings
-from hypothesis import strategies as st
 from oracle import BIT, table
 
 import linkdb
@@ -138,13 +136,10 @@ def random_study(rng):
 
 
 def for_random_studies(count, check):
-    @settings(max_examples=count, derandomize=True, database=None, deadline=None, phases=[Phase.generate])
-    @given(st.integers(0, 2**32))
-    def run(seed):
+    """Plain seeds, since what Hypothesis draws also depends on the constants of whichever modules are loaded."""
+    for seed in range(count):
         rng = random.Random(seed)
         check(rng, *random_study(rng))
-
-    run()
 
 
 def test_under_a_threshold_candidates_equal_brute_force_and_links_equal_sequential_greedy(shapes):
