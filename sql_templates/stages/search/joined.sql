@@ -46,8 +46,10 @@ join (
 {% for i in join.typos %}
     and r{{ i }} = typos{{ i }}.meant
 {% endfor %}
+{# A value may have no key, as one letter has no stem. It must still meet the values that agree with it. #}
 {% for level in join.same_key %}
-    and {{ key(level, level.right) }} = {{ key(level, level.left) }}
+    and coalesce({{ key(level, level.right) }}, cast({{ level.right.code }} as varchar))
+        = coalesce({{ key(level, level.left) }}, cast({{ level.left.code }} as varchar))
 {% endfor %}
 {% for i in join.agree %}
     and l{{ i }} = r{{ i }}
