@@ -36,15 +36,17 @@ from linkdb.stages.write import (
     text_writer,
     write_run,
 )
+from linkdb.stages.write.exporting import TABLE_ENDINGS
+from linkdb.stages.write.macros import MACROS
 lazy from linkdb.present.report import report_page
 
 if TYPE_CHECKING:  # not lazy: a dataclass reads its annotations, and pyspark is optional
     from linkdb.engines.spark.engine import SparkEngine
 
-TABLE_ENDINGS = (".csv", ".parquet", ".xlsx")
+
 ENDINGS = (*TABLE_ENDINGS, ".duckdb", ".html", ".json")
 PEOPLE_TABLES = re.compile(r"\b(people|changes)\b", re.IGNORECASE)
-MACROS = re.compile(r"\b(links_at|candidates_of|why)\b", re.IGNORECASE)
+PAIR_MACROS = re.compile(rf"\b({'|'.join(MACROS)})\b", re.IGNORECASE)
 INDEX_MACROS = re.compile(r"\b(person|find)\s*\(", re.IGNORECASE)
 """These are made only for a query that may read them."""
 
@@ -92,7 +94,7 @@ class Run(Results):
         >>> linkdb.open_run("run.duckdb").sql("select mode(reason) from unlinked").fetchall()
         [('no candidate',)]
         """
-        if MACROS.search(query):  # made afresh: those in a stored run are never called
+        if PAIR_MACROS.search(query):  # made afresh: those in a stored run are never called
             # Once `why` has its tables it keeps them, since an earlier query may not have been read yet.
             self._weighs_any_pair |= "why" in query.lower()
             weighing = any_pair(self) if self._weighs_any_pair else None

@@ -8,13 +8,14 @@ import linkdb
 from linkdb.cli.group import AS_JSON, commands, print_json, print_result, tell, writing
 from linkdb.cli.linking import DECISIONS, PEOPLE
 from linkdb.errors import InputError
-lazy from linkdb.api.run import ENDINGS, TABLE_ENDINGS
+lazy from linkdb.api.run import ENDINGS
 lazy from linkdb.engines.adbc import is_url
 lazy from linkdb.runs.index.arrivals import compared_columns
 lazy from linkdb.runs.index.finding import find_table
 lazy from linkdb.stages.read import read
 lazy from linkdb.stages.read.sources import ENDINGS as INPUT_ENDINGS
 lazy from linkdb.stages.write import input_files, save, table_writer
+lazy from linkdb.stages.write.exporting import TABLE_ENDINGS
 lazy from linkdb.terminal import counted
 
 ENCODING = click.option("--encoding", metavar="NAME", help="Of a CSV input that is not UTF-8.")

@@ -9,8 +9,9 @@ import linkdb
 from linkdb.cli.group import AS_JSON, commands, print_json, print_result, tell, writing
 from linkdb.model.relation import REPEATING
 lazy from linkdb.api.run import ENDINGS as RUN_ENDINGS
-lazy from linkdb.api.run import TABLE_ENDINGS, Run
+lazy from linkdb.api.run import Run
 lazy from linkdb.present.profile.survey import ENDINGS as PROFILE_ENDINGS
+lazy from linkdb.stages.write.exporting import TABLE_ENDINGS
 
 
 def _one_file(_context: click.Context, _option: click.Parameter, files: tuple[str, ...]) -> str | None:

@@ -16,7 +16,7 @@ from linkdb.errors import InputError, cause, without_password
 URL = re.compile(
     r"""(?P<url>
         postgres(ql)?://
-        ([^:@/\s]*(:(?P<password>[^@/\s]*))?@)?   # the user
+        ([^:@/\s]*(:[^@/\s]*)?@)?                 # the user
         (,?(\[[\w:.%]+\]|[\w.%-]*+)(:\d+)?)+      # the hosts
         (/[^?:@\s]*)?                             # the database
         (\?\S*?)?                                 # the options

@@ -10,7 +10,7 @@ from linkdb.engines.adbc import Database, is_url
 from linkdb.engines.templates import name
 from linkdb.errors import InputError
 from linkdb.model.summary import Summary
-from linkdb.runs.results import Results, as_results
+from linkdb.runs.results import Results
 from linkdb.stages.assess.vitals import take_vitals
 from linkdb.stages.read import read
 from linkdb.stages.read.relations import Remote
@@ -28,10 +28,12 @@ def with_vitals(run: Results) -> Summary:
 
 def expected_summary(run: Results | str | Path, command: str) -> Summary:
     """From a run, its file, or a schema that it was written to."""
-    if isinstance(run, Results) or not named_by(run):
-        summary = with_vitals(run if isinstance(run, Results) else as_results(run))
-    else:
+    if isinstance(run, Results):
+        summary = with_vitals(run)
+    elif named_by(run):
         summary = _from_schema(str(run))
+    else:
+        summary = with_vitals(Results.open(run))
     if summary.command != command:
         raise InputError(
             f"--expect names a run of `{summary.command}`, and this is `{command}`. Give one of the same kind."

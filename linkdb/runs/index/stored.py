@@ -34,7 +34,7 @@ class Reading(Value, frozen=True):
 
     @classmethod
     def of(cls, run: Results, field: Field, encoding: Encoding) -> Self:
-        """Dates that are all written as 1980-03-04 is show no order."""
+        """Dates that all have the form 1980-03-04 show no order."""
         own, column = encoding.readings["left"], run.input_table("left").column(field.left)
         is_open = field.kind == "date" and column and not field.spelling.dates and not _shows_an_order(run, column)
         known = {"order": None if is_open else own.order, "decimal": own.decimal, "last_year": encoding.last_year}

@@ -7,6 +7,7 @@ from linkdb.engines import DuckDB
 from linkdb.engines.templates import literal, render
 from linkdb.stages.write.workbook import write_workbook
 
+TABLE_ENDINGS = (".csv", ".parquet", ".xlsx")
 ID_COLUMNS = ("left_id", "right_id", "id", "cluster", "nearest", "runner_up", "record")
 TOO_WIDE = ("HUGEINT", "UHUGEINT", "BIGNUM")
 """Parquet has no such integers, and DuckDB would round them to doubles."""
